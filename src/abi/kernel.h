@@ -1,0 +1,90 @@
+/* What a compiled CPU kernel and the runtime know of each other.
+ *
+ * A kernel is a shared object that holds no state and exports one symbol, its descriptor. Kernel objects live
+ * only in the disposable cache, whose keys cover the compiler's identity, so this layout may change freely. */
+#ifndef HEDDLE_ABI_KERNEL_H
+#define HEDDLE_ABI_KERNEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define HEDDLE_KERNEL_SYMBOL "heddle_kernel"
+
+enum {
+    HEDDLE_WARP_SIZE = 32,
+    HEDDLE_MAX_BLOCK_THREADS = 1024,
+    HEDDLE_BARRIER_COUNT = 16,
+    /* Of a block's shared memory and frame, and of a module's globals. */
+    HEDDLE_MEMORY_ALIGNMENT = 256,
+    HEDDLE_LAUNCH_SCRATCH_BYTES = 64,
+};
+
+enum heddle_engine { HEDDLE_ENGINE_SIMD, HEDDLE_ENGINE_REFERENCE };
+
+enum heddle_launch_flag {
+    HEDDLE_LAUNCH_ROUND_TEAMS = 1, /* round generic-mode teams down to whole warps, as LLVM's runtime does */
+};
+
+struct heddle_services;
+
+/* One running block. Nothing in it changes while the block runs. */
+struct heddle_block {
+    const struct heddle_services *services;
+    const uint64_t *arguments; /* one slot for each kernel parameter, the hidden first one included */
+    char *globals;             /* the module's variables on this device */
+    void *launch_scratch;      /* HEDDLE_LAUNCH_SCRATCH_BYTES that all blocks share, zero at the launch */
+    uint32_t id[3];
+    uint32_t size[3]; /* threads; size[0] includes the descriptor's extra_threads */
+    uint32_t grid[3];
+    uint32_t dynamic_shared_bytes;
+    uint32_t flags; /* heddle_launch_flag bits */
+    int32_t device_number;
+    int32_t device_count;
+};
+
+/* On the SIMD engine one call runs the whole block, and `thread` is 0. On the reference engine one call runs
+ * one thread, numbered x first. `shared` has shared_bytes and then the dynamic shared memory. */
+typedef void heddle_kernel_entry(const struct heddle_block *block, char *shared, char *frame, uint32_t thread);
+
+struct heddle_kernel_descriptor {
+    heddle_kernel_entry *run;
+    const char *fallback_reason; /* why the SIMD engine was not used although it was allowed; else null */
+    uint64_t shared_bytes;       /* all static shared memory, the device library's too */
+    uint64_t user_shared_bytes;  /* the part that counts against the limit */
+    uint64_t frame_bytes;        /* private memory of a whole block on the SIMD engine */
+    uint64_t stack_bytes;        /* fixed-size locals of one call of `run`, without recursion and spills */
+    uint32_t engine;             /* heddle_engine */
+    uint32_t extra_threads;      /* the warp of a generic-mode main thread, to add to size[0] */
+};
+
+/* What a kernel may ask of the host. Each takes the block that `run` was given. */
+struct heddle_services {
+    /* Ends the launch with an error and does not return. `where` is "file:line", or null if unknown. */
+    void (*fail)(const struct heddle_block *block, const char *what, const char *where);
+    /* printf whose arguments, already promoted, lie one after another, each at its natural alignment. */
+    int32_t (*print)(const struct heddle_block *block, const char *format, const void *arguments);
+    /* The device heap. It outlives the launch; null means that it is exhausted. */
+    void *(*allocate)(const struct heddle_block *block, uint64_t bytes, uint64_t alignment);
+    void (*release)(const struct heddle_block *block, void *memory);
+    uint64_t (*nanoseconds)(const struct heddle_block *block);
+
+    /* The rest exists on the reference engine only, and acts on the calling thread. Threads that have exited,
+     * and lanes past the end of the block, never hold any of these up. */
+
+    /* Waits at barrier `id` for `threads` threads, counted in whole warps, or for the whole block if that is
+     * 0. A warp has arrived once all its lanes have, at whichever call. */
+    void (*barrier)(const struct heddle_block *block, uint32_t id, uint32_t threads);
+    /* Both wait for the lanes in `mask`. A shuffle from a lane that does not take part gives `value`. */
+    uint32_t (*shuffle)(const struct heddle_block *block, uint32_t mask, uint32_t value, uint32_t source_lane);
+    uint32_t (*ballot)(const struct heddle_block *block, uint32_t mask, uint32_t vote);
+    /* Waits until no lane of the warp can run on, and returns the lanes that wait at this `site`. Sites are
+     * numbered in program order, and the lowest goes first so that lanes that lag can catch up. */
+    uint32_t (*active_mask)(const struct heddle_block *block, uint32_t site);
+    /* Precedes every atomic, volatile access and fence: a thread that polls often may be spinning. */
+    void (*poll)(const struct heddle_block *block);
+    /* The thread knows that it waits for another one. */
+    void (*yield)(const struct heddle_block *block);
+    void (*exit_thread)(const struct heddle_block *block);
+};
+
+#endif

@@ -1,0 +1,60 @@
+/* A module's manifest: all that the runtime, which cannot read bitcode, has to know of a device image.
+ *
+ * The file is the header, then its variables, kernels, segments and relocations, then `text_bytes` of text.
+ * A field marked "text" is an offset into that. Like kernel objects, manifests live only in the cache. */
+#ifndef HEDDLE_ABI_MANIFEST_H
+#define HEDDLE_ABI_MANIFEST_H
+
+#include <stdint.h>
+
+/* Kernels that a manifest lists if the module has global constructors or destructors. They take no arguments
+ * and run as one block of one thread. */
+#define HEDDLE_CONSTRUCTORS_KERNEL "heddle.constructors"
+#define HEDDLE_DESTRUCTORS_KERNEL "heddle.destructors"
+
+struct heddle_manifest_header {
+    uint64_t globals_bytes; /* all device variables together; zero wherever no segment says otherwise */
+    uint64_t globals_alignment;
+    uint64_t variable_count;
+    uint64_t kernel_count;
+    uint64_t segment_count;
+    uint64_t relocation_count;
+    uint64_t text_bytes;
+};
+
+/* A variable that the host may ask for by name. */
+struct heddle_manifest_variable {
+    uint64_t name; /* text */
+    uint64_t offset;
+    uint64_t bytes;
+};
+
+enum heddle_kernel_mode {
+    HEDDLE_KERNEL_BARE,    /* a grid of blocks with no OpenMP around it */
+    HEDDLE_KERNEL_SERIAL,  /* OpenMP teams that open no parallel region */
+    HEDDLE_KERNEL_SPMD,    /* OpenMP teams that are one parallel region */
+    HEDDLE_KERNEL_GENERIC, /* OpenMP teams with serial code around their parallel regions */
+};
+
+struct heddle_manifest_kernel {
+    uint64_t name;            /* text */
+    uint64_t location;        /* text: "file:line" with debug information, else "function:line" */
+    uint32_t mode;            /* heddle_kernel_mode */
+    uint32_t parameter_count; /* the hidden first one included */
+    uint32_t max_threads;     /* the bound that clang gave the kernel, or 0 */
+    uint32_t max_teams;       /* likewise */
+};
+
+/* Initial bytes of the globals. */
+struct heddle_manifest_segment {
+    uint64_t offset;
+    uint64_t bytes;
+    uint64_t content; /* text */
+};
+
+/* Eight bytes of the globals, perhaps unaligned, to which the address of the globals is added. */
+struct heddle_manifest_relocation {
+    uint64_t offset;
+};
+
+#endif

@@ -1,0 +1,78 @@
+/* The runtime as its front ends see it: devices, their memory, modules and launches.
+ * Every function may be called from many threads at once. */
+#ifndef HEDDLE_RUNTIME_RUNTIME_H
+#define HEDDLE_RUNTIME_RUNTIME_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "abi/manifest.h"
+#include "base/error.h"
+
+struct heddle_device;
+struct heddle_module; /* a device image, loaded on one device */
+struct heddle_kernel; /* lives as long as its module */
+
+struct heddle_device_info {
+    const char *name;
+    const char *isa;
+    const char *engine;
+    const char *cache_directory;
+    uint32_t workers; /* blocks that run at once */
+    uint32_t warp_size;
+    uint32_t max_block_threads;
+    uint32_t max_block[3];
+    uint32_t max_grid[3];
+    uint64_t max_shared_bytes;
+    uint64_t memory_bytes;
+};
+
+/* Reads the settings and finds the devices, once. Call it before anything else here. */
+HEDDLE_EXPORT bool heddle_runtime_start(struct heddle_error *error);
+
+HEDDLE_EXPORT int heddle_device_count(void);
+HEDDLE_EXPORT struct heddle_device *heddle_device_at(int number);
+HEDDLE_EXPORT const struct heddle_device_info *heddle_device_describe(const struct heddle_device *device);
+
+/* Device memory is aligned to HEDDLE_MEMORY_ALIGNMENT. Null is a failure. */
+HEDDLE_EXPORT void *heddle_memory_allocate(struct heddle_device *device, size_t bytes,
+                                           struct heddle_error *error);
+HEDDLE_EXPORT void heddle_memory_release(struct heddle_device *device, void *memory);
+HEDDLE_EXPORT bool heddle_memory_write(struct heddle_device *device, void *destination, const void *source,
+                                       size_t bytes, struct heddle_error *error);
+HEDDLE_EXPORT bool heddle_memory_read(struct heddle_device *device, void *destination, const void *source,
+                                      size_t bytes, struct heddle_error *error);
+
+/* Gives the module's variables their memory and first values, and runs its constructors. The bitcode has to
+ * stay in place until the module is unloaded. */
+HEDDLE_EXPORT struct heddle_module *heddle_module_load(struct heddle_device *device, const void *bitcode,
+                                                       size_t bytes, struct heddle_error *error);
+/* Runs the destructors. The module is gone even if that fails. */
+HEDDLE_EXPORT bool heddle_module_unload(struct heddle_module *module, struct heddle_error *error);
+/* Both return null if the module has nothing of that name. */
+HEDDLE_EXPORT void *heddle_module_variable(const struct heddle_module *module, const char *name, size_t *bytes);
+HEDDLE_EXPORT struct heddle_kernel *heddle_module_kernel(struct heddle_module *module, const char *name);
+
+struct heddle_kernel_info {
+    const char *name;
+    const char *location;
+    enum heddle_kernel_mode mode;
+    uint32_t parameter_count;
+    uint32_t max_threads;
+    uint32_t max_teams;
+};
+
+HEDDLE_EXPORT const struct heddle_kernel_info *heddle_kernel_describe(const struct heddle_kernel *kernel);
+
+struct heddle_launch {
+    uint32_t grid[3]; /* all at least 1 */
+    uint32_t block[3];
+    uint64_t dynamic_shared_bytes;
+    const uint64_t *arguments; /* parameter_count slots */
+};
+
+/* Checks the launch against the device's limits, compiles the kernel if need be, and runs it to its end. */
+HEDDLE_EXPORT bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_launch *launch,
+                                        struct heddle_error *error);
+
+#endif
