@@ -1,0 +1,2 @@
+add_library(heddle_base STATIC error.c log.c settings.c)
+target_link_libraries(heddle_base PUBLIC Threads::Threads)

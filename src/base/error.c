@@ -1,0 +1,39 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+bool heddle_fail(struct heddle_error *error, const char *format, ...)
+{
+    /* Formatted aside, so that a caller may quote the old message in the new one. */
+    struct heddle_error fresh;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    va_end(arguments);
+    *error = fresh;
+    return false;
+}
+
+_Noreturn void heddle_die(const char *format, ...)
+{
+    static atomic_flag dying = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set_explicit(&dying, memory_order_relaxed))
+        for (;;)
+            pause();
+
+    char message[2 * sizeof(struct heddle_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    fflush(stdout);
+    fprintf(stderr, "heddle: %s\n", message);
+    /* Not fflush(NULL), which waits for the lock of a stream that another thread is blocked reading. */
+    fcloseall();
+    _exit(EXIT_FAILURE);
+}

@@ -1,0 +1,134 @@
+#include "base/settings.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each list is in the order of its enumeration, and ends with null. */
+static const char *const engine_names[] = {"auto", "simd", "reference", NULL};
+static const char *const isa_names[] = {"sse4.2", "avx2", "avx512", NULL};
+static const char *const backend_names[] = {"pool", "seq", NULL};
+static const char *const switch_names[] = {"0", "1", NULL};
+
+/* A set-user-ID program must not let its caller pick the folder that it loads code from. */
+static const char *value_of(const char *variable)
+{
+    const char *value = secure_getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+static bool refuse_choice(const char *variable, const char *const *names, struct heddle_error *error)
+{
+    heddle_fail(error, "%s is \"%.200s\"; the valid values are %s", variable, value_of(variable), names[0]);
+    for (int i = 1; names[i]; i++)
+        heddle_fail(error, "%s%s%s", error->message, names[i + 1] ? ", " : " and ", names[i]);
+    return heddle_fail(error, "%s.", error->message);
+}
+
+/* Leaves `choice` alone if the variable is unset. */
+static bool read_choice(const char *variable, const char *const *names, int *choice,
+                        struct heddle_error *error)
+{
+    const char *value = value_of(variable);
+    if (!value)
+        return true;
+    for (int i = 0; names[i]; i++) {
+        if (strcmp(value, names[i]) == 0) {
+            *choice = i;
+            return true;
+        }
+    }
+    return refuse_choice(variable, names, error);
+}
+
+static bool read_threads(int *threads, struct heddle_error *error)
+{
+    const char *value = value_of("HEDDLE_THREADS");
+    if (!value)
+        return true;
+    char *end;
+    long count = strtol(value, &end, 10);
+    if (!isdigit((unsigned char)*value) || *end || count < 1 || count > HEDDLE_MAX_THREADS)
+        return heddle_fail(error, "HEDDLE_THREADS is \"%.200s\"; the valid values are the numbers 1 to %d.",
+                           value, HEDDLE_MAX_THREADS);
+    *threads = (int)count;
+    return true;
+}
+
+static bool read_cache_directory(char directory[PATH_MAX], struct heddle_error *error)
+{
+    /* The names of the cache's entries have to fit behind it. */
+    enum { LONGEST = PATH_MAX - 256 };
+    static const struct {
+        const char *variable;
+        const char *below;
+        bool may_be_relative;
+    } sources[] = {
+        {"HEDDLE_CACHE_DIR", "", true},
+        {"XDG_CACHE_HOME", "/heddle", false},
+        {"HOME", "/.cache/heddle", false},
+    };
+
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        const char *value = value_of(sources[i].variable);
+        if (!value || (*value != '/' && !sources[i].may_be_relative))
+            continue;
+        if (strlen(value) > LONGEST)
+            return heddle_fail(error, "%s is %zu bytes long; a valid value is a path of at most %d.",
+                               sources[i].variable, strlen(value), LONGEST);
+        snprintf(directory, PATH_MAX, "%s%s", value, sources[i].below);
+        break;
+    }
+    return true;
+}
+
+bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error *error)
+{
+    int engine = HEDDLE_CHOOSE_AUTO;
+    int isa_cap = HEDDLE_ISA_AVX512;
+    int backend = HEDDLE_BACKEND_POOL;
+    int round_teams = false;
+    int log = false;
+    if (!read_choice("HEDDLE_ENGINE", engine_names, &engine, error) ||
+        !read_choice("HEDDLE_ISA", isa_names, &isa_cap, error) ||
+        !read_choice("HEDDLE_BACKEND", backend_names, &backend, error) ||
+        !read_choice("HEDDLE_ROUND_TEAMS", switch_names, &round_teams, error) ||
+        !read_choice("HEDDLE_LOG", switch_names, &log, error))
+        return false;
+    *settings = (struct heddle_settings){
+        .engine = engine, .isa_cap = isa_cap, .backend = backend, .round_teams = round_teams, .log = log};
+    return read_threads(&settings->threads, error) && read_cache_directory(settings->cache_directory, error);
+}
+
+static struct {
+    struct heddle_settings settings;
+    struct heddle_error error;
+    bool valid;
+} first_reading;
+
+static void read_first(void)
+{
+    first_reading.valid = heddle_settings_read(&first_reading.settings, &first_reading.error);
+}
+
+const struct heddle_settings *heddle_settings_get(struct heddle_error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_first);
+    if (first_reading.valid)
+        return &first_reading.settings;
+    *error = first_reading.error;
+    return NULL;
+}
+
+const char *heddle_engine_choice_name(enum heddle_engine_choice engine)
+{
+    return engine_names[engine];
+}
+
+const char *heddle_isa_name(enum heddle_isa isa)
+{
+    return isa_names[isa];
+}

@@ -1,0 +1,38 @@
+/* The HEDDLE_ environment variables. An empty variable counts as unset. */
+#ifndef HEDDLE_BASE_SETTINGS_H
+#define HEDDLE_BASE_SETTINGS_H
+
+#include <limits.h>
+
+#include "base/error.h"
+
+enum { HEDDLE_MAX_THREADS = 4096 };
+
+enum heddle_engine_choice { HEDDLE_CHOOSE_AUTO, HEDDLE_CHOOSE_SIMD, HEDDLE_CHOOSE_REFERENCE };
+
+/* Each includes those before it. */
+enum heddle_isa { HEDDLE_ISA_SSE42, HEDDLE_ISA_AVX2, HEDDLE_ISA_AVX512 };
+
+enum heddle_backend { HEDDLE_BACKEND_POOL, HEDDLE_BACKEND_SEQ };
+
+struct heddle_settings {
+    enum heddle_engine_choice engine;
+    enum heddle_isa isa_cap;
+    enum heddle_backend backend;
+    int threads; /* 0 if unset */
+    bool round_teams;
+    bool log;
+    char cache_directory[PATH_MAX]; /* the default if unset; empty if there is no home for that either */
+};
+
+/* Reads the environment as it is now. */
+bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error *error);
+
+/* The settings as the first call found them, or null, at every call, if one is bad. */
+const struct heddle_settings *heddle_settings_get(struct heddle_error *error);
+
+/* As the variables spell them. */
+const char *heddle_engine_choice_name(enum heddle_engine_choice engine);
+const char *heddle_isa_name(enum heddle_isa isa);
+
+#endif
