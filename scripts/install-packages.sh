@@ -1,0 +1,42 @@
+#!/bin/bash
+# Installs the Debian packages of one group that are missing, and says which.
+set -euo pipefail
+
+case "${1-}" in
+build)
+    packages=(clang-22 clang-tools-22 llvm-22-dev llvm-22-tools lld-22 libomp-22-dev libstdc++-12-dev
+        libsleef-dev libxxhash-dev libstb-dev uthash-dev libcmocka-dev cmake ninja-build pkg-config)
+    ;;
+bench) packages=(pocl-opencl-icd ocl-icd-opencl-dev) ;;
+lint) packages=(clang-format-22 clang-tidy-22 shellcheck) ;;
+*)
+    echo "usage: $0 build|bench|lint" >&2
+    exit 2
+    ;;
+esac
+
+if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. Heddle needs the likes of: ${packages[*]}"
+    exit 0
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+    status=$(dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null || true)
+    grep -qx installed <<<"$status" || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+as_root=()
+if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+        echo "Packages are missing, and so is sudo. As root, run: apt-get install ${missing[*]}" >&2
+        exit 1
+    fi
+    as_root=(sudo)
+fi
+
+echo "Installing missing Debian packages: ${missing[*]}"
+# One unreachable source fails the update, though the others may have all that is needed.
+"${as_root[@]}" apt-get update -qq || true
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -1,0 +1,40 @@
+#!/bin/bash
+# lint.sh format                 lays out all C and C++ code
+# lint.sh check BUILD            runs clang-format, shellcheck and clang-tidy on everything
+# lint.sh tidy BUILD FILE        runs clang-tidy on one file, named from the top of the repository
+set -euo pipefail
+self=$(realpath "$0")
+build=$(realpath "${2-.}")
+cd "$(dirname "$self")/.."
+
+code() {
+    find bench examples src tests -type f \( -name '*.c' -o -name '*.cpp' -o -name '*.h' \) -print0
+}
+
+# Device code and offloading programs are built by custom commands, which CMake's database leaves out.
+tidy() {
+    local file=$1 flags
+    if grep -qF "\"file\": \"$PWD/$file\"" "$build/compile_commands.json"; then
+        flags=(-p "$build")
+    elif [[ $file == src/device/* ]]; then
+        flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent
+            -ffreestanding -I src)
+    else
+        flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I src -I tests -I tests/support)
+    fi
+    clang-tidy-22 --quiet "$file" "${flags[@]}"
+}
+
+case "${1-}" in
+format) code | xargs -0 clang-format-22 -i ;;
+tidy) tidy "$3" ;;
+check)
+    code | xargs -0 clang-format-22 --dry-run --Werror
+    find .ci/run scripts tests -type f \( -name '*.sh' -o -name run \) -print0 | xargs -0 shellcheck --external-sources
+    code | grep -zv '\.h$' | xargs -0 -n 1 -P "$(nproc)" "$self" tidy "$build"
+    ;;
+*)
+    echo "usage: $0 format | check BUILD | tidy BUILD FILE" >&2
+    exit 2
+    ;;
+esac
