@@ -1,0 +1,62 @@
+/* What C++ code calls without saying so. Device code has no exceptions, and clang guards its static locals
+ * with a plain flag. */
+#include "device/libc/libc.h"
+
+/* Each operator has a twin for arrays, whose mangled name differs in two letters. */
+#define OPERATOR(result, single, array, signature, parameters, body) \
+    result _Z##single##signature parameters                          \
+    {                                                                \
+        body;                                                        \
+    }                                                                \
+    result _Z##array##signature parameters                           \
+    {                                                                \
+        body;                                                        \
+    }
+#define NEW(signature, parameters, value) OPERATOR(void *, nw, na, signature, parameters, return value)
+#define DELETE(signature, ...) \
+    OPERATOR(void, dl, da, signature, (void *memory __VA_OPT__(, ) __VA_ARGS__), free(memory))
+#define UNUSED __attribute__((unused))
+
+/* Even an empty object needs an address of its own. */
+static size_t at_least_one(size_t bytes)
+{
+    return bytes ? bytes : 1;
+}
+
+static void *required(void *memory)
+{
+    if (!memory)
+        abort();
+    return memory;
+}
+
+NEW(m, (size_t bytes), required(malloc(at_least_one(bytes))))
+NEW(mRKSt9nothrow_t, (size_t bytes, UNUSED const void *nothrow), malloc(at_least_one(bytes)))
+NEW(mSt11align_val_t, (size_t bytes, size_t alignment),
+    required(aligned_alloc(alignment, at_least_one(bytes))))
+NEW(mSt11align_val_tRKSt9nothrow_t, (size_t bytes, size_t alignment, UNUSED const void *nothrow),
+    aligned_alloc(alignment, at_least_one(bytes)))
+
+DELETE(Pv)
+DELETE(Pvm, UNUSED size_t bytes)
+DELETE(PvRKSt9nothrow_t, UNUSED const void *nothrow)
+DELETE(PvSt11align_val_t, UNUSED size_t alignment)
+DELETE(PvmSt11align_val_t, UNUSED size_t bytes, UNUSED size_t alignment)
+DELETE(PvSt11align_val_tRKSt9nothrow_t, UNUSED size_t alignment, UNUSED const void *nothrow)
+
+/* std::nothrow, of which only the address is used. */
+const char _ZSt7nothrow = 0;
+
+void __cxa_pure_virtual(void)
+{
+    abort();
+}
+
+/* Only static locals register their destructors here, and as on a GPU those never run. The destructors of
+ * other globals are listed in the module. */
+const char __dso_handle = 0;
+
+int __cxa_atexit(UNUSED void (*destructor)(void *), UNUSED void *object, UNUSED void *module)
+{
+    return 0;
+}

@@ -1,0 +1,64 @@
+/* The error, gamma and Bessel functions of C and POSIX. */
+#include "device/math/real.h"
+
+SLEEF_IMPORT(erf, "u10", real);
+SLEEF_IMPORT(erfc, "u15", real);
+SLEEF_IMPORT(tgamma, "u10", real);
+SLEEF_IMPORT(lgamma, "u10", real);
+LIBM_IMPORT(tgamma, real);
+LIBM_IMPORT(j0, real);
+LIBM_IMPORT(j1, real);
+LIBM_IMPORT(jn, int, real);
+LIBM_IMPORT(y0, real);
+LIBM_IMPORT(y1, real);
+LIBM_IMPORT(yn, int, real);
+
+real NV(erf)(real x)
+{
+    return SLEEF(erf)(x);
+}
+
+real NV(erfc)(real x)
+{
+    return SLEEF(erfc)(x);
+}
+
+real NV(tgamma)(real x)
+{
+    return SLEEF(tgamma)(x);
+}
+
+real NV(lgamma)(real x)
+{
+    return SLEEF(lgamma)(x);
+}
+
+real NV(j0)(real x)
+{
+    return LIBM(j0)(x);
+}
+
+real NV(j1)(real x)
+{
+    return LIBM(j1)(x);
+}
+
+real NV(jn)(int order, real x)
+{
+    return LIBM(jn)(order, x);
+}
+
+real NV(y0)(real x)
+{
+    return LIBM(y0)(x);
+}
+
+real NV(y1)(real x)
+{
+    return LIBM(y1)(x);
+}
+
+real NV(yn)(int order, real x)
+{
+    return LIBM(yn)(order, x);
+}
