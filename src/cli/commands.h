@@ -1,0 +1,11 @@
+/* The commands of `heddle`. Each takes the arguments that follow its name, and returns the exit status. */
+#ifndef HEDDLE_CLI_COMMANDS_H
+#define HEDDLE_CLI_COMMANDS_H
+
+enum { EXIT_USAGE = 2 };
+
+int command_cc(int count, char **arguments);
+int command_cxx(int count, char **arguments);
+int command_info(int count, char **arguments);
+
+#endif

@@ -1,0 +1,87 @@
+/* The `heddle` command: finds the command that was asked for, by the program's name or its first argument. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "cli/commands.h"
+
+struct command {
+    const char *name;
+    const char *usage;
+    const char *summary;
+    int (*run)(int count, char **arguments);
+};
+
+static const struct command commands[] = {
+    {"cc", "cc ARGUMENTS...", "compile and link C with OpenMP offload; takes clang's arguments", command_cc},
+    {"c++", "c++ ARGUMENTS...", "the same for C++", command_cxx},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static const struct command *find_command(const char *name)
+{
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(commands[i].name, name) == 0)
+            return &commands[i];
+    return NULL;
+}
+
+/* A link named heddle-cc stands for `heddle cc`, since build systems want a compiler to be one word. */
+static const struct command *command_in_program_name(void)
+{
+    static const char prefix[] = "heddle-";
+    const char *name = program_invocation_short_name;
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? find_command(name + strlen(prefix)) : NULL;
+}
+
+static void print_help(FILE *stream)
+{
+    fputs("Heddle runs GPU programs on the CPU's vector lanes.\n\n"
+          "Usage: heddle COMMAND [ARGUMENTS...]\n\n"
+          "Commands:\n",
+          stream);
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        fprintf(stream, "  %-18s%s\n", commands[i].usage, commands[i].summary);
+    fputs("\nOptions:\n"
+          "  -h, --help        show this text\n"
+          "  --version         show the version\n\n"
+          "Example:\n"
+          "  heddle cc -O2 reduce.c -o reduce && ./reduce\n",
+          stream);
+}
+
+static int run(int argc, char **argv)
+{
+    const struct command *command = command_in_program_name();
+    if (command)
+        return command->run(argc - 1, argv + 1);
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("heddle " HEDDLE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    command = find_command(argv[1]);
+    if (command)
+        return command->run(argc - 2, argv + 2);
+    fprintf(stderr, "heddle: there is no %s '%s'. Run 'heddle --help' for the list.\n",
+            argv[1][0] == '-' ? "option" : "command", argv[1]);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    int status = run(argc, argv);
+    if (fflush(stdout) != 0)
+        heddle_die("cannot write to standard output: %s.", strerror(errno));
+    return status;
+}
