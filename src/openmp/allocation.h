@@ -1,0 +1,21 @@
+/* Host memory for the library's own records. The program ends if there is none. */
+#ifndef HEDDLE_OPENMP_ALLOCATION_H
+#define HEDDLE_OPENMP_ALLOCATION_H
+
+#include <stdlib.h>
+
+#include "base/error.h"
+
+static inline void *allocated(void *memory)
+{
+    if (!memory)
+        heddle_die("the host has no memory left for the OpenMP runtime's records.");
+    return memory;
+}
+
+static inline void *allocate_zeroed(size_t count, size_t bytes)
+{
+    return allocated(calloc(count ? count : 1, bytes));
+}
+
+#endif

@@ -1,0 +1,100 @@
+#include "openmp/devices.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <stdlib.h>
+
+#include "openmp/allocation.h"
+#include "openmp/report.h"
+
+/* libomp's reading of OMP_TARGET_OFFLOAD. */
+int __kmpc_get_target_offload(void);
+enum { OFFLOAD_DISABLED = 0 };
+
+enum { INITIAL_DEVICE_ALIAS = -1 }; /* omp_initial_device */
+
+static pthread_once_t started = PTHREAD_ONCE_INIT;
+static struct device *devices; /* these two never change once `started` has run */
+static int count;
+
+static void start(void)
+{
+    if (__kmpc_get_target_offload() == OFFLOAD_DISABLED)
+        return;
+    struct heddle_error error;
+    if (!heddle_runtime_start(&error))
+        heddle_die("%s", error.message);
+    count = heddle_device_count();
+    devices = allocate_zeroed((size_t)count, sizeof *devices);
+    for (int number = 0; number < count; number++) {
+        devices[number].number = number;
+        devices[number].runtime = heddle_device_at(number);
+        table_initialize(&devices[number].table, devices[number].runtime);
+    }
+}
+
+int device_count(void)
+{
+    pthread_once(&started, start);
+    return count;
+}
+
+static bool is_valid(int64_t number)
+{
+    return number >= INITIAL_DEVICE_ALIAS && number <= count;
+}
+
+static struct device *device_at(int64_t number)
+{
+    return number == count || number == INITIAL_DEVICE_ALIAS ? NULL : &devices[number];
+}
+
+static _Noreturn void refuse(const char *who, int64_t number, const char *advice)
+{
+    heddle_die("%s asks for device %" PRId64
+               ", but there %s %d device%s, numbered from 0, and the host is %d. %s",
+               who, number, count == 1 ? "is" : "are", count, count == 1 ? "" : "s", count, advice);
+}
+
+struct device *device_of_directive(const struct source_location *location, int64_t number)
+{
+    if (device_count() == 0)
+        return NULL;
+    bool is_default = number == DEVICE_NOT_GIVEN;
+    if (is_default)
+        number = omp_get_default_device();
+    if (!is_valid(number))
+        refuse(describe_directive(location).text, number,
+               is_default ? "Change OMP_DEFAULT_DEVICE or the call of omp_set_default_device."
+                          : "Change its device clause.");
+    return device_at(number);
+}
+
+struct device *device_of_routine(const char *routine, int number)
+{
+    device_count();
+    if (!is_valid(number))
+        refuse(routine, number, "Pass one of these numbers.");
+    return device_at(number);
+}
+
+/* libomp looks this one up to answer for its own copies of the three routines below. */
+HEDDLE_EXPORT int __tgt_get_num_devices(void)
+{
+    return device_count();
+}
+
+HEDDLE_EXPORT int omp_get_num_devices(void)
+{
+    return device_count();
+}
+
+HEDDLE_EXPORT int omp_get_initial_device(void)
+{
+    return device_count();
+}
+
+HEDDLE_EXPORT int omp_get_device_num(void)
+{
+    return device_count();
+}

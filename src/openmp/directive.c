@@ -1,0 +1,136 @@
+#include "openmp/directive.h"
+
+#include <string.h>
+
+#include "openmp/allocation.h"
+#include "openmp/images.h"
+#include "openmp/report.h"
+
+#define PARENT_BITS (UINT64_MAX << MAP_PARENT_SHIFT)
+
+/* What a mapper's components inherit from the item that it maps. clang passes on only `to` and `from`. */
+enum { INHERITED_MODIFIERS = MAP_ALWAYS | MAP_DELETE | MAP_IMPLICIT | MAP_CLOSE | MAP_HOLD };
+
+struct expansion {
+    struct directive *directive;
+    struct item mapped;
+};
+
+static enum item_role role_of(uint64_t type, int64_t bytes)
+{
+    if (type & MAP_LITERAL)
+        return type & MAP_POINTEE ? ITEM_CAPTURE : ITEM_VALUE;
+    if (type & MAP_PRIVATE)
+        return ITEM_PRIVATE;
+    if (type & MAP_ATTACH)
+        return ITEM_ATTACHMENT;
+    /* An empty section that the user wrote does count: `map(delete: p[:0])` is a common way to unmap. */
+    if (bytes == 0 && (type & (MAP_IMPLICIT | MAP_RETURN)))
+        return ITEM_LOOKUP;
+    return ITEM_STORAGE;
+}
+
+static void grow(struct directive *directive)
+{
+    bool is_inline = directive->items == directive->inline_items;
+    directive->capacity *= 2;
+    directive->items = allocated(
+        reallocarray(is_inline ? NULL : directive->items, directive->capacity, sizeof(struct item)));
+    if (is_inline)
+        memcpy(directive->items, directive->inline_items, sizeof directive->inline_items);
+}
+
+static void add_item(struct directive *directive, void *base, void *begin, int64_t bytes, uint64_t type,
+                     const char *name)
+{
+    if (bytes < 0)
+        heddle_die("%s names %s, which has a negative length. Check the bounds of the array section.",
+                   describe_directive(directive->location).text, describe_storage(name, begin, bytes).text);
+    if (directive->count == directive->capacity)
+        grow(directive);
+    struct item *item = &directive->items[directive->count++];
+    *item = (struct item){
+        .role = role_of(type, bytes),
+        .type = type,
+        .base = base,
+        .begin = begin,
+        .bytes = (size_t)bytes,
+        .name = name,
+    };
+    if (item->role == ITEM_CAPTURE) {
+        item->pointer = base;
+        item->base = begin;
+    } else if (type & (MAP_POINTEE | MAP_ATTACH)) {
+        item->pointer = base;
+        memcpy((void *)&item->base, base, sizeof item->base);
+    }
+}
+
+HEDDLE_EXPORT void __tgt_push_mapper_component(void *components, void *base, void *begin, int64_t bytes,
+                                               uint64_t type, const char *name)
+{
+    const struct expansion *expansion = components;
+    const struct item *mapped = &expansion->mapped;
+    type &= ~(PARENT_BITS | MAP_PARAMETER | MAP_RETURN);
+    type |= mapped->type & INHERITED_MODIFIERS;
+    if ((uintptr_t)begin - (uintptr_t)mapped->begin < mapped->bytes)
+        type |= mapped->type & MAP_PRESENT;
+    add_item(expansion->directive, base, begin, bytes, type, name ? name : mapped->name);
+}
+
+/* A mapper uses this only to number the parents of members, and those of components are never asked for. */
+HEDDLE_EXPORT int64_t __tgt_mapper_num_components(void *components)
+{
+    return (int64_t)((const struct expansion *)components)->directive->count;
+}
+
+static void expand_mappers(struct directive *directive, const struct map_clauses *clauses)
+{
+    for (int32_t i = 0; i < clauses->count; i++) {
+        struct item *item = &directive->items[i];
+        if (!clauses->mappers[i] || item->role != ITEM_STORAGE || item->bytes == 0 ||
+            (item->type & MAP_STRIDED))
+            continue;
+        struct expansion expansion = {directive, *item};
+        item->role = ITEM_LOOKUP;
+        item->type &= ~(uint64_t)MAP_PRESENT;
+        clauses->mappers[i](&expansion, clauses->bases[i], item->begin, clauses->sizes[i], clauses->types[i],
+                            item->name);
+    }
+}
+
+void directive_open(struct directive *directive, const struct source_location *location,
+                    struct device *device, const struct map_clauses *clauses)
+{
+    images_map_variables(device);
+    directive->location = location;
+    directive->device = device;
+    directive->items = directive->inline_items;
+    directive->count = 0;
+    directive->capacity = DIRECTIVE_INLINE_ITEMS;
+    for (int32_t i = 0; i < clauses->count; i++)
+        add_item(directive, clauses->bases[i], clauses->begins[i], clauses->sizes[i], clauses->types[i],
+                 clauses->names ? clauses->names[i] : NULL);
+    if (clauses->mappers)
+        expand_mappers(directive, clauses);
+}
+
+void directive_close(struct directive *directive)
+{
+    if (directive->items != directive->inline_items)
+        free(directive->items);
+}
+
+struct item *directive_parent(const struct directive *directive, const struct item *item)
+{
+    uint64_t position = item->type >> MAP_PARENT_SHIFT;
+    return position > 0 && position <= directive->count ? &directive->items[position - 1] : NULL;
+}
+
+_Noreturn void directive_refuse_absent(const struct directive *directive, const struct item *item)
+{
+    heddle_die("%s needs %s to be present on device %d, but it is not. Map it first, or remove 'present'.",
+               describe_directive(directive->location).text,
+               describe_storage(item->name, item->begin, (int64_t)item->bytes).text,
+               directive->device->number);
+}

@@ -1,0 +1,13 @@
+/* What map clauses do to a device's data environment (OpenMP 5.2, section 5.8.3). */
+#ifndef HEDDLE_OPENMP_ENVIRONMENT_H
+#define HEDDLE_OPENMP_ENVIRONMENT_H
+
+#include "openmp/directive.h"
+
+/* Maps the items, copies them in, attaches pointers, and sets each item's device_base. */
+void environment_enter(struct directive *directive);
+
+/* Copies the items out and unmaps them, as far as their reference counts say. */
+void environment_exit(struct directive *directive);
+
+#endif

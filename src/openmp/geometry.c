@@ -1,0 +1,73 @@
+#include "openmp/geometry.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <sys/param.h>
+
+enum {
+    DEFAULT_BLOCK_THREADS = 128,
+    /* Enough teams to even out the workers' loads, and few enough that starting one costs nothing. */
+    LOOP_TEAMS_PER_WORKER = 8,
+    TEAMS_PER_WORKER = 4,
+    NO_TEAMS_CONSTRUCT = -1,
+};
+
+static uint32_t positive(const struct heddle_kernel_info *kernel, const char *clause, int32_t value)
+{
+    if (value < 1)
+        heddle_die("kernel at %s has %" PRId32 " in its %s clause. Give it a value from 1 to %" PRId32 ".",
+                   kernel->location, value, clause, INT32_MAX);
+    return (uint32_t)value;
+}
+
+static void take_shape(uint32_t shape[3], const struct heddle_kernel_info *kernel, const char *clause,
+                       const int32_t request[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        shape[axis] = axis > 0 && request[axis] == 0 ? 1 : positive(kernel, clause, request[axis]);
+}
+
+static uint32_t team_size(const struct heddle_kernel_info *kernel, const struct heddle_device_info *device,
+                          const struct kernel_arguments *request)
+{
+    uint32_t threads = kernel->max_threads ? kernel->max_threads : DEFAULT_BLOCK_THREADS;
+    if (request->threads[0] != 0)
+        threads = positive(kernel, "thread_limit or num_threads", request->threads[0]);
+    else if (omp_get_teams_thread_limit() > 0)
+        threads = (uint32_t)omp_get_teams_thread_limit();
+    return kernel->mode == HEDDLE_KERNEL_SERIAL ? 1 : MIN(threads, device->max_block_threads);
+}
+
+static uint32_t team_count(const struct heddle_kernel_info *kernel, const struct heddle_device_info *device,
+                           const struct kernel_arguments *request, uint32_t threads)
+{
+    if (request->teams[0] == NO_TEAMS_CONSTRUCT)
+        return 1;
+    if (request->teams[0] != 0)
+        return positive(kernel, "num_teams", request->teams[0]);
+    if (omp_get_max_teams() > 0)
+        return (uint32_t)omp_get_max_teams();
+    if (request->trip_count == 0)
+        return TEAMS_PER_WORKER * device->workers;
+    uint64_t useful = request->trip_count;
+    if (kernel->mode == HEDDLE_KERNEL_SPMD)
+        useful = (useful - 1) / threads + 1;
+    return (uint32_t)MIN(useful, (uint64_t)LOOP_TEAMS_PER_WORKER * device->workers);
+}
+
+void geometry_choose(struct heddle_launch *launch, const struct heddle_kernel_info *kernel,
+                     const struct heddle_device_info *device, const struct kernel_arguments *request)
+{
+    *launch = (struct heddle_launch){
+        .grid = {1, 1, 1},
+        .block = {1, 1, 1},
+        .dynamic_shared_bytes = request->dynamic_shared_bytes,
+    };
+    if (kernel->mode == HEDDLE_KERNEL_BARE) {
+        take_shape(launch->grid, kernel, "num_teams", request->teams);
+        take_shape(launch->block, kernel, "thread_limit", request->threads);
+    } else {
+        launch->block[0] = team_size(kernel, device, request);
+        launch->grid[0] = team_count(kernel, device, request, launch->block[0]);
+    }
+}

@@ -1,0 +1,69 @@
+#include "openmp/mapping.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "openmp/allocation.h"
+
+void transfer(struct heddle_device *device, enum direction direction, void *on_device, void *on_host,
+              size_t bytes)
+{
+    struct heddle_error error;
+    bool copied = direction == TO_DEVICE ? heddle_memory_write(device, on_device, on_host, bytes, &error)
+                                         : heddle_memory_read(device, on_host, on_device, bytes, &error);
+    if (!copied)
+        heddle_die("%s", error.message);
+}
+
+/* The index of the first attached pointer that starts at or after `address`. */
+static size_t first_attached_from(const struct mapping *mapping, uintptr_t address)
+{
+    size_t low = 0;
+    size_t high = mapping->attached_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (mapping->attached[middle] < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void record_attached(struct mapping *mapping, uintptr_t pointer)
+{
+    size_t index = first_attached_from(mapping, pointer);
+    if (index < mapping->attached_count && mapping->attached[index] == pointer)
+        return;
+    if (mapping->attached_count == mapping->attached_capacity) {
+        mapping->attached_capacity = 2 * mapping->attached_capacity + 4;
+        mapping->attached =
+            allocated(reallocarray(mapping->attached, mapping->attached_capacity, sizeof(uintptr_t)));
+    }
+    uintptr_t *slot = &mapping->attached[index];
+    memmove(slot + 1, slot, (mapping->attached_count++ - index) * sizeof *slot);
+    *slot = pointer;
+}
+
+void mapping_attach(struct heddle_device *device, struct mapping *mapping, const void *pointer, void *value)
+{
+    record_attached(mapping, (uintptr_t)pointer);
+    transfer(device, TO_DEVICE, mapping_translate(mapping, pointer), (void *)&value, sizeof value);
+}
+
+void mapping_copy(struct heddle_device *device, const struct mapping *mapping, enum direction direction,
+                  char *host, size_t bytes)
+{
+    uintptr_t position = MAX((uintptr_t)host, mapping->host.begin);
+    uintptr_t end = MIN((uintptr_t)host + bytes, mapping->host.end);
+    size_t next = first_attached_from(mapping, position - (sizeof(void *) - 1));
+    while (position < end) {
+        uintptr_t gap = next < mapping->attached_count ? MIN(mapping->attached[next++], end) : end;
+        if (position < gap) {
+            char *piece = host + (position - (uintptr_t)host);
+            transfer(device, direction, mapping_translate(mapping, piece), piece, gap - position);
+        }
+        position = gap + sizeof(void *);
+    }
+}

@@ -1,0 +1,69 @@
+/* One piece of host storage, its counterpart on a device, and the copies between the two. */
+#ifndef HEDDLE_OPENMP_MAPPING_H
+#define HEDDLE_OPENMP_MAPPING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "openmp/range_tree.h"
+#include "runtime/runtime.h"
+
+enum mapping_kind {
+    MAPPING_COUNTED,    /* made by a map clause; goes when both counts reach 0 */
+    MAPPING_VARIABLE,   /* a declare-target variable; goes with its module */
+    MAPPING_ASSOCIATED, /* made by omp_target_associate_ptr */
+};
+
+/* OpenMP changes a count once for each directive, however many of its items lie in the mapping. */
+struct reference_count {
+    uint64_t value;
+    uint64_t changed_by; /* a directive's serial number */
+};
+
+struct mapping {
+    struct range_node host; /* first, so that a node is its mapping */
+    uintptr_t host_base;    /* of the array or struct that this is a part of */
+    char *device_begin;
+    const char *name; /* for messages; may be null */
+    enum mapping_kind kind;
+    struct reference_count dynamic;
+    struct reference_count hold; /* of ompx_hold, which `delete` and `exit data` leave alone */
+    uint64_t created_by;         /* a directive's serial number */
+    bool in_transfer;            /* a thread is copying without the table's lock: others must wait */
+    bool leaving;                /* the directive that is copying will then remove it */
+
+    /* Host addresses of the attached pointers inside, in ascending order. */
+    uintptr_t *attached;
+    size_t attached_count;
+    size_t attached_capacity;
+
+    char *storage; /* device memory that the mapping owns, or null */
+    size_t storage_bytes;
+};
+
+enum direction { TO_DEVICE, TO_HOST };
+
+/* Also for addresses outside the mapping, such as the base of an array whose middle is mapped. */
+static inline char *mapping_translate(const struct mapping *mapping, const void *host)
+{
+    return mapping->device_begin + (ptrdiff_t)((uintptr_t)host - mapping->host.begin);
+}
+
+static inline bool mapping_contains(const struct mapping *mapping, const void *host, size_t bytes)
+{
+    uintptr_t begin = (uintptr_t)host;
+    return begin >= mapping->host.begin && begin < mapping->host.end && bytes <= mapping->host.end - begin;
+}
+
+/* Sets the device's copy of `pointer`, which lies in the mapping. From now on copies leave both alone. */
+void mapping_attach(struct heddle_device *device, struct mapping *mapping, const void *pointer, void *value);
+
+/* Copies as much of the range as lies in the mapping, except for attached pointers. */
+void mapping_copy(struct heddle_device *device, const struct mapping *mapping, enum direction direction,
+                  char *host, size_t bytes);
+
+/* A plain copy. The program ends if it fails. */
+void transfer(struct heddle_device *device, enum direction direction, void *on_device, void *on_host,
+              size_t bytes);
+
+#endif
