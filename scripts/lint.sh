@@ -18,7 +18,7 @@ tidy() {
         flags=(-p "$build")
     elif [[ $file == src/device/* ]]; then
         flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent
-            -ffreestanding -I src)
+            -std=gnu23 -ffreestanding -I src)
     else
         flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I src -I tests -I tests/support)
     fi
