@@ -1,0 +1,28 @@
+/* What the compiler supplies to the device library on every kind of device. */
+#ifndef HEDDLE_DEVICE_COMPILER_SUPPORT_H
+#define HEDDLE_DEVICE_COMPILER_SUPPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "abi/manifest.h"
+
+#define CONSTANT __attribute__((const))
+/* For functions that the compiler has to see through before it optimizes anything. */
+#define EXPANDED __attribute__((always_inline))
+/* One for each block, with no first value. */
+#define BLOCK_SHARED __attribute__((address_space(3), loader_uninitialized))
+
+/* Both are constants in each kernel. An SPMD kernel has a main thread too if its team has variables. */
+CONSTANT enum heddle_kernel_mode __heddle_kernel_mode(void);
+CONSTANT bool __heddle_has_main_thread(void);
+
+/* The calling thread's HEDDLE_TASK_STATE_BYTES, zero at first. Being a local variable of the kernel, the
+ * state mostly dissolves into constants. */
+CONSTANT void *__heddle_task_state(void);
+
+/* Ends the launch with an error. Where `where` is null, the compiler fills in the caller's source line. */
+_Noreturn void __heddle_fail(const char *what, const char *where);
+
+#endif

@@ -1,0 +1,57 @@
+/* platform.h on a CPU. */
+#include "device/cpu/primitives.h"
+
+enum { MALLOC_ALIGNMENT = 16, NANOSECONDS_PER_CLOCK = 1000 };
+
+void *aligned_alloc(size_t alignment, size_t bytes)
+{
+    return __heddle_allocate(bytes, alignment);
+}
+
+void *malloc(size_t bytes)
+{
+    return __heddle_allocate(bytes, MALLOC_ALIGNMENT);
+}
+
+void free(void *memory)
+{
+    __heddle_release(memory);
+}
+
+int vprintf(const char *format, void *arguments)
+{
+    return __heddle_print(format, arguments);
+}
+
+long clock(void)
+{
+    return (long)(__heddle_nanoseconds() / NANOSECONDS_PER_CLOCK);
+}
+
+void *__heddle_launch_scratch(void)
+{
+    return BLOCK_POINTER(launch_scratch);
+}
+
+uint32_t __heddle_launch_flags(void)
+{
+    return BLOCK_WORD(flags);
+}
+
+int __heddle_device_number(void)
+{
+    return (int)BLOCK_WORD(device_number);
+}
+
+int __heddle_device_count(void)
+{
+    return (int)BLOCK_WORD(device_count);
+}
+
+/* Kept out of line: the SIMD engine knows by its name that this one loop cannot wait for another lane. */
+__attribute__((noinline)) void __heddle_lock_between_warps(uint32_t *lock)
+{
+    while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))
+        while (__atomic_load_n(lock, __ATOMIC_RELAXED))
+            __heddle_yield();
+}

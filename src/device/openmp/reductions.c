@@ -1,0 +1,130 @@
+/* Reductions within a team and across teams. Only clang's callbacks know what a reduction list holds. Each
+ * entry point returns true to the one thread that is to add the result to the original variables. */
+#include "device/openmp/team.h"
+
+typedef void shuffle_and_combine(void *list, int16_t lane, int16_t offset, int16_t algorithm);
+typedef void gather_from_warps(void *list, int32_t warps);
+typedef void record_callback(void *records, int32_t index, void *list);
+
+/* The algorithm in which lanes below the offset combine, and the others take over their partner's value. */
+enum { CONTIGUOUS_LANES = 1 };
+enum { MAX_RECORDS = 1024, MAX_RECORD_BYTES_IN_ALL = 16 << 20 };
+
+static uint32_t team_lanes_in_warp(void)
+{
+    const struct task_state *task = current_task();
+    return smaller(task->team_size - (task->thread & -HEDDLE_WARP_SIZE), HEDDLE_WARP_SIZE);
+}
+
+int32_t __kmpc_shuffle_int32(int32_t value, int16_t offset, int16_t)
+{
+    uint32_t lanes = UINT32_MAX >> (HEDDLE_WARP_SIZE - team_lanes_in_warp());
+    return __nvvm_shfl_sync_down_i32(lanes, value, offset, HEDDLE_WARP_SIZE - 1);
+}
+
+int64_t __kmpc_shuffle_int64(int64_t value, int16_t offset, int16_t width)
+{
+    uint64_t low = (uint32_t)__kmpc_shuffle_int32((int32_t)value, offset, width);
+    uint64_t high = (uint32_t)__kmpc_shuffle_int32((int32_t)(value >> 32), offset, width);
+    return (int64_t)(high << 32 | low);
+}
+
+static EXPANDED void reduce_lanes(void *list, shuffle_and_combine *shuffle, uint32_t lanes)
+{
+    int16_t lane = (int16_t)(current_task()->thread % HEDDLE_WARP_SIZE);
+#pragma nounroll
+    for (; lanes > 1; lanes = (lanes + 1) / 2)
+        shuffle(list, lane, (int16_t)(lanes / 2), CONTIGUOUS_LANES);
+}
+
+EXPANDED int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(struct ident *, uint64_t, void *list,
+                                                        shuffle_and_combine *shuffle,
+                                                        gather_from_warps *gather)
+{
+    uint32_t thread = current_task()->thread;
+    uint32_t warps = (current_task()->team_size + HEDDLE_WARP_SIZE - 1) / HEDDLE_WARP_SIZE;
+    reduce_lanes(list, shuffle, team_lanes_in_warp());
+    if (warps > 1) {
+        gather(list, (int32_t)warps);
+        if (thread / HEDDLE_WARP_SIZE == 0)
+            reduce_lanes(list, shuffle, warps);
+    }
+    return thread == 0;
+}
+
+/* Teams leave their results in records, and the last team to finish combines those in order. So the result
+ * does not depend on timing, unless there are so many teams that they have to share records. */
+struct team_results {
+    struct {
+        uint32_t lock;
+        uint32_t filled;
+    } slots[MAX_RECORDS];
+    _Alignas(HEDDLE_MEMORY_ALIGNMENT) char records[];
+};
+
+struct league {
+    struct team_results *results;
+    uint32_t finished_teams;
+};
+
+_Static_assert(sizeof(struct league) <= HEDDLE_LAUNCH_SCRATCH_BYTES, "the launch's scratch is too small");
+
+static __attribute__((noinline)) struct team_results *find_results(struct league *league, uint32_t records,
+                                                                   uint64_t record_bytes)
+{
+    struct team_results *results = __atomic_load_n(&league->results, __ATOMIC_ACQUIRE);
+    if (results)
+        return results;
+    struct team_results *mine = aligned_alloc(HEDDLE_MEMORY_ALIGNMENT, sizeof *mine + records * record_bytes);
+    if (!mine)
+        __heddle_fail("the device heap has no room for a reduction across teams", NULL);
+    __builtin_memset(mine->slots, 0, records * sizeof *mine->slots);
+    if (__atomic_compare_exchange_n(&league->results, &results, mine, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        return mine;
+    free(mine);
+    return results;
+}
+
+EXPANDED int32_t __kmpc_nvptx_teams_reduce_nowait_v2(struct ident *, void *, uint32_t, uint64_t record_bytes,
+                                                     void *list, shuffle_and_combine *, gather_from_warps *,
+                                                     record_callback *copy_to_record,
+                                                     record_callback *combine_into_record,
+                                                     record_callback *copy_from_record,
+                                                     record_callback *combine_from_record)
+{
+    if (__heddle_worker_number() != 0)
+        return false;
+    uint32_t teams = team_count();
+    if (teams == 1)
+        return true;
+
+    struct league *league = __heddle_launch_scratch();
+    uint32_t affordable = (uint32_t)(MAX_RECORD_BYTES_IN_ALL / (record_bytes + 1)) + 1;
+    uint32_t records = smaller(teams, smaller(MAX_RECORDS, affordable));
+    struct team_results *results = find_results(league, records, record_bytes);
+    int32_t mine = (int32_t)(team_number() % records);
+    __heddle_lock_between_warps(&results->slots[mine].lock);
+    if (results->slots[mine].filled)
+        combine_into_record(results->records, mine, list);
+    else
+        copy_to_record(results->records, mine, list);
+    results->slots[mine].filled = true;
+    unlock(&results->slots[mine].lock);
+
+    if (__atomic_add_fetch(&league->finished_teams, 1, __ATOMIC_ACQ_REL) < teams)
+        return false;
+    copy_from_record(results->records, 0, list);
+#pragma nounroll
+    for (int32_t record = 1; record < (int32_t)records; record++)
+        combine_from_record(results->records, record, list);
+    free(results);
+    *league = (struct league){0};
+    return true;
+}
+
+/* clang hands the result to the function above, which sizes a buffer of its own. */
+void *__kmpc_reduction_get_fixed_buffer(void)
+{
+    return NULL;
+}

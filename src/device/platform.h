@@ -1,0 +1,26 @@
+/* What each kind of device provides to the rest of the device library. The CPU's versions are in cpu/. */
+#ifndef HEDDLE_DEVICE_PLATFORM_H
+#define HEDDLE_DEVICE_PLATFORM_H
+
+#include "device/compiler_support.h"
+
+void *malloc(size_t bytes);
+void *aligned_alloc(size_t alignment, size_t bytes);
+void free(void *memory);
+int vprintf(const char *format, void *arguments);
+
+/* HEDDLE_LAUNCH_SCRATCH_BYTES that all blocks share, zero at the launch. */
+void *__heddle_launch_scratch(void);
+uint32_t __heddle_launch_flags(void);
+int __heddle_device_number(void);
+int __heddle_device_count(void);
+
+/* Takes a lock that no other lane of the caller's warp holds or asks for, so that it is safe in lockstep. */
+void __heddle_lock_between_warps(uint32_t *lock);
+
+static inline void unlock(uint32_t *lock)
+{
+    __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Teams on the SIMD engine: the serial code runs once, as scalar code, and calls each region as a function
+ * that runs a whole block. */
+#include "device/openmp/team.h"
+
+/* The compiler turns this into `size` threads that each call __heddle_enter_region and then the body. */
+void __heddle_fork(uint32_t size, region_body *body, void **arguments,
+                   const struct control_variables *controls);
+
+void __heddle_enter_region(uint32_t size, const struct control_variables *controls)
+{
+    enter_outer_region(__gpu_thread_id_x(), size, *controls);
+}
+
+int32_t __kmpc_target_init(void *, void *)
+{
+    enter_initial_task();
+    return RUNS_USER_CODE;
+}
+
+void __kmpc_target_deinit(void) {}
+
+uint32_t __heddle_worker_count(void)
+{
+    return __gpu_num_threads_x();
+}
+
+uint32_t __heddle_worker_number(void)
+{
+    return __gpu_thread_id_x();
+}
+
+EXPANDED void __heddle_run_team(uint32_t size, region_body *body, void **arguments, uint64_t)
+{
+    /* A copy, so that the state's own address does not escape. */
+    struct control_variables controls = current_task()->controls;
+    __heddle_fork(size, body, arguments, &controls);
+}
+
+void __heddle_team_barrier(void)
+{
+    if (current_task()->team_size > 1)
+        __gpu_sync_threads();
+}
