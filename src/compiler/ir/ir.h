@@ -1,0 +1,67 @@
+/* Small conveniences over LLVM's C API. Arrays are stb_ds arrays, which the caller frees. */
+#ifndef HEDDLE_COMPILER_IR_IR_H
+#define HEDDLE_COMPILER_IR_IR_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <stb/stb_ds.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* These fetch the next item before the body runs, so the body may erase the current one. */
+#define FOR_EACH_IN_LIST(type, item, first, next) \
+    for (type item = (first), item##_after; (item) && (item##_after = next(item), true); (item) = item##_after)
+#define for_each_function(item, module) \
+    FOR_EACH_IN_LIST(LLVMValueRef, item, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define for_each_global(item, module) \
+    FOR_EACH_IN_LIST(LLVMValueRef, item, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define for_each_block(item, function) \
+    FOR_EACH_IN_LIST(LLVMBasicBlockRef, item, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define for_each_instruction(item, block) \
+    FOR_EACH_IN_LIST(LLVMValueRef, item, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define for_each_instruction_in(item, function) \
+    FOR_EACH_IN_LIST(LLVMValueRef, item, first_in_function(function), next_in_function)
+#define for_each_phi(item, block) FOR_EACH_IN_LIST(LLVMValueRef, item, first_phi(block), next_phi)
+#define for_each_use(item, value) FOR_EACH_IN_LIST(LLVMUseRef, item, LLVMGetFirstUse(value), LLVMGetNextUse)
+/* `item` points to each element of an array in turn. The array must not grow meanwhile. */
+#define for_each_item(item, array) \
+    for (__typeof__(*(array)) *item = (array); (item) && (item) < (array) + arrlen(array); (item)++)
+
+LLVMValueRef first_in_function(LLVMValueRef function);
+LLVMValueRef next_in_function(LLVMValueRef instruction);
+LLVMValueRef first_phi(LLVMBasicBlockRef block);
+LLVMValueRef next_phi(LLVMValueRef phi);
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+LLVMValueRef function_of(LLVMValueRef instruction);
+
+const char *name_of(LLVMValueRef value);
+bool starts_with(const char *text, const char *prefix);
+
+/* The function that `value` calls directly; null for anything else. */
+LLVMValueRef callee_of(LLVMValueRef value);
+bool is_call_to(LLVMValueRef value, const char *name);
+
+/* An array of the instructions and constants that use `value`, once for each use. */
+LLVMValueRef *users_of(LLVMValueRef value);
+void replace_and_erase(LLVMValueRef instruction, LLVMValueRef replacement);
+void replace_operand(LLVMValueRef user, LLVMValueRef old_value, LLVMValueRef new_value);
+
+/* `index` is LLVMAttributeFunctionIndex, or a parameter's number from 1. Both functions and calls have them. */
+bool has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+void add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name, uint64_t value);
+void remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+
+/* Positions the builder before an instruction, with that instruction's source location. */
+void position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
+LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
+
+/* Moves `instruction` and all after it to a new block, which it returns. The old block branches there. */
+LLVMBasicBlockRef split_block_before(LLVMValueRef instruction);
+
+/* Rebuilds the phis of `block` so that what came from `from` comes from `to`, or is dropped if that is null. */
+void redirect_phis(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
+
+#endif

@@ -1,0 +1,23 @@
+/* The SIMD engine's part of the compiler.
+ *
+ * It takes a retargeted module with no indirect calls and no task state left. The root is serial code, which
+ * runs once for each block. It calls regions: noinline void functions with the attribute REGION_ATTRIBUTE,
+ * written for one thread, each of which calls REGION_THREADS(i32 count) once, unconditionally, in its entry
+ * block. A bare kernel is one region with the block's shape; any other region is a row of `count` threads.
+ * Shared and device variables are still globals, the shared ones in address space 3.
+ *
+ * Afterwards one call of a region runs all its threads, and of device/cpu/primitives.h only those that do not
+ * depend on the thread are left. */
+#ifndef HEDDLE_COMPILER_SIMD_SIMD_H
+#define HEDDLE_COMPILER_SIMD_SIMD_H
+
+#include "compiler/compilation.h"
+
+#define REGION_ATTRIBUTE "heddle-region"
+#define REGION_THREADS "__heddle_region_threads"
+
+/* Returns null, or why the kernel needs the reference engine, as a clause such as "it has a barrier in a
+ * recursive function". The module is then of no further use. */
+const char *lower_for_simd_engine(struct compilation *compilation);
+
+#endif
