@@ -1,2 +1,2 @@
-add_library(heddle_base STATIC error.c log.c settings.c)
+add_library(heddle_base STATIC error.c log.c settings.c text.c)
 target_link_libraries(heddle_base PUBLIC Threads::Threads)

@@ -18,6 +18,11 @@ bool heddle_fail(struct heddle_error *error, const char *format, ...)
     return false;
 }
 
+bool heddle_out_of_memory(struct heddle_error *error)
+{
+    return heddle_fail(error, "the host is out of memory.");
+}
+
 _Noreturn void heddle_die(const char *format, ...)
 {
     static atomic_flag dying = ATOMIC_FLAG_INIT;

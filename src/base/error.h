@@ -14,6 +14,9 @@ struct heddle_error {
 /* Sets the message, and returns false so that a caller can write `return heddle_fail(...)`. */
 bool heddle_fail(struct heddle_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* The same, for a small allocation that the host refused. */
+bool heddle_out_of_memory(struct heddle_error *error);
+
 /* Prints "heddle: MESSAGE" to standard error, flushes all streams and exits with status 1. It runs no exit
  * handlers, as other threads may be inside the runtime. Of several callers at once, only the first prints. */
 _Noreturn void heddle_die(const char *format, ...) __attribute__((format(printf, 1, 2)));

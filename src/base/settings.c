@@ -99,6 +99,7 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
         return false;
     *settings = (struct heddle_settings){
         .engine = engine, .isa_cap = isa_cap, .backend = backend, .round_teams = round_teams, .log = log};
+    settings->cache_directory_was_named = value_of("HEDDLE_CACHE_DIR") != NULL;
     return read_threads(&settings->threads, error) && read_cache_directory(settings->cache_directory, error);
 }
 

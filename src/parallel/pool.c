@@ -1,0 +1,348 @@
+/* A caller posts its job in one of the pool's slots, and any idle thread claims members from it. No member
+ * belongs to a particular worker, so one that is asleep, or has lost its CPU while idle, delays nobody. */
+#include "parallel/pool.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <utlist.h>
+#include <x86intrin.h>
+
+#include "base/log.h"
+#include "parallel/cpus.h"
+
+enum {
+    CACHE_LINES = 128, /* CPUs fetch them in pairs */
+    SLOT_COUNT = 64,
+    /* About 100 microseconds: a few times what it costs to sleep and be woken. */
+    SPIN_TICKS = 250000,
+    /* With more threads than CPUs, a thread that spins keeps out one that has work. */
+    CROWDED_SPIN_TICKS = 2500,
+    /* Waking a thread takes microseconds, so those who are woken wake the rest. */
+    WAKE_FAN_OUT = 4,
+    CALLER_SLEEPS = 1 << 30,
+};
+
+struct job {
+    /* Members that nobody has begun. Only a thread that has lowered it may read the plain fields. */
+    alignas(CACHE_LINES) atomic_int unclaimed;
+    /* Members other than 0 that have not returned, and CALLER_SLEEPS. A futex. */
+    atomic_int unfinished;
+    int team;
+    heddle_task *task;
+    void *argument;
+};
+
+/* All zero in a pool that has no workers and no jobs. */
+struct activity {
+    alignas(CACHE_LINES) _Atomic uint64_t taken_slots; /* a bit for each slot that a caller owns */
+    alignas(CACHE_LINES) atomic_int sleepers;          /* never less than the workers asleep on the bell */
+    atomic_int bell;                                   /* a futex that changes before every wake */
+    atomic_int workers;                                /* started so far; changes under `registry.lock` */
+    atomic_int caller_cpu;                             /* where the latest job was posted: only a hint */
+    atomic_bool closing;
+    struct job slots[SLOT_COUNT];
+};
+
+struct heddle_pool {
+    struct activity activity;
+    int threads;
+    uint64_t spin_ticks;
+    pthread_t *handles;
+    struct heddle_pool *next; /* in the registry */
+};
+
+/* All pools, so that the child of a fork can forget their workers. */
+static struct {
+    pthread_mutex_t lock;
+    struct heddle_pool *pools;
+} registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* True if a wake ended the wait. */
+static bool futex_wait(atomic_int *word, int expected)
+{
+    return syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, NULL) == 0;
+}
+
+static int futex_wake(atomic_int *word, int count)
+{
+    long woken = syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count);
+    return (int)MAX(woken, 0);
+}
+
+/* The waker takes those it woke off the count, so that later jobs do not ring again while they get up. */
+static void wake_workers(struct activity *activity, int count)
+{
+    if (count <= 0 || atomic_load_explicit(&activity->sleepers, memory_order_seq_cst) == 0)
+        return;
+    atomic_fetch_add_explicit(&activity->bell, 1, memory_order_seq_cst);
+    atomic_fetch_sub_explicit(&activity->sleepers, futex_wake(&activity->bell, count), memory_order_seq_cst);
+}
+
+/* Returns 0, which is always the caller's, if no member is left. */
+static int claim_member(struct job *job)
+{
+    int left = atomic_load_explicit(&job->unclaimed, memory_order_relaxed);
+    while (left > 0)
+        if (atomic_compare_exchange_weak_explicit(&job->unclaimed, &left, left - 1, memory_order_acquire,
+                                                  memory_order_relaxed))
+            return job->team - left;
+    return 0;
+}
+
+static int64_t count_unclaimed(struct activity *activity)
+{
+    int64_t count = 0;
+    uint64_t slots = atomic_load_explicit(&activity->taken_slots, memory_order_seq_cst);
+    for (; slots; slots &= slots - 1)
+        count +=
+            atomic_load_explicit(&activity->slots[__builtin_ctzll(slots)].unclaimed, memory_order_seq_cst);
+    return count;
+}
+
+static void wake_more_workers(struct activity *activity)
+{
+    int64_t wanted = count_unclaimed(activity);
+    wake_workers(activity, (int)MIN(wanted, WAKE_FAN_OUT));
+}
+
+static bool run_one_member(struct activity *activity, bool just_woken)
+{
+    uint64_t slots = atomic_load_explicit(&activity->taken_slots, memory_order_relaxed);
+    for (; slots; slots &= slots - 1) {
+        struct job *job = &activity->slots[__builtin_ctzll(slots)];
+        int member = claim_member(job);
+        if (!member)
+            continue;
+        if (just_woken)
+            wake_more_workers(activity);
+        job->task(job->argument, member, job->team);
+        if (atomic_fetch_sub_explicit(&job->unfinished, 1, memory_order_release) == (CALLER_SLEEPS | 1))
+            futex_wake(&job->unfinished, 1);
+        return true;
+    }
+    return false;
+}
+
+/* A worker announces its sleep and then looks for jobs; a caller posts and then looks for sleepers. Both are
+ * sequentially consistent, so at least one of them sees the other. */
+static void sleep_until_rung(struct activity *activity)
+{
+    int bell = atomic_load_explicit(&activity->bell, memory_order_seq_cst);
+    atomic_fetch_add_explicit(&activity->sleepers, 1, memory_order_seq_cst);
+    if (count_unclaimed(activity) > 0 || atomic_load_explicit(&activity->closing, memory_order_seq_cst) ||
+        !futex_wait(&activity->bell, bell))
+        atomic_fetch_sub_explicit(&activity->sleepers, 1, memory_order_seq_cst);
+}
+
+/* When other threads fill the machine, the system puts a worker on its caller's CPU, where spinning would
+ * only hold up the next job. There is no sched_yield either: it gives a whole time slice to any thread that
+ * spins nearby, as libomp's do. */
+static bool worth_spinning(struct heddle_pool *pool, uint64_t idle_since)
+{
+    return __rdtsc() - idle_since < pool->spin_ticks &&
+           sched_getcpu() != atomic_load_explicit(&pool->activity.caller_cpu, memory_order_relaxed);
+}
+
+static void *work(void *argument)
+{
+    struct heddle_pool *pool = argument;
+    bool just_woken = false;
+    uint64_t idle_since = __rdtsc();
+    while (!atomic_load_explicit(&pool->activity.closing, memory_order_relaxed)) {
+        if (run_one_member(&pool->activity, just_woken)) {
+            just_woken = false;
+            idle_since = __rdtsc();
+        } else if (worth_spinning(pool, idle_since)) {
+            _mm_pause();
+        } else {
+            sleep_until_rung(&pool->activity);
+            just_woken = true;
+            idle_since = __rdtsc();
+        }
+    }
+    return NULL;
+}
+
+/* Signals sent to the process are for the program's own threads. Those that a thread causes stay open. */
+static void block_process_signals(sigset_t *previous)
+{
+    static const int caused[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPIPE, SIGPROF};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof caused / sizeof *caused; i++)
+        sigdelset(&blocked, caused[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, previous);
+}
+
+/* If the system refuses a thread, the others do its share. */
+static void start_workers(struct heddle_pool *pool, int wanted)
+{
+    const struct heddle_affinity *affinity = heddle_process_affinity();
+    sigset_t signals;
+    block_process_signals(&signals);
+    pthread_mutex_lock(&registry.lock);
+    for (int i = atomic_load_explicit(&pool->activity.workers, memory_order_relaxed); i < wanted; i++) {
+        int failure = pthread_create(&pool->handles[i], NULL, work, pool);
+        if (failure) {
+            heddle_log("cannot start worker thread %d: %s", i + 1, strerror(failure));
+            break;
+        }
+        /* An OpenMP runtime may since have bound the calling thread to one CPU, which the worker inherits. */
+        pthread_setaffinity_np(pool->handles[i], sizeof affinity->sets, affinity->sets);
+        pthread_setname_np(pool->handles[i], "heddle-worker");
+        atomic_store_explicit(&pool->activity.workers, i + 1, memory_order_relaxed);
+    }
+    pthread_mutex_unlock(&registry.lock);
+    pthread_sigmask(SIG_SETMASK, &signals, NULL);
+}
+
+/* Returns -1 if all are taken. */
+static int take_slot(struct activity *activity)
+{
+    uint64_t taken = 0;
+    while (taken != UINT64_MAX) {
+        int slot = __builtin_ctzll(~taken);
+        if (atomic_compare_exchange_weak_explicit(&activity->taken_slots, &taken, taken | UINT64_C(1) << slot,
+                                                  memory_order_seq_cst, memory_order_relaxed))
+            return slot;
+    }
+    return -1;
+}
+
+static void call_for_help(struct activity *activity, int slot, int helpers)
+{
+    int cpu = sched_getcpu();
+    if (atomic_load_explicit(&activity->caller_cpu, memory_order_relaxed) != cpu)
+        atomic_store_explicit(&activity->caller_cpu, cpu, memory_order_relaxed);
+
+    int sleepers = atomic_load_explicit(&activity->sleepers, memory_order_seq_cst);
+    if (sleepers == 0)
+        return;
+    /* With no other job about, every worker that is awake will come by itself. */
+    if (atomic_load_explicit(&activity->taken_slots, memory_order_seq_cst) == UINT64_C(1) << slot)
+        helpers -= atomic_load_explicit(&activity->workers, memory_order_relaxed) - sleepers;
+    wake_workers(activity, MIN(helpers, WAKE_FAN_OUT));
+}
+
+static void join(const struct heddle_pool *pool, struct job *job)
+{
+    uint64_t since = __rdtsc();
+    do {
+        if (atomic_load_explicit(&job->unfinished, memory_order_acquire) == 0)
+            return;
+        _mm_pause();
+    } while (__rdtsc() - since < pool->spin_ticks);
+
+    int state =
+        atomic_fetch_or_explicit(&job->unfinished, CALLER_SLEEPS, memory_order_acquire) | CALLER_SLEEPS;
+    while (state != CALLER_SLEEPS) {
+        futex_wait(&job->unfinished, state);
+        state = atomic_load_explicit(&job->unfinished, memory_order_acquire);
+    }
+}
+
+void heddle_pool_run(struct heddle_pool *pool, int team, heddle_task *task, void *argument)
+{
+    struct activity *activity = &pool->activity;
+    int helpers = MIN(team, pool->threads) - 1;
+    int slot = helpers > 0 ? take_slot(activity) : -1;
+    if (slot < 0) {
+        for (int member = 0; member < team; member++)
+            task(argument, member, team);
+        return;
+    }
+
+    struct job *job = &activity->slots[slot];
+    job->team = team;
+    job->task = task;
+    job->argument = argument;
+    atomic_store_explicit(&job->unfinished, team - 1, memory_order_relaxed);
+    atomic_store_explicit(&job->unclaimed, team - 1, memory_order_seq_cst);
+    call_for_help(activity, slot, helpers);
+    if (atomic_load_explicit(&activity->workers, memory_order_relaxed) < helpers)
+        start_workers(pool, helpers);
+
+    task(argument, 0, team);
+    int taken_over = 0;
+    for (int member; (member = claim_member(job)); taken_over++)
+        task(argument, member, team);
+    if (taken_over)
+        atomic_fetch_sub_explicit(&job->unfinished, taken_over, memory_order_relaxed);
+    join(pool, job);
+    atomic_fetch_and_explicit(&activity->taken_slots, ~(UINT64_C(1) << slot), memory_order_release);
+}
+
+static void lock_registry(void)
+{
+    pthread_mutex_lock(&registry.lock);
+}
+
+static void unlock_registry(void)
+{
+    pthread_mutex_unlock(&registry.lock);
+}
+
+static void forget_workers(void)
+{
+    for (struct heddle_pool *pool = registry.pools; pool; pool = pool->next)
+        memset(&pool->activity, 0, sizeof pool->activity);
+    unlock_registry();
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(lock_registry, unlock_registry, forget_workers);
+}
+
+struct heddle_pool *heddle_pool_create(int threads, struct heddle_error *error)
+{
+    int cpus = heddle_usable_cpus();
+    if (threads <= 0)
+        threads = cpus;
+    struct heddle_pool *pool = aligned_alloc(alignof(struct heddle_pool), sizeof *pool);
+    pthread_t *handles = calloc(threads, sizeof *handles);
+    if (!pool || !handles) {
+        free(pool);
+        free(handles);
+        heddle_fail(error, "there is no memory for a pool of %d threads.", threads);
+        return NULL;
+    }
+    memset(pool, 0, sizeof *pool);
+    pool->threads = threads;
+    pool->spin_ticks = threads > cpus ? CROWDED_SPIN_TICKS : SPIN_TICKS;
+    pool->handles = handles;
+
+    lock_registry();
+    LL_PREPEND(registry.pools, pool);
+    unlock_registry();
+    return pool;
+}
+
+void heddle_pool_destroy(struct heddle_pool *pool)
+{
+    lock_registry();
+    LL_DELETE(registry.pools, pool);
+    unlock_registry();
+
+    atomic_store_explicit(&pool->activity.closing, true, memory_order_seq_cst);
+    wake_workers(&pool->activity, INT_MAX);
+    for (int i = 0; i < atomic_load_explicit(&pool->activity.workers, memory_order_relaxed); i++)
+        pthread_join(pool->handles[i], NULL);
+    free(pool->handles);
+    free(pool);
+}
+
+int heddle_pool_threads(const struct heddle_pool *pool)
+{
+    return pool->threads;
+}
