@@ -1,0 +1,210 @@
+/* An entry is named by the hash of all that went into it, and ends with a seal: the hash of its content and
+ * its key. It appears by a rename, so a reader sees a whole file, and the seal shows any damage since. */
+#include "runtime/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "runtime/cache_directory.h"
+#include "runtime/compiler.h"
+
+static XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes)
+{
+    XXH128_hash_t both[] = {earlier, XXH3_128bits(content, bytes)};
+    return XXH3_128bits(both, sizeof both);
+}
+
+static bool compute_key(const struct cache_request *request, XXH128_hash_t *key, struct heddle_error *error)
+{
+    struct compiler_identity compiler;
+    if (!compiler_identify(&compiler, error))
+        return false;
+    *key = hash_onto(request->bitcode->hash, &compiler, sizeof compiler);
+    *key = hash_onto(*key, HEDDLE_VERSION, strlen(HEDDLE_VERSION));
+    *key = hash_onto(*key, request->machine, strlen(request->machine));
+    for (const char *const *option = request->options; *option; option++)
+        *key = hash_onto(*key, *option, strlen(*option));
+    return true;
+}
+
+static char *path_of(const char *directory, XXH128_hash_t key, const char *extension,
+                     struct heddle_error *error)
+{
+    return heddle_format(error, "%s/%016" PRIx64 "%016" PRIx64 ".%s", directory, key.high64, key.low64,
+                         extension);
+}
+
+/* Null unless it is a plain file that no other user can change. */
+static char *read_private_file(const char *path, size_t *bytes)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0)
+        return NULL;
+    struct stat status;
+    char *content = NULL;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && has_trusted_owner(&status) &&
+        !(status.st_mode & (S_IWGRP | S_IWOTH))) {
+        *bytes = (size_t)status.st_size;
+        content = malloc(*bytes + 1);
+    }
+    for (size_t done = 0; content && done < *bytes;) {
+        ssize_t count = TEMP_FAILURE_RETRY(read(file, content + done, *bytes - done));
+        if (count <= 0) {
+            free(content);
+            content = NULL;
+        }
+        done += (size_t)count;
+    }
+    close(file);
+    return content;
+}
+
+static bool read_entry(XXH128_hash_t key, struct cache_entry *entry)
+{
+    size_t bytes;
+    char *content = read_private_file(entry->path, &bytes);
+    if (!content)
+        return false;
+    if (bytes >= sizeof key) {
+        bytes -= sizeof key;
+        XXH128_hash_t seal = hash_onto(key, content, bytes);
+        if (memcmp(content + bytes, &seal, sizeof seal) == 0) {
+            entry->content = content;
+            entry->bytes = bytes;
+            return true;
+        }
+    }
+    heddle_log("the cache entry %s is damaged", entry->path);
+    free(content);
+    return false;
+}
+
+static bool refuse_write(const char *path, struct heddle_error *error)
+{
+    return heddle_fail(error,
+                       "%s cannot be written (%s). Make room, or set HEDDLE_CACHE_DIR to another place.",
+                       path, strerror(errno));
+}
+
+/* Creates an empty file beside `path`, and returns its name. */
+static char *create_draft(const char *path, struct heddle_error *error)
+{
+    char *draft = heddle_format(error, "%s.XXXXXX", path);
+    if (!draft)
+        return NULL;
+    int file = mkostemp(draft, O_CLOEXEC);
+    if (file < 0) {
+        refuse_write(path, error);
+        free(draft);
+        return NULL;
+    }
+    close(file);
+    return draft;
+}
+
+/* Ends the draft with these bytes and puts it in place. */
+static bool publish(const char *draft, const void *ending, size_t bytes, const char *path,
+                    struct heddle_error *error)
+{
+    FILE *file = fopen(draft, "ae");
+    if (!file)
+        return refuse_write(path, error);
+    bool written = fwrite(ending, 1, bytes, file) == bytes;
+    if (fclose(file) != 0 || !written || rename(draft, path) != 0)
+        return refuse_write(path, error);
+    return true;
+}
+
+/* The bitcode stays in the cache, so that a logged command can be run again. It is written afresh each time.
+ */
+static bool write_bitcode(const struct bitcode *bitcode, const char *path, struct heddle_error *error)
+{
+    char *draft = create_draft(path, error);
+    bool written = draft && publish(draft, bitcode->content, bitcode->bytes, path, error);
+    if (draft && !written)
+        unlink(draft);
+    free(draft);
+    return written;
+}
+
+static bool seal_and_publish(const char *draft, XXH128_hash_t key, struct cache_entry *entry,
+                             struct heddle_error *error)
+{
+    /* The linker replaces the file with one that has the program's umask. */
+    chmod(draft, S_IRUSR | S_IWUSR);
+    entry->content = read_private_file(draft, &entry->bytes);
+    if (!entry->content || entry->bytes == 0)
+        return heddle_fail(error, "the compiler left nothing in %s. Check that the disk has room.", draft);
+    XXH128_hash_t seal = hash_onto(key, entry->content, entry->bytes);
+    return publish(draft, &seal, sizeof seal, entry->path, error);
+}
+
+static bool compile_entry(const struct cache_request *request, XXH128_hash_t key, struct cache_entry *entry,
+                          struct heddle_error *error)
+{
+    char *input = path_of(request->directory, request->bitcode->hash, "bc", error);
+    char *draft =
+        input && write_bitcode(request->bitcode, input, error) ? create_draft(entry->path, error) : NULL;
+    bool compiled = draft && compiler_run(request->options, input, draft, error) &&
+                    seal_and_publish(draft, key, entry, error);
+    if (draft && !compiled)
+        unlink(draft);
+    free(draft);
+    free(input);
+    return compiled;
+}
+
+/* The lock only spares work when many want one entry at once, so it does no harm if it cannot be had. Unlike
+ * a mutex it works between processes, and a fork cannot leave it locked. */
+static bool compile_once(const struct cache_request *request, XXH128_hash_t key, struct cache_entry *entry,
+                         struct heddle_error *error)
+{
+    char *lock_path = path_of(request->directory, key, "lock", error);
+    if (!lock_path)
+        return false;
+    int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
+    if (lock >= 0)
+        TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
+    bool present = read_entry(key, entry) || compile_entry(request, key, entry, error);
+    if (lock >= 0) {
+        unlink(lock_path);
+        /* Closing is not enough if another thread has forked meanwhile. */
+        flock(lock, LOCK_UN);
+        close(lock);
+    }
+    free(lock_path);
+    return present;
+}
+
+bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error)
+{
+    *entry = (struct cache_entry){0};
+    if (!cache_directory_revisit(request->directory, error))
+        return heddle_fail(error,
+                           "the kernel cache cannot be used, because %s. Set HEDDLE_CACHE_DIR to a directory "
+                           "that only you can write.",
+                           error->message);
+    XXH128_hash_t key;
+    if (!compute_key(request, &key, error))
+        return false;
+    entry->path = path_of(request->directory, key, request->extension, error);
+    if (entry->path && (read_entry(key, entry) || compile_once(request, key, entry, error)))
+        return true;
+    cache_entry_free(entry);
+    return false;
+}
+
+void cache_entry_free(struct cache_entry *entry)
+{
+    free(entry->path);
+    free(entry->content);
+    *entry = (struct cache_entry){0};
+}

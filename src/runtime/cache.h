@@ -1,0 +1,34 @@
+/* The compiler's results, kept on disk. Any number of threads and processes may share one directory. */
+#ifndef HEDDLE_RUNTIME_CACHE_H
+#define HEDDLE_RUNTIME_CACHE_H
+
+#include <stddef.h>
+#include <xxhash.h>
+
+#include "base/error.h"
+
+struct bitcode {
+    const void *content;
+    size_t bytes;
+    XXH128_hash_t hash;
+};
+
+struct cache_request {
+    const char *directory; /* from cache_directory_choose */
+    const struct bitcode *bitcode;
+    const char *const *options; /* the compiler's, up to a null */
+    const char *machine;        /* whatever else the result depends on */
+    const char *extension;
+};
+
+struct cache_entry {
+    char *path;
+    char *content; /* what the compiler wrote; the file has a seal after that */
+    size_t bytes;
+};
+
+/* Runs the compiler unless the cache has an intact entry. */
+bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error);
+void cache_entry_free(struct cache_entry *entry);
+
+#endif

@@ -1,0 +1,160 @@
+#include "runtime/cache_directory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/text.h"
+
+bool has_trusted_owner(const struct stat *status)
+{
+    return status->st_uid == geteuid() || status->st_uid == 0;
+}
+
+/* Many systems give each user a group of the same name, and let that group write all the user's files. */
+static bool is_own_private_group(gid_t id)
+{
+    struct passwd user, *found_user = NULL;
+    struct group group, *found_group = NULL;
+    char user_text[1024], group_text[1024];
+    getpwuid_r(geteuid(), &user, user_text, sizeof user_text, &found_user);
+    getgrgid_r(id, &group, group_text, sizeof group_text, &found_group);
+    return found_user && found_group && user.pw_gid == id && strcmp(user.pw_name, group.gr_name) == 0 &&
+           !group.gr_mem[0];
+}
+
+static bool others_may_write(const char *path, const struct stat *status)
+{
+    if (status->st_mode & S_IWOTH)
+        return true;
+    /* With an access list, the group's bits stand for everybody on the list. */
+    return (status->st_mode & S_IWGRP) &&
+           (!is_own_private_group(status->st_gid) || getxattr(path, "system.posix_acl_access", NULL, 0) > 0);
+}
+
+/* In a sticky parent, such as /tmp, others may add names but cannot replace ours. */
+static bool check_folder(const char *path, bool is_parent, struct heddle_error *error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return heddle_fail(error, "%s: %s", path, strerror(errno));
+    if (!S_ISDIR(status.st_mode))
+        return heddle_fail(error, "%s is not a directory", path);
+    if (!has_trusted_owner(&status))
+        return heddle_fail(error, "%s belongs to another user", path);
+    if (!(is_parent && (status.st_mode & S_ISVTX)) && others_may_write(path, &status))
+        return heddle_fail(error, "other users can write to %s", path);
+    return true;
+}
+
+/* `path` is absolute and has no links. Whoever can write to a parent can replace the directory. */
+static bool check_lineage(const char *path, struct heddle_error *error)
+{
+    char *parent = strdup(path);
+    if (!parent)
+        return heddle_fail(error, "%s", strerror(ENOMEM));
+    bool safe = check_folder(path, false, error);
+    for (char *slash; safe && (slash = strrchr(parent, '/'));) {
+        *slash = '\0';
+        safe = check_folder(*parent ? parent : "/", true, error);
+    }
+    free(parent);
+    return safe;
+}
+
+static bool make_with_parents(const char *path, struct heddle_error *error)
+{
+    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
+        return true;
+    char *parent = errno == ENOENT ? strdup(path) : NULL;
+    if (parent) {
+        for (char *slash = parent; (slash = strchr(slash + 1, '/')); *slash = '/') {
+            *slash = '\0';
+            mkdir(parent, S_IRWXU);
+        }
+        free(parent);
+    }
+    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
+        return true;
+    return heddle_fail(error, "%s cannot be created (%s)", path, strerror(errno));
+}
+
+bool cache_directory_revisit(const char *directory, struct heddle_error *error)
+{
+    return make_with_parents(directory, error) && check_lineage(directory, error);
+}
+
+static bool check_access(const char *path, struct heddle_error *error)
+{
+    if (faccessat(AT_FDCWD, path, R_OK | W_OK | X_OK, AT_EACCESS) != 0)
+        return heddle_fail(error, "%s cannot be written (%s)", path, strerror(errno));
+    struct statvfs mount;
+    if (statvfs(path, &mount) == 0 && (mount.f_flag & ST_NOEXEC))
+        return heddle_fail(error, "%s is on a file system that is mounted noexec", path);
+    return true;
+}
+
+static char *try_directory(const char *path, struct heddle_error *error)
+{
+    if (!make_with_parents(path, error))
+        return NULL;
+    char *real = realpath(path, NULL);
+    if (!real)
+        heddle_fail(error, "%s: %s", path, strerror(errno));
+    else if (check_lineage(real, error) && check_access(real, error))
+        return real;
+    free(real);
+    return NULL;
+}
+
+/* A fixed name lets later runs find their kernels. Anybody may have taken it first, even with a link. */
+static char *try_temporary_directory(const char *parent, struct heddle_error *error)
+{
+    char *fixed = heddle_format(error, "%s/heddle-cache-%u", parent, geteuid());
+    char *unique = fixed ? heddle_format(error, "%s-XXXXXX", fixed) : NULL;
+    char *chosen = NULL;
+    if (unique && make_with_parents(fixed, error) && check_folder(fixed, false, error))
+        chosen = try_directory(fixed, error);
+    if (unique && !chosen && mkdtemp(unique)) {
+        chosen = try_directory(unique, error);
+        if (!chosen)
+            rmdir(unique);
+    }
+    free(fixed);
+    free(unique);
+    return chosen;
+}
+
+char *cache_directory_choose(const struct heddle_settings *settings, struct heddle_error *error)
+{
+    struct heddle_error cause = {"HOME is not set"};
+    char *chosen = *settings->cache_directory ? try_directory(settings->cache_directory, &cause) : NULL;
+    if (chosen)
+        return chosen;
+
+    const char *parents[] = {secure_getenv("TMPDIR"), "/tmp", "/var/tmp"};
+    for (size_t i = 0; !chosen && i < sizeof parents / sizeof *parents; i++)
+        if (parents[i] && *parents[i] == '/')
+            chosen = try_temporary_directory(parents[i], error);
+    if (!chosen)
+        heddle_fail(error,
+                    "there is no place for the kernel cache: %s, and %s. Set HEDDLE_CACHE_DIR to a directory "
+                    "that only you can write.",
+                    cause.message, error->message);
+    else if (settings->cache_directory_was_named)
+        fprintf(stderr,
+                "heddle: warning: HEDDLE_CACHE_DIR is not used, because %s. Kernels go to %s until it names "
+                "a directory that only you can write.\n",
+                cause.message, chosen);
+    else
+        heddle_log("the kernel cache is in %s, because %s", chosen, cause.message);
+    return chosen;
+}

@@ -1,0 +1,18 @@
+/* Where the kernel cache lives. Code is loaded from there, so no other user may be able to change it. */
+#ifndef HEDDLE_RUNTIME_CACHE_DIRECTORY_H
+#define HEDDLE_RUNTIME_CACHE_DIRECTORY_H
+
+#include <sys/stat.h>
+
+#include "base/settings.h"
+
+/* The directory of the settings if it is usable, else a temporary one: a path with no links, from malloc. */
+char *cache_directory_choose(const struct heddle_settings *settings, struct heddle_error *error);
+
+/* Checks a chosen directory again, and makes it anew if it has been removed. The error is only the cause. */
+bool cache_directory_revisit(const char *directory, struct heddle_error *error);
+
+/* Whether the file belongs to this user or to root. */
+bool has_trusted_owner(const struct stat *status);
+
+#endif

@@ -1,0 +1,186 @@
+#include "runtime/cpu/device.h"
+
+#include <cpuid.h>
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/log.h"
+#include "runtime/cpu/launch.h"
+#include "runtime/cpu/memory.h"
+
+enum { BRAND_LEAVES = 3, MAX_BLOCK_DEPTH = 64, MAX_SHARED_BYTES = 227 * 1024 };
+
+struct cpu_device {
+    struct heddle_device device;
+    struct heddle_pool *pool;
+    uint32_t launch_flags;
+    char name[BRAND_LEAVES * sizeof(uint32_t[4]) + 1];
+};
+
+struct cpu_code {
+    struct device_code code;
+    void *library;
+    const struct heddle_kernel_descriptor *descriptor;
+};
+
+static void *allocate(struct heddle_device *device, size_t bytes, bool zeroed, struct heddle_error *error)
+{
+    void *memory = cpu_memory_allocate(bytes, zeroed);
+    if (!memory)
+        heddle_fail(error,
+                    "device %d cannot allocate %zu bytes; the machine has %" PRIu64
+                    " MiB of memory in all. Use less data at a time.",
+                    device->number, bytes, device->info.memory_bytes >> 20);
+    return memory;
+}
+
+static void release(struct heddle_device *device, void *memory)
+{
+    if (!cpu_memory_release(memory))
+        heddle_log("device %d ignores the release of %p, which is not allocated", device->number, memory);
+}
+
+static bool copy(struct heddle_device *device, void *destination, const void *source, size_t bytes,
+                 struct heddle_error *error)
+{
+    if (!destination || !source)
+        return heddle_fail(error, "%zu bytes cannot be copied %s a null pointer. Allocate the data first.",
+                           bytes, source ? "to" : "from");
+    cpu_memory_copy(((struct cpu_device *)device)->pool, destination, source, bytes);
+    return true;
+}
+
+static struct cpu_code *open_object(const char *path, struct heddle_error *error)
+{
+    struct cpu_code *code = calloc(1, sizeof *code);
+    if (!code) {
+        heddle_out_of_memory(error);
+        return NULL;
+    }
+    code->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    code->descriptor = code->library ? dlsym(code->library, HEDDLE_KERNEL_SYMBOL) : NULL;
+    if (code->descriptor) {
+        code->code.static_shared_bytes = code->descriptor->user_shared_bytes;
+        return code;
+    }
+    heddle_fail(error, "its code does not load (%s). Build or install Heddle again.", dlerror());
+    if (code->library)
+        dlclose(code->library);
+    free(code);
+    return NULL;
+}
+
+static struct device_code *load_code(struct heddle_device *device, const struct bitcode *bitcode,
+                                     const struct heddle_kernel_info *kernel, const uint32_t *block,
+                                     struct heddle_error *error)
+{
+    char shape[sizeof "4294967295," * 3] = "any shape";
+    if (block)
+        snprintf(shape, sizeof shape, "%" PRIu32 ",%" PRIu32 ",%" PRIu32, block[0], block[1], block[2]);
+    const struct heddle_device_info *info = &device->info;
+    const char *const options[] = {"kernel",     "--name", kernel->name, "--engine",
+                                   info->engine, "--isa",  info->isa,    block ? "--block" : NULL,
+                                   shape,        NULL};
+    struct cache_request request = {info->cache_directory, bitcode, options, info->name, "so"};
+    struct cache_entry entry;
+    if (!cache_fetch(&request, &entry, error))
+        return NULL;
+
+    struct cpu_code *code = open_object(entry.path, error);
+    if (code) {
+        const char *reason = code->descriptor->fallback_reason;
+        heddle_log("kernel at %s, for blocks of %s, runs on the %s engine from %s%s%s", kernel->location,
+                   shape, code->descriptor->engine == HEDDLE_ENGINE_SIMD ? "SIMD" : "reference", entry.path,
+                   reason ? ": " : "", reason ? reason : "");
+    }
+    cache_entry_free(&entry);
+    return (struct device_code *)code;
+}
+
+static void unload_code(struct heddle_device *device, struct device_code *code)
+{
+    (void)device;
+    dlclose(((struct cpu_code *)code)->library);
+    free(code);
+}
+
+static bool launch_code(struct heddle_device *device, const struct device_code *code, void *globals,
+                        const struct heddle_launch *launch, struct heddle_error *error)
+{
+    const struct cpu_device *cpu = (struct cpu_device *)device;
+    struct heddle_block model = {
+        .arguments = launch->arguments,
+        .globals = globals,
+        .size = {launch->block[0], launch->block[1], launch->block[2]},
+        .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .dynamic_shared_bytes = (uint32_t)launch->dynamic_shared_bytes,
+        .flags = cpu->launch_flags,
+        .device_number = device->number,
+        .device_count = heddle_device_count(),
+    };
+    return cpu_launch(cpu->pool, ((const struct cpu_code *)code)->descriptor, &model, error);
+}
+
+static const struct device_operations operations = {
+    .allocate = allocate,
+    .release = release,
+    .write = copy,
+    .read = copy,
+    .load_code = load_code,
+    .unload_code = unload_code,
+    .launch = launch_code,
+};
+
+/* Returns the name without the spaces that pad it. */
+static const char *read_brand(struct cpu_device *cpu)
+{
+    const unsigned first_leaf = 0x80000002;
+    uint32_t words[BRAND_LEAVES][4];
+    for (unsigned i = 0; i < BRAND_LEAVES; i++)
+        __cpuid(first_leaf + i, words[i][0], words[i][1], words[i][2], words[i][3]);
+    memcpy(cpu->name, words, sizeof words);
+    for (size_t length = strlen(cpu->name); length > 0 && cpu->name[length - 1] == ' '; length--)
+        cpu->name[length - 1] = '\0';
+    return cpu->name + strspn(cpu->name, " ");
+}
+
+static enum heddle_isa widest_isa(void)
+{
+    if (__builtin_cpu_supports("x86-64-v4"))
+        return HEDDLE_ISA_AVX512;
+    return __builtin_cpu_supports("x86-64-v3") ? HEDDLE_ISA_AVX2 : HEDDLE_ISA_SSE42;
+}
+
+struct heddle_device *cpu_device_open(const struct heddle_settings *settings, const char *cache_directory,
+                                      struct heddle_error *error)
+{
+    static struct cpu_device cpu;
+    if (!__builtin_cpu_supports("x86-64-v2")) {
+        heddle_fail(error, "this processor lacks SSE4.2, which Heddle needs. In a virtual machine, choose a "
+                           "newer processor model.");
+        return NULL;
+    }
+    cpu.pool = heddle_pool_create(settings->backend == HEDDLE_BACKEND_SEQ ? 1 : settings->threads, error);
+    if (!cpu.pool)
+        return NULL;
+    cpu.launch_flags = settings->round_teams ? HEDDLE_LAUNCH_ROUND_TEAMS : 0;
+    cpu.device.operations = &operations;
+    cpu.device.info = (struct heddle_device_info){
+        .name = read_brand(&cpu),
+        .isa = heddle_isa_name(MIN(widest_isa(), settings->isa_cap)),
+        .engine = heddle_engine_choice_name(settings->engine),
+        .cache_directory = cache_directory,
+        .workers = (uint32_t)heddle_pool_threads(cpu.pool),
+        .warp_size = HEDDLE_WARP_SIZE,
+        .max_block_threads = HEDDLE_MAX_BLOCK_THREADS,
+        .max_block = {HEDDLE_MAX_BLOCK_THREADS, HEDDLE_MAX_BLOCK_THREADS, MAX_BLOCK_DEPTH},
+        .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+        .max_shared_bytes = MAX_SHARED_BYTES,
+        .memory_bytes = cpu_memory_total(),
+    };
+    return &cpu.device;
+}

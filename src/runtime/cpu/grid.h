@@ -1,0 +1,82 @@
+/* A launch in progress, and the share of its blocks that each worker runs. */
+#ifndef HEDDLE_RUNTIME_CPU_GRID_H
+#define HEDDLE_RUNTIME_CPU_GRID_H
+
+#include <stdalign.h>
+#include <stdatomic.h>
+
+#include "abi/kernel.h"
+#include "base/error.h"
+#include "runtime/cpu/context.h"
+
+enum { CACHE_LINE = 64 };
+
+struct grid {
+    /* These stay as they are while it runs. */
+    const struct heddle_kernel_descriptor *kernel;
+    struct heddle_block model; /* all of a block but its services and id */
+    uint64_t block_count;
+    uint64_t shared_bytes; /* static and dynamic, rounded up to HEDDLE_MEMORY_ALIGNMENT */
+    uint32_t workers;
+    struct heddle_error *error; /* written by the worker that sets `failed` */
+    atomic_bool failed;
+
+    /* The first block, counted x first, that no worker has claimed. It may run past block_count. */
+    alignas(CACHE_LINE) _Atomic uint64_t next_block;
+    /* Of the reference engine: workers whose blocks are not all spinning, and warps in the blocks that were
+     * admitted because they were. */
+    atomic_int advancing_workers;
+    atomic_int guest_warps;
+
+    alignas(CACHE_LINE) char scratch[HEDDLE_LAUNCH_SCRATCH_BYTES];
+};
+
+/* All zero at first, but for `grid`. */
+struct share {
+    struct grid *grid;
+    struct context host;  /* where the worker left its own stack */
+    uint64_t blocks_left; /* of the current chunk */
+    uint32_t next_id[3];
+    uint64_t chunk_blocks;
+    uint64_t chunk_end;
+    uint64_t chunk_began; /* in ticks */
+};
+
+/* The services find their way back from the block that they are given. */
+struct running_block {
+    struct heddle_block block;
+    struct share *share;
+};
+
+static inline struct share *share_of(const struct heddle_block *block)
+{
+    return ((const struct running_block *)block)->share;
+}
+
+static inline bool grid_has_failed(const struct grid *grid)
+{
+    return atomic_load_explicit(&grid->failed, memory_order_relaxed);
+}
+
+/* Stops the launch. The first message stands; it goes on from "kernel at LOCATION ". */
+void grid_fail(struct grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+bool share_claim_chunk(struct share *share);
+
+/* Gives the worker its next block. False if there is none, or the launch has failed. */
+static inline bool share_next_block(struct share *share, uint32_t id[3])
+{
+    if (grid_has_failed(share->grid) || (share->blocks_left == 0 && !share_claim_chunk(share)))
+        return false;
+    share->blocks_left--;
+    const uint32_t *extent = share->grid->model.grid;
+    uint32_t *next = share->next_id;
+    id[0] = next[0];
+    id[1] = next[1];
+    id[2] = next[2];
+    for (int i = 0; i < 3 && ++next[i] == extent[i]; i++)
+        next[i] = 0;
+    return true;
+}
+
+#endif

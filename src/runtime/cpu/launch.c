@@ -1,0 +1,55 @@
+#include "runtime/cpu/launch.h"
+
+#include <fpu_control.h>
+#include <sys/param.h>
+#include <xmmintrin.h>
+
+#include "runtime/cpu/engines.h"
+
+/* The program may round otherwise, trap on exceptions or, with -ffast-math, flush denormals, and workers
+ * inherit that. Kernels compute with SSE alone, but printf takes its rounding from the x87 unit. */
+static void run_share(void *argument, int member, int team)
+{
+    (void)member;
+    (void)team;
+    struct grid *grid = argument;
+    if (atomic_load_explicit(&grid->next_block, memory_order_relaxed) >= grid->block_count)
+        return;
+
+    const fpu_control_t default_x87 = _FPU_DEFAULT;
+    fpu_control_t program_x87;
+    _FPU_GETCW(program_x87);
+    unsigned program_sse = _mm_getcsr();
+    if (program_x87 != default_x87)
+        _FPU_SETCW(default_x87);
+    if ((program_sse & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK)
+        _mm_setcsr(_MM_MASK_MASK);
+
+    if (grid->kernel->engine == HEDDLE_ENGINE_SIMD)
+        simd_engine_run(grid);
+    else
+        reference_engine_run(grid);
+
+    if (_mm_getcsr() != program_sse)
+        _mm_setcsr(program_sse);
+    if (program_x87 != default_x87)
+        _FPU_SETCW(program_x87);
+}
+
+bool cpu_launch(struct heddle_pool *pool, const struct heddle_kernel_descriptor *kernel,
+                const struct heddle_block *model, struct heddle_error *error)
+{
+    uint64_t block_count = (uint64_t)model->grid[0] * model->grid[1] * model->grid[2];
+    struct grid grid = {
+        .kernel = kernel,
+        .model = *model,
+        .block_count = block_count,
+        .shared_bytes = roundup(kernel->shared_bytes + model->dynamic_shared_bytes, HEDDLE_MEMORY_ALIGNMENT),
+        .workers = (uint32_t)MIN(block_count, (uint64_t)heddle_pool_threads(pool)),
+        .error = error,
+    };
+    grid.model.size[0] += kernel->extra_threads;
+    grid.model.launch_scratch = grid.scratch;
+    heddle_pool_run(pool, (int)grid.workers, run_share, &grid);
+    return !grid_has_failed(&grid);
+}

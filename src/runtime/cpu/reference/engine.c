@@ -1,0 +1,54 @@
+/* A worker of the reference engine, from its first block to its last. */
+#include <sys/param.h>
+
+#include "runtime/cpu/engines.h"
+#include "runtime/cpu/reference/state.h"
+#include "runtime/cpu/services.h"
+#include "runtime/cpu/workspace.h"
+
+enum {
+    /* Twice what a GPU gives a thread at most. */
+    RECURSION_ROOM = 1 << 20,
+    /* What a worker keeps for the next launch: the stacks of the largest block, unless they are very large.
+     */
+    KEPT_STACKS = 2 * HEDDLE_MAX_BLOCK_THREADS,
+    KEPT_STACK_BYTES = 256 << 20,
+};
+
+static const struct heddle_services services = {
+    COMMON_SERVICES,          .barrier = service_barrier,         .shuffle = service_shuffle,
+    .ballot = service_ballot, .active_mask = service_active_mask, .poll = service_poll,
+    .yield = service_yield,   .exit_thread = service_exit_thread,
+};
+
+void reference_engine_run(struct grid *grid)
+{
+    const uint32_t *size = grid->model.size;
+    struct worker worker = {.share.grid = grid, .services = &services};
+    worker.threads_per_block = size[0] * size[1] * size[2];
+    worker.warps_per_block = howmany(worker.threads_per_block, HEDDLE_WARP_SIZE);
+    if (worker.threads_per_block > HEDDLE_MAX_BLOCK_THREADS + HEDDLE_WARP_SIZE) {
+        grid_fail(grid, "has serial code around its parallel regions, so its blocks must have one dimension. "
+                        "Give thread_limit one number.");
+        return;
+    }
+    struct workspace *workspace = workspace_get(resident_bytes(&worker));
+    if (!workspace) {
+        fail_for_block_memory(grid);
+        return;
+    }
+    struct stacks *stacks = worker.stacks = &workspace->fiber_stacks;
+    worker.home = (struct resident *)workspace->block_memory;
+    stacks_require(stacks, grid->kernel->stack_bytes + RECURSION_ROOM);
+
+    set_advancing(&worker, true);
+    run_warps(&worker);
+    set_advancing(&worker, false);
+
+    /* A failure leaves threads where they were. */
+    while (worker.guests)
+        retire_block(&worker, worker.guests);
+    if (grid_has_failed(grid) || stacks->count > KEPT_STACKS ||
+        stacks->count * grid->kernel->stack_bytes > KEPT_STACK_BYTES)
+        stacks_clear(stacks);
+}

@@ -1,0 +1,136 @@
+/* Which blocks a worker runs at once. As a rule that is one, but a GPU has many resident, and kernels count
+ * on it when their blocks wait for each other. So a worker whose threads all spin admits more. */
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <utlist.h>
+
+#include "runtime/cpu/reference/state.h"
+#include "runtime/cpu/services.h"
+
+enum {
+    /* What an H100 holds at once. A grid that needs more hangs there too. */
+    MAX_GUEST_WARPS = 132 * 64,
+    /* Rounds of the queue in which all must spin: enough for a thread that has got going to be seen as such.
+     */
+    SPINNING_ROUNDS = SPIN_CYCLE_STATES + 2,
+    /* A thread that counts its tries is never seen to spin, and looks like one with many atomics to do. So
+     * more blocks also come in after this many rounds, for each resident block, in which no thread exits. */
+    PATIENT_ROUNDS = 1024,
+};
+
+static size_t shared_offset(const struct worker *worker)
+{
+    return roundup(sizeof(struct resident) + worker->warps_per_block * sizeof(struct warp),
+                   HEDDLE_MEMORY_ALIGNMENT);
+}
+
+size_t resident_bytes(const struct worker *worker)
+{
+    const struct grid *grid = worker->share.grid;
+    /* The margin keeps a kernel that strays a little past its shared memory out of the heap's records. */
+    return shared_offset(worker) + grid->shared_bytes +
+           roundup(grid->kernel->frame_bytes, HEDDLE_MEMORY_ALIGNMENT) + HEDDLE_MEMORY_ALIGNMENT;
+}
+
+static void count_guest_warps(struct worker *worker, int blocks)
+{
+    atomic_fetch_add_explicit(&worker->share.grid->guest_warps, blocks * (int)worker->warps_per_block,
+                              memory_order_relaxed);
+}
+
+static struct resident *find_room(struct worker *worker)
+{
+    if (!worker->home_is_taken) {
+        worker->home_is_taken = true;
+        return worker->home;
+    }
+    struct resident *guest = aligned_alloc(HEDDLE_MEMORY_ALIGNMENT, resident_bytes(worker));
+    if (!guest) {
+        fail_for_block_memory(worker->share.grid);
+        return NULL;
+    }
+    DL_APPEND(worker->guests, guest);
+    count_guest_warps(worker, 1);
+    return guest;
+}
+
+bool admit_block(struct worker *worker)
+{
+    struct grid *grid = worker->share.grid;
+    if (worker->home_is_taken &&
+        atomic_load_explicit(&grid->guest_warps, memory_order_relaxed) >= MAX_GUEST_WARPS)
+        return false;
+    struct heddle_block block = grid->model;
+    block.services = worker->services;
+    struct resident *resident = share_next_block(&worker->share, block.id) ? find_room(worker) : NULL;
+    if (!resident)
+        return false;
+
+    resident->running = (struct running_block){block, &worker->share};
+    resident->shared = (char *)resident + shared_offset(worker);
+    resident->live_warps = worker->warps_per_block;
+    resident->active_warps = 0;
+    memset(resident->barriers, 0, sizeof resident->barriers);
+    for (uint32_t number = 0; number < worker->warps_per_block; number++) {
+        struct warp *warp = &resident->warps[number];
+        uint32_t lanes = MIN(worker->threads_per_block - number * HEDDLE_WARP_SIZE, HEDDLE_WARP_SIZE);
+        memset(warp, 0, offsetof(struct warp, lanes));
+        warp->live = UINT32_MAX >> (HEDDLE_WARP_SIZE - lanes);
+        warp->number = number;
+        warp->resident = resident;
+        wake_lanes(worker, warp, warp->live);
+    }
+    worker->resident_count++;
+    return true;
+}
+
+void retire_block(struct worker *worker, struct resident *resident)
+{
+    worker->resident_count--;
+    if (resident == worker->home) {
+        worker->home_is_taken = false;
+        return;
+    }
+    DL_DELETE(worker->guests, resident);
+    count_guest_warps(worker, -1);
+    free(resident);
+}
+
+void set_advancing(struct worker *worker, bool advancing)
+{
+    if (worker->advancing == advancing)
+        return;
+    worker->advancing = advancing;
+    atomic_fetch_add_explicit(&worker->share.grid->advancing_workers, advancing ? 1 : -1,
+                              memory_order_relaxed);
+}
+
+/* Half as many again each time, so that the rounds before the last block is in add up to a few of the last.
+ */
+static bool admit_more(struct worker *worker)
+{
+    uint64_t before = worker->resident_count;
+    for (uint64_t wanted = before / 2 + 1; wanted > 0 && admit_block(worker);)
+        wanted--;
+    worker->turns_without_exit = 0;
+    return worker->resident_count > before;
+}
+
+void consider_admission(struct worker *worker, bool all_spin)
+{
+    uint64_t round = MAX(worker->queue_length, 1);
+    if (worker->turns_without_exit > PATIENT_ROUNDS * worker->resident_count * round) {
+        admit_more(worker);
+        return;
+    }
+    if (!all_spin || ++worker->spinning_turns <= SPINNING_ROUNDS * round)
+        return;
+    worker->spinning_turns = 0;
+    set_advancing(worker, false);
+    /* As long as another worker gets on, it may be the one that these threads wait for, as with a lock. */
+    if (atomic_load_explicit(&worker->share.grid->advancing_workers, memory_order_relaxed) > 0 ||
+        !admit_more(worker))
+        sched_yield();
+}

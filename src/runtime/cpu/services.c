@@ -1,0 +1,57 @@
+#include "runtime/cpu/services.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "runtime/cpu/memory.h"
+#include "runtime/cpu/print.h"
+
+_Noreturn void service_fail(const struct heddle_block *block, const char *what, const char *where)
+{
+    struct share *share = share_of(block);
+    size_t length = strlen(what);
+    grid_fail(share->grid, "failed%s%s in block (%" PRIu32 ", %" PRIu32 ", %" PRIu32 "): %s%s",
+              where ? " at " : "", where ? where : "", block->id[0], block->id[1], block->id[2], what,
+              length > 0 && what[length - 1] == '.' ? "" : ".");
+    context_resume(&share->host);
+}
+
+int32_t service_print(const struct heddle_block *block, const char *format, const void *arguments)
+{
+    (void)block;
+    return print_packed(stdout, format, arguments);
+}
+
+void *service_allocate(const struct heddle_block *block, uint64_t bytes, uint64_t alignment)
+{
+    (void)block;
+    if (bytes > cpu_memory_total() || !powerof2(alignment))
+        return NULL;
+    return aligned_alloc(MAX(alignment, alignof(max_align_t)), MAX(bytes, 1));
+}
+
+void service_release(const struct heddle_block *block, void *memory)
+{
+    (void)block;
+    free(memory);
+}
+
+uint64_t service_nanoseconds(const struct heddle_block *block)
+{
+    (void)block;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void fail_for_block_memory(struct grid *grid)
+{
+    grid_fail(grid,
+              "finds no memory for its threads, whose variables take %" PRIu64 " bytes of stack and %" PRIu64
+              " more for each block. Use smaller private arrays, or fewer threads.",
+              grid->kernel->stack_bytes, grid->kernel->frame_bytes + grid->shared_bytes);
+}

@@ -1,0 +1,20 @@
+/* The services of abi/kernel.h that both engines share. */
+#ifndef HEDDLE_RUNTIME_CPU_SERVICES_H
+#define HEDDLE_RUNTIME_CPU_SERVICES_H
+
+#include "runtime/cpu/grid.h"
+
+_Noreturn void service_fail(const struct heddle_block *block, const char *what, const char *where);
+int32_t service_print(const struct heddle_block *block, const char *format, const void *arguments);
+void *service_allocate(const struct heddle_block *block, uint64_t bytes, uint64_t alignment);
+void service_release(const struct heddle_block *block, void *memory);
+uint64_t service_nanoseconds(const struct heddle_block *block);
+
+#define COMMON_SERVICES                                                                                     \
+    .fail = service_fail, .print = service_print, .allocate = service_allocate, .release = service_release, \
+    .nanoseconds = service_nanoseconds
+
+/* Fails the launch for want of memory to run a block in. */
+void fail_for_block_memory(struct grid *grid);
+
+#endif

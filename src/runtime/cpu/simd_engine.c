@@ -1,0 +1,68 @@
+/* The SIMD engine's part in the runtime: one call for each block, on a stack of the runtime's own. */
+#include <immintrin.h>
+#include <sched.h>
+
+#include "runtime/cpu/engines.h"
+#include "runtime/cpu/services.h"
+#include "runtime/cpu/workspace.h"
+
+enum { RECURSION_ROOM = 32 << 20, PAUSES_PER_YIELD = 1024 };
+
+struct worker {
+    struct running_block running;
+    struct share share;
+    char *memory; /* shared memory, then the frame */
+    unsigned pauses;
+};
+
+/* A block that waits for another would wait for ever if that one has failed. */
+static void leave_if_failed(const struct heddle_block *block)
+{
+    const struct share *share = share_of(block);
+    if (grid_has_failed(share->grid))
+        context_resume(&share->host);
+}
+
+static void wait_for_other_block(const struct heddle_block *block)
+{
+    struct worker *worker = (struct worker *)block;
+    leave_if_failed(block);
+    if (++worker->pauses % PAUSES_PER_YIELD == 0)
+        sched_yield();
+    else
+        _mm_pause();
+}
+
+static const struct heddle_services services = {COMMON_SERVICES, .poll = leave_if_failed,
+                                                .yield = wait_for_other_block};
+
+static void run_blocks(void *argument)
+{
+    struct worker *worker = argument;
+    struct heddle_block *block = &worker->running.block;
+    const struct grid *grid = worker->share.grid;
+    heddle_kernel_entry *run = grid->kernel->run;
+    char *shared = worker->memory, *frame = shared + grid->shared_bytes;
+    while (share_next_block(&worker->share, block->id))
+        run(block, shared, frame, 0);
+    context_resume(&worker->share.host);
+}
+
+void simd_engine_run(struct grid *grid)
+{
+    struct workspace *workspace = workspace_get(grid->shared_bytes + grid->kernel->frame_bytes);
+    if (workspace)
+        stacks_require(&workspace->block_stacks, grid->kernel->stack_bytes + RECURSION_ROOM);
+    struct stack *stack = workspace ? stacks_take(&workspace->block_stacks) : NULL;
+    if (!stack) {
+        fail_for_block_memory(grid);
+        if (workspace)
+            stacks_clear(&workspace->block_stacks);
+        return;
+    }
+    struct worker worker = {
+        .running = {grid->model, &worker.share}, .share.grid = grid, .memory = workspace->block_memory};
+    worker.running.block.services = &services;
+    context_start(&worker.share.host, stack->top, run_blocks, &worker);
+    stacks_give_back(&workspace->block_stacks, stack);
+}

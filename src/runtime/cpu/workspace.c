@@ -1,0 +1,40 @@
+#include "runtime/cpu/workspace.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "runtime/cpu/memory.h"
+
+static pthread_key_t key;
+
+static void destroy(void *argument)
+{
+    struct workspace *workspace = argument;
+    stacks_clear(&workspace->block_stacks);
+    stacks_clear(&workspace->fiber_stacks);
+    cpu_memory_release(workspace->block_memory);
+    free(workspace);
+}
+
+__attribute__((constructor)) static void create_key(void)
+{
+    pthread_key_create(&key, destroy);
+}
+
+struct workspace *workspace_get(size_t block_memory_bytes)
+{
+    struct workspace *workspace = pthread_getspecific(key);
+    if (!workspace) {
+        workspace = calloc(1, sizeof *workspace);
+        if (!workspace || pthread_setspecific(key, workspace) != 0) {
+            free(workspace);
+            return NULL;
+        }
+    }
+    if (!workspace->block_memory || block_memory_bytes > workspace->block_memory_bytes) {
+        cpu_memory_release(workspace->block_memory);
+        workspace->block_memory = cpu_memory_allocate(block_memory_bytes, false);
+        workspace->block_memory_bytes = block_memory_bytes;
+    }
+    return workspace->block_memory ? workspace : NULL;
+}

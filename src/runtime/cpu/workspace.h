@@ -1,0 +1,17 @@
+/* The memory that a host thread keeps between launches, so that a warm launch allocates nothing. */
+#ifndef HEDDLE_RUNTIME_CPU_WORKSPACE_H
+#define HEDDLE_RUNTIME_CPU_WORKSPACE_H
+
+#include "runtime/cpu/stacks.h"
+
+struct workspace {
+    struct stacks block_stacks; /* the SIMD engine's one */
+    struct stacks fiber_stacks; /* the reference engine's */
+    char *block_memory;
+    size_t block_memory_bytes;
+};
+
+/* The calling thread's, with at least that much block memory, or null. It ends with the thread. */
+struct workspace *workspace_get(size_t block_memory_bytes);
+
+#endif

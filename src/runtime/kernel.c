@@ -1,0 +1,163 @@
+#include "runtime/kernel.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Code for a known block shape is faster, but a program that sweeps through shapes must not compile for ever.
+ */
+enum { MAX_SHAPED_VARIANTS = 8 };
+
+struct variant {
+    bool any_shape;
+    uint32_t block[3];
+    struct device_code *code;
+    struct variant *older;
+};
+
+const struct heddle_kernel_info *heddle_kernel_describe(const struct heddle_kernel *kernel)
+{
+    return &kernel->info;
+}
+
+static const struct variant *find_variant(const struct variant *newest, const uint32_t block[3], int *shapes)
+{
+    const struct variant *general = NULL;
+    *shapes = 0;
+    for (const struct variant *variant = newest; variant; variant = variant->older) {
+        if (variant->any_shape)
+            general = variant;
+        else if (memcmp(variant->block, block, sizeof variant->block) == 0)
+            return variant;
+        else
+            ++*shapes;
+    }
+    return general;
+}
+
+static struct variant *load_variant(const struct heddle_kernel *kernel, const uint32_t block[3],
+                                    bool any_shape, struct heddle_error *error)
+{
+    struct variant *variant = malloc(sizeof *variant);
+    if (!variant) {
+        heddle_out_of_memory(error);
+        return NULL;
+    }
+    struct heddle_device *device = kernel->home->device;
+    *variant = (struct variant){.any_shape = any_shape, .block = {block[0], block[1], block[2]}};
+    variant->code = device->operations->load_code(device, &kernel->home->bitcode, &kernel->info,
+                                                  any_shape ? NULL : block, error);
+    if (variant->code)
+        return variant;
+    free(variant);
+    return NULL;
+}
+
+static void unload_variant(const struct heddle_kernel *kernel, struct variant *variant)
+{
+    struct heddle_device *device = kernel->home->device;
+    device->operations->unload_code(device, variant->code);
+    free(variant);
+}
+
+/* Takes no lock: loading needs the dynamic loader's, which a constructor that launches already holds. */
+static const struct variant *variant_for(struct heddle_kernel *kernel, const uint32_t block[3],
+                                         struct heddle_error *error)
+{
+    int shapes;
+    struct variant *newest = atomic_load_explicit(&kernel->variants, memory_order_acquire);
+    const struct variant *found = find_variant(newest, block, &shapes);
+    if (found)
+        return found;
+
+    struct variant *fresh = load_variant(kernel, block, shapes >= MAX_SHAPED_VARIANTS, error);
+    if (!fresh)
+        return NULL;
+    while (!found) {
+        fresh->older = newest;
+        if (atomic_compare_exchange_strong_explicit(&kernel->variants, &newest, fresh, memory_order_acq_rel,
+                                                    memory_order_acquire))
+            return fresh;
+        found = find_variant(newest, block, &shapes);
+    }
+    unload_variant(kernel, fresh);
+    return found;
+}
+
+void kernel_unload_variants(struct heddle_kernel *kernel)
+{
+    struct variant *variant = atomic_exchange_explicit(&kernel->variants, NULL, memory_order_acquire);
+    while (variant) {
+        struct variant *older = variant->older;
+        unload_variant(kernel, variant);
+        variant = older;
+    }
+}
+
+/* Here and below, an error goes on from "kernel at LOCATION ". */
+static bool check_dimensions(const uint32_t asked[3], const uint32_t limit[3], const char *unit,
+                             const char *clause, struct heddle_error *error)
+{
+    for (int i = 0; i < 3; i++) {
+        if (asked[i] == 0)
+            return heddle_fail(error, "asks for 0 %s in %c; the least is 1. Raise %s.", unit, "xyz"[i],
+                               clause);
+        if (asked[i] > limit[i])
+            return heddle_fail(error, "asks for %" PRIu32 " %s in %c; the limit is %" PRIu32 ". Lower %s.",
+                               asked[i], unit, "xyz"[i], limit[i], clause);
+    }
+    return true;
+}
+
+static bool check_shape(const struct heddle_device_info *limits, const struct heddle_launch *launch,
+                        struct heddle_error *error)
+{
+    uint64_t threads;
+    bool overflows =
+        __builtin_mul_overflow((uint64_t)launch->block[0] * launch->block[1], launch->block[2], &threads);
+    if (!overflows && threads > limits->max_block_threads)
+        return heddle_fail(
+            error, "asks for %" PRIu64 " threads per block; the limit is %" PRIu32 ". Lower thread_limit.",
+            threads, limits->max_block_threads);
+    return check_dimensions(launch->block, limits->max_block, "threads per block", "thread_limit", error) &&
+           check_dimensions(launch->grid, limits->max_grid, "blocks", "num_teams", error);
+}
+
+static bool check_shared_memory(const struct heddle_device_info *limits, uint64_t static_bytes,
+                                uint64_t dynamic_bytes, struct heddle_error *error)
+{
+    uint64_t bytes = __builtin_elementwise_add_sat(static_bytes, dynamic_bytes);
+    if (bytes <= limits->max_shared_bytes)
+        return true;
+    const char *remedy = "Make its shared arrays smaller, or lower ompx_dyn_cgroup_mem";
+    if (dynamic_bytes == 0)
+        remedy = "Make its shared arrays smaller";
+    else if (static_bytes == 0)
+        remedy = "Lower ompx_dyn_cgroup_mem";
+    return heddle_fail(error,
+                       "asks for %" PRIu64 " bytes of shared memory per block; the limit is %" PRIu64 ". %s.",
+                       bytes, limits->max_shared_bytes, remedy);
+}
+
+static bool check_and_launch(struct heddle_kernel *kernel, const struct heddle_launch *launch,
+                             struct heddle_error *error)
+{
+    struct heddle_device *device = kernel->home->device;
+    if (!check_shape(&device->info, launch, error) ||
+        !check_shared_memory(&device->info, 0, launch->dynamic_shared_bytes, error))
+        return false;
+    const struct variant *variant = variant_for(kernel, launch->block, error);
+    if (!variant)
+        return heddle_fail(error, "cannot be compiled: %s", error->message);
+    return check_shared_memory(&device->info, variant->code->static_shared_bytes,
+                               launch->dynamic_shared_bytes, error) &&
+           device->operations->launch(device, variant->code, kernel->home->globals, launch, error);
+}
+
+bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_launch *launch,
+                          struct heddle_error *error)
+{
+    return check_and_launch(kernel, launch, error) ||
+           heddle_fail(error, "kernel at %s %s", kernel->info.location, error->message);
+}

@@ -1,0 +1,23 @@
+/* Reading the file that abi/manifest.h describes. */
+#ifndef HEDDLE_RUNTIME_MANIFEST_H
+#define HEDDLE_RUNTIME_MANIFEST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "abi/manifest.h"
+
+/* Points into the file's content. */
+struct manifest {
+    const struct heddle_manifest_header *header;
+    const struct heddle_manifest_variable *variables;
+    const struct heddle_manifest_kernel *kernels;
+    const struct heddle_manifest_segment *segments;
+    const struct heddle_manifest_relocation *relocations;
+    const char *text;
+};
+
+/* False if anything in it lies outside the file or the globals. `content` is aligned as malloc aligns. */
+bool manifest_parse(const char *content, size_t bytes, struct manifest *manifest);
+
+#endif
