@@ -1,8 +1,8 @@
-add_executable(heddle_cli cc.c main.c)
+add_executable(heddle_cli cc.c info.c main.c)
 set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
 target_compile_definitions(heddle_cli PRIVATE
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
-target_link_libraries(heddle_cli PRIVATE heddle_base)
+target_link_libraries(heddle_cli PRIVATE heddle heddle_base)
 
 foreach(command cc c++)
   add_custom_command(TARGET heddle_cli POST_BUILD

@@ -17,6 +17,7 @@ struct command {
 static const struct command commands[] = {
     {"cc", "cc ARGUMENTS...", "compile and link C with OpenMP offload; takes clang's arguments", command_cc},
     {"c++", "c++ ARGUMENTS...", "the same for C++", command_cxx},
+    {"info", "info", "show the devices, their limits, the instruction set and the cache", command_info},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
