@@ -2,5 +2,5 @@
 file(GLOB sources CONFIGURE_DEPENDS openmp/*.c ompx/*.c)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
-  heddle_program_test(acceptance.${name} ${source} OPTIMIZE O0 O2 ENGINES simd reference FLAGS -g)
+  heddle_program_test(acceptance.${name} ${source} OPTIMIZE O0 O2 ENGINES auto simd reference FLAGS -g)
 endforeach()

@@ -12,7 +12,7 @@
     {                                                                \
         body;                                                        \
     }
-#define NEW(signature, parameters, value) OPERATOR(void *, nw, na, signature, parameters, return value)
+#define NEW(signature, parameters, value) OPERATOR(void *, nw, na, signature, parameters, return (value))
 #define DELETE(signature, ...) \
     OPERATOR(void, dl, da, signature, (void *memory __VA_OPT__(, ) __VA_ARGS__), free(memory))
 #define UNUSED __attribute__((unused))

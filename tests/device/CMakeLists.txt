@@ -1,0 +1,29 @@
+# What device code may count on. Each program is a list of cases, and runs one alone if given its name.
+
+# `simd` makes it an error for a kernel to fall back to the reference engine.
+function(device_test source)
+  cmake_path(GET source STEM name)
+  heddle_program_test(device.${name} ${source} ENGINES simd reference ${ARGN})
+endfunction()
+
+device_test(regions.c OPTIMIZE O0 O2)
+device_test(team_sizes.c)
+heddle_run_test(device.team_sizes.rounded device.team_sizes.O2 ENGINES simd reference
+  ENVIRONMENT HEDDLE_ROUND_TEAMS=1)
+device_test(queries.c)
+device_test(loops.c)
+device_test(reductions.c FLAGS -latomic)
+device_test(synchronization.c)
+device_test(tasks.c)
+device_test(calls.c OPTIMIZE O0 O2 FLAGS -lm)
+device_test(c_library.c)
+device_test(printing.c OPTIMIZE O0 O2 OUTPUT printing.txt)
+device_test(classes.cpp)
+device_test(kernel_language.cpp OPTIMIZE O0 O2)
+device_test(gpu_intrinsics.c)
+device_test(block_algorithms.c)
+device_test(team_algorithms.cpp FLAGS -g)
+
+heddle_program_test(device.waiting waiting.c ENGINES auto reference)
+# No wait may depend on another core's running the thread that ends it.
+heddle_run_test(device.waiting.one_worker device.waiting.O2 ENGINES auto reference ENVIRONMENT HEDDLE_THREADS=1)

@@ -1,0 +1,227 @@
+// Every schedule and counter type of worksharing and distribute loops runs each iteration exactly once.
+#include <limits.h>
+#include <omp.h>
+#include <stdint.h>
+
+#include "cases.h"
+
+enum { TEAMS = 5, THREADS = 37, MOST = 1000, LOOPS = 11 };
+static const int counts[] = {0, 1, THREADS - 1, THREADS, TEAMS *THREADS + 1, MOST};
+enum { COUNTS = sizeof counts / sizeof *counts };
+
+static int hits[LOOPS][MOST], owners[LOOPS][MOST];
+
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define VISIT(loop, i) \
+    (hits[loop][i]++, owners[loop][i] = omp_get_team_num() * THREADS + omp_get_thread_num())
+
+static void expect_once(int loops, int count)
+{
+    for (int loop = 0; loop < loops; loop++)
+        for (int i = 0; i < MOST; i++)
+            expect("hits", loop * MOST + i, hits[loop][i], i < count);
+    memset(hits, 0, sizeof hits);
+}
+
+#define WORKSHARE(loop, ...)    \
+    PRAGMA(omp for __VA_ARGS__) \
+    for (int i = 0; i < n; i++) \
+        VISIT(loop, i);
+
+static void worksharing_schedules(void)
+{
+    for (int k = 0; k < COUNTS; k++) {
+        int n = counts[k], chunk = 3 + k;
+#pragma omp target parallel num_threads(THREADS) map(hits, owners)
+        {
+            WORKSHARE(0, schedule(static))
+            WORKSHARE(1, schedule(static, chunk) nowait)
+            WORKSHARE(2, schedule(static, 1))
+            WORKSHARE(3, schedule(dynamic) nowait)
+            WORKSHARE(4, schedule(monotonic : dynamic, chunk) nowait)
+            WORKSHARE(5, schedule(guided))
+            WORKSHARE(6, schedule(nonmonotonic : guided, 2000))
+            WORKSHARE(7, schedule(auto))
+            WORKSHARE(8, simd schedule(simd : static, 4))
+            WORKSHARE(9, schedule(static, INT_MAX / 2))
+            omp_set_schedule(omp_sched_static, chunk);
+            WORKSHARE(10, schedule(runtime))
+        }
+        expect_once(LOOPS, n);
+        for (int i = 0; i < n; i++) {
+            expect("static", i, i == 0 || owners[0][i] >= owners[0][i - 1], 1);
+            expect("chunked", i, owners[1][i], i / chunk % THREADS);
+            expect("cyclic", i, owners[2][i], i % THREADS);
+            expect("dynamic", i, owners[4][i], owners[4][i - i % chunk]);
+            expect("runtime", i, owners[10][i], i / chunk % THREADS);
+        }
+    }
+}
+
+#define DISTRIBUTE(loop, ...)          \
+    PRAGMA(omp distribute __VA_ARGS__) \
+    for (int i = 0; i < n; i++)        \
+        VISIT(loop, i);
+
+static void distribute_schedules(void)
+{
+    for (int k = 0; k < COUNTS; k++) {
+        int n = counts[k], chunk = 50 + k;
+#pragma omp target teams num_teams(TEAMS) thread_limit(THREADS) map(hits, owners)
+        {
+            DISTRIBUTE(0)
+            DISTRIBUTE(1, dist_schedule(static, chunk))
+            DISTRIBUTE(2, simd)
+            DISTRIBUTE(3, parallel for)
+            DISTRIBUTE(4, parallel for dist_schedule(static, chunk) schedule(static, 2))
+            DISTRIBUTE(5, parallel for dist_schedule(static) schedule(dynamic, 3))
+            DISTRIBUTE(6, parallel for simd schedule(guided) num_threads(5))
+        }
+        expect_once(7, n);
+        for (int i = 0; i < n; i++) {
+            expect("team", i, owners[1][i], i / chunk % TEAMS * THREADS);
+            expect("team", i, owners[4][i] / THREADS, i / chunk % TEAMS);
+        }
+    }
+}
+
+#define COMBINED(loop, ...)                          \
+    PRAGMA(omp target __VA_ARGS__ map(hits, owners)) \
+    for (int i = 0; i < n; i++)                      \
+        hits[loop][i]++;
+
+static void combined_constructs(void)
+{
+    for (int k = 0; k < COUNTS; k++) {
+        int n = counts[k];
+        COMBINED(0, teams distribute parallel for simd)
+        COMBINED(1, teams distribute parallel for num_teams(TEAMS) num_threads(THREADS) schedule(static, 7))
+        COMBINED(2, teams distribute parallel for dist_schedule(static, 100) thread_limit(THREADS))
+        COMBINED(3, teams distribute parallel for num_teams(2 * MOST) schedule(dynamic) if (parallel : n > 40))
+        COMBINED(4, teams distribute simd)
+        COMBINED(5, teams loop)
+        COMBINED(6, parallel loop order(concurrent))
+        COMBINED(7, simd simdlen(8))
+        expect_once(8, n);
+    }
+}
+
+static void counter_types(void)
+{
+    int n = 201;
+    int64_t far = INT64_C(1) << 40;
+#pragma omp target teams num_teams(TEAMS) thread_limit(THREADS) map(hits)
+    {
+#pragma omp distribute parallel for
+        for (unsigned i = UINT_MAX - n; i < UINT_MAX; i++)
+            hits[0][UINT_MAX - 1 - i]++;
+#pragma omp distribute parallel for schedule(dynamic, 4)
+        for (int64_t i = -far; i < far * (n - 1); i += far)
+            hits[1][i / far + 1]++;
+#pragma omp distribute parallel for schedule(static, 5)
+        for (size_t i = 3 * n; i > 0; i -= 3)
+            hits[2][i / 3 - 1]++;
+#pragma omp distribute parallel for
+        for (signed char i = -100; i <= 100; i++)
+            hits[3][i + 100]++;
+#pragma omp distribute parallel for schedule(guided, 2)
+        for (int *cell = hits[4]; cell != hits[4] + n; cell++)
+            ++*cell;
+#pragma omp distribute parallel for schedule(dynamic)
+        for (uint64_t i = UINT64_MAX - n; i < UINT64_MAX; i++)
+            hits[5][UINT64_MAX - 1 - i]++;
+#pragma omp distribute parallel for
+        for (int i = INT_MAX; i > INT_MAX - n; i--)
+            hits[6][INT_MAX - i]++;
+    }
+    expect_once(7, n);
+}
+
+static void collapsed_nests(void)
+{
+    int depth = 5, height = 7, width = 19;
+#pragma omp target teams distribute parallel for collapse(3) map(hits)
+    for (int z = 0; z < depth; z++)
+        for (long y = height - 1; y >= 0; y--)
+            for (int x = 1; x <= 2 * width; x += 2)
+                hits[0][(z * height + y) * width + x / 2]++;
+    expect_once(1, depth * height * width);
+
+#pragma omp target parallel for collapse(2) map(hits)
+    for (int row = 0; row < width; row++)
+        for (int column = 0; column <= row; column++)
+            hits[0][row * (row + 1) / 2 + column]++;
+    expect_once(1, width * (width + 1) / 2);
+
+#pragma omp target teams distribute parallel for collapse(2) map(hits)
+#pragma omp tile sizes(4, 8)
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            hits[0][y * width + x]++;
+    expect_once(1, height * width);
+}
+
+static void last_iteration(void)
+{
+    for (int k = 1; k < COUNTS; k++) {
+        int n = counts[k], last = -1, counter = -1, values[4] = {0};
+#pragma omp target teams distribute parallel for lastprivate(last, counter) map(last, counter) \
+    num_teams(TEAMS) thread_limit(THREADS)
+        for (counter = 0; counter < n; counter++)
+            last = 3 * counter;
+        expect_equal(last, 3 * (n - 1));
+        expect_equal(counter, n);
+
+#pragma omp target map(values) thread_limit(THREADS)
+        {
+            int chunked = 0, dynamic = 0, stepped = 10, both = 4;
+#pragma omp parallel
+            {
+#pragma omp for lastprivate(chunked) schedule(static, 3)
+                for (int i = 0; i < n; i++)
+                    chunked = i + 1;
+#pragma omp for lastprivate(dynamic) schedule(dynamic, 5)
+                for (int i = 0; i < n; i++)
+                    dynamic = i + 2;
+#pragma omp for linear(stepped : 2)
+                for (int i = 0; i < n; i++)
+                    stepped += 2;
+#pragma omp for firstprivate(both) lastprivate(both)
+                for (int i = 0; i < n; i++)
+                    both *= i == n - 1 ? n : 1;
+            }
+            values[0] = chunked, values[1] = dynamic, values[2] = stepped, values[3] = both;
+        }
+        expect_equal(values[0], n);
+        expect_equal(values[1], n + 1);
+        expect_equal(values[2], 10 + 2 * n);
+        expect_equal(values[3], 4 * n);
+    }
+}
+
+// Two static loops of one length give each thread the same iterations, so nowait between them is safe.
+static void static_loops_agree(void)
+{
+    int first[MOST], second[MOST];
+#pragma omp target parallel num_threads(THREADS) map(from : first, second)
+    {
+#pragma omp for schedule(static) nowait
+        for (int i = 0; i < MOST; i++)
+            first[i] = omp_get_thread_num();
+#pragma omp for schedule(static) nowait
+        for (int i = 0; i < MOST; i++)
+            second[i] = first[i] - omp_get_thread_num();
+    }
+    for (int i = 0; i < MOST; i++)
+        expect("second", i, second[i], 0);
+}
+
+int main(int argc, char **argv)
+{
+    const struct test_case cases[] = {
+        CASE(worksharing_schedules), CASE(distribute_schedules), CASE(combined_constructs),
+        CASE(counter_types),         CASE(collapsed_nests),      CASE(last_iteration),
+        CASE(static_loops_agree),
+    };
+    return RUN_CASES(cases, argc, argv);
+}

@@ -1,0 +1,68 @@
+# A kernel that cannot run ends its program with status 1 and one line, which names the source line.
+set(program errors.bad_kernels)
+heddle_test_program(${program} bad_kernels.c -O2 -g)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS bad_kernels.c)
+file(READ bad_kernels.c source)
+
+# error_test(CASE REGEX [any option of heddle_run_test])
+#
+# In REGEX, <MARK> stands for the file name and number of the line that ends in "// MARK".
+function(error_test case regex)
+  while(regex MATCHES "<([a-z_ ]+)>")
+    set(mark ${CMAKE_MATCH_1})
+    string(FIND "${source}" "// ${mark}\n" offset)
+    if(offset LESS 0)
+      message(FATAL_ERROR "No line of bad_kernels.c is marked \"${mark}\".")
+    endif()
+    string(SUBSTRING "${source}" 0 ${offset} before)
+    string(REGEX MATCHALL "\n" ends "${before}\n")
+    list(LENGTH ends line)
+    string(REPLACE "<${mark}>" "[^ ]*bad_kernels.c:${line}" regex "${regex}")
+  endwhile()
+  heddle_run_test(errors.${case} ${program} ARGUMENTS ${case} ERROR "^heddle: ${regex}" ${ARGN})
+endfunction()
+set(both ENGINES simd reference)
+
+heddle_run_test(errors.largest_launches ${program} ARGUMENTS largest_launches ${both})
+error_test(wide_block "kernel at <launch> asks for 1025 threads per block. the limit is 1024. Lower thread_limit")
+error_test(square_block "kernel at <launch> asks for 2048 threads per block. the limit is 1024")
+error_test(vast_block "kernel at <launch> asks for 4294967296 threads per block. the limit is 1024")
+error_test(deep_block "kernel at <launch> asks for 65 threads per block in z. the limit is 64")
+error_test(tall_grid "kernel at <launch> asks for 65536 blocks in y. the limit is 65535. Lower num_teams")
+error_test(negative_grid "kernel at <launch> has -1 in its num_teams clause")
+error_test(dynamic_shared "kernel at <launch> asks for 1048576 bytes of shared memory.*ompx_dyn_cgroup_mem")
+error_test(static_shared "kernel at <static_shared> asks for 1048576 bytes of shared memory.*smaller" ${both})
+
+error_test(failed_allocation "the directive at <failed_allocation> cannot map 'vast.*cannot allocate")
+error_test(failed_new_variable "kernel at <failed_new_variable> failed .*no room for a variable" ${both})
+
+error_test(missing_function "kernel at <missing_function> .*only_on_host" ENGINES auto simd reference)
+error_test(missing_variable "kernel at <missing_variable> .*host_table" ${both})
+error_test(missing_c_function "kernel at <missing_c_function> .*getenv" ${both})
+error_test(missing_omp_function "kernel at <missing_omp_function> .*omp_display_env" ${both})
+error_test(unknown_assembly "kernel at <unknown_assembly> .*pmevent" ${both})
+
+error_test(trap "kernel at <trap> failed at <trap itself> in block .*trap" ${both})
+error_test(assertion "kernel at <assertion> failed at <assertion itself> .*assertion `cells.*> 0` failed" ${both})
+error_test(abort_in_region "kernel at <abort_in_region> failed at <abort_in_region itself> .*abort" ${both})
+error_test(error_directive "kernel at <error_directive> failed at <error_directive itself> .*no such cell" ${both})
+error_test(trap_in_deferred_kernel "kernel at <trap_in_deferred_kernel> failed .*trap" ${both})
+error_test(null_function "kernel at <null_function> failed .*pointer" ${both})
+
+error_test(deadlock "kernel at <deadlock> .*deadlock: thread" ENGINES reference)
+error_test(lanes_wait_for_each_other "kernel at <lanes_wait_for_each_other> cannot be compiled: .*SIMD"
+  ENGINES simd)
+
+# Without -g, a kernel is known by its function and line.
+heddle_test_program(${program}.plain bad_kernels.c -O0)
+heddle_run_test(errors.trap.plain ${program}.plain ARGUMENTS trap ${both}
+  ERROR "^heddle: kernel at trap:[0-9]+ failed in block .*trap")
+
+# The runtime starts the compiler that lies beside it, so a copy of it gets one that crashes.
+set(broken ${CMAKE_CURRENT_BINARY_DIR}/broken)
+configure_file(crashing_compiler.sh ${broken}/heddle/heddle-compile COPYONLY)
+add_test(NAME errors.compiler_crash.copy COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:heddle> ${broken})
+set_property(TEST errors.compiler_crash.copy PROPERTY FIXTURES_SETUP broken_runtime)
+error_test(compiler_crash "kernel at <launch> cannot be compiled: the compiler crashed .Segmentation fault"
+  ENVIRONMENT LD_LIBRARY_PATH=${broken} REAL_COMPILER=${HEDDLE_PRIVATE_DIR}/heddle-compile)
+set_property(TEST errors.compiler_crash.auto APPEND PROPERTY FIXTURES_REQUIRED broken_runtime)
