@@ -1,0 +1,12 @@
+set(failures ${CMAKE_CURRENT_BINARY_DIR}/trials)
+file(MAKE_DIRECTORY ${failures})
+
+add_executable(heddle_fuzz
+  arrays.c calls.c control.c cooperation.c expressions.c generator.c indices.c kernels.c locals.c main.c
+  program.c statements.c trial.c)
+set_target_properties(heddle_fuzz PROPERTIES
+  OUTPUT_NAME heddle-fuzz RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(heddle_fuzz PRIVATE FUZZ_HEDDLE="$<TARGET_FILE:heddle_cli>"
+  FUZZ_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}" FUZZ_OUTPUT_DIR="${failures}")
+target_link_libraries(heddle_fuzz PRIVATE heddle_base)
+add_dependencies(heddle_fuzz heddle_cli)

@@ -1,0 +1,44 @@
+#include "program.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "generator.h"
+
+#define obstack_chunk_alloc malloc
+#define obstack_chunk_free free
+
+static void write_kernel(FILE *out, const struct batch *batch, int number)
+{
+    struct generator g = {.random = batch->seed, .omissions = batch->omissions, .trips = 1};
+    g.random = random_word(&g) + (uint64_t)number;
+    g.random = random_word(&g);
+    obstack_init(&g.strings);
+    g.prefix = text(&g, "kernel_%d", number);
+
+    fprintf(out, "\n// Seed %" PRIu64 ", kernel %d\n", batch->seed, number);
+    g.function.text = out;
+    write_launcher(&g);
+    obstack_free(&g.strings, NULL);
+}
+
+char *program_source(const struct batch *batch)
+{
+    char *source;
+    size_t length;
+    FILE *out = open_memstream(&source, &length);
+    if (!out)
+        heddle_die("there is no memory for a generated program.");
+
+    fputs("#include \"harness.h\"\n", out);
+    for (int i = 0; i < batch->count; i++)
+        write_kernel(out, batch, batch->first + i);
+    fputs("\nint main(int argc, char **argv)\n{\n    launcher *const kernels[] = {", out);
+    for (int i = 0; i < batch->count; i++)
+        fprintf(out, "%skernel_%d", i ? ", " : "", batch->first + i);
+    fprintf(out, "};\n    return run_kernel(kernels, %d, %d, argc > 1 ? argv[1] : NULL);\n}\n", batch->first,
+            batch->count);
+    fclose(out);
+    return source;
+}
