@@ -1,0 +1,6 @@
+# Each example checks its own result.
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+heddle_program_test(example.reduce ${examples}/reduce.c ENGINES simd reference)
+heddle_program_test(example.histogram ${examples}/histogram.c ENGINES simd reference)
+heddle_program_test(example.nbody ${examples}/nbody.c FLAGS -lm ARGUMENTS 1000 ENGINES simd reference)
+heddle_run_test(example.nbody.bad_count example.nbody.O2 ARGUMENTS many ERROR "^usage: .*BODIES" STATUS 2)
