@@ -3,6 +3,7 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 KERNELS ?= 2000
 SEED ?= 1
+WORKLOADS ?=
 
 .PHONY: all demo test fuzz bench lint format clean configure
 .NOTPARALLEL:

@@ -19,6 +19,8 @@ tidy() {
     elif [[ $file == src/device/* ]]; then
         flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent
             -std=gnu23 -ffreestanding -I src)
+    elif [[ $file == bench/* ]]; then
+        flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I bench '-DWORKLOAD_DIR="."')
     else
         flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I src -I tests -I tests/support)
     fi

@@ -1,0 +1,145 @@
+#include "job.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { POISON = 0xff, GUARD_BYTES = 256 };
+
+void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("heddle-bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(2);
+}
+
+void *allocate(size_t bytes)
+{
+    void *memory = calloc(1, bytes);
+    if (!memory)
+        fail("there is no memory for %zu bytes of data.", bytes);
+    return memory;
+}
+
+/* The high half of Knuth's 64-bit linear congruential generator. */
+uint32_t random_word(struct job *job)
+{
+    job->random = job->random * 6364136223846793005U + 1442695040888963407U;
+    return job->random >> 32;
+}
+
+static void add(struct job *job, enum argument_kind kind, size_t bytes, union value value)
+{
+    if (job->argument_count == MAX_ARGUMENTS)
+        fail("%s has over %d arguments. Raise MAX_ARGUMENTS.", job->name, MAX_ARGUMENTS);
+    job->arguments[job->argument_count] = (struct argument){kind, bytes};
+    job->values[job->argument_count++] = value;
+}
+
+void *add_input(struct job *job, size_t bytes)
+{
+    void *memory = allocate(bytes);
+    add(job, INPUT, bytes, (union value){.pointer = memory});
+    return memory;
+}
+
+void add_random_words(struct job *job, size_t count)
+{
+    uint32_t *words = add_input(job, count * sizeof *words);
+    for (size_t i = 0; i < count; i++)
+        words[i] = random_word(job);
+}
+
+void add_random_floats(struct job *job, size_t count, float low, float high)
+{
+    float *floats = add_input(job, count * sizeof *floats);
+    for (size_t i = 0; i < count; i++)
+        floats[i] = low + (high - low) * (float)(random_word(job) * 0x1p-32);
+}
+
+void add_output(struct job *job, size_t bytes)
+{
+    add(job, OUTPUT, bytes + GUARD_BYTES, (union value){.pointer = allocate(bytes + GUARD_BYTES)});
+}
+
+void add_shared(struct job *job, size_t bytes)
+{
+    add(job, SHARED, bytes, (union value){0});
+}
+
+void add_integer(struct job *job, int value)
+{
+    add(job, SCALAR, sizeof value, (union value){.integer = value});
+}
+
+void add_real(struct job *job, float value)
+{
+    add(job, SCALAR, sizeof value, (union value){.real = value});
+}
+
+static void cover(struct job *job, int axis, int items, int block)
+{
+    job->block[axis] = block;
+    job->grid[axis] = (items + block - 1) / block;
+}
+
+void cover_line(struct job *job, int length)
+{
+    cover(job, 0, length, BLOCK);
+    cover(job, 1, 1, 1);
+}
+
+void cover_plane(struct job *job, int width, int height)
+{
+    cover(job, 0, width, TILE);
+    cover(job, 1, height, TILE);
+}
+
+bool is_buffer(const struct argument *argument)
+{
+    return argument->kind == INPUT || argument->kind == OUTPUT;
+}
+
+void poison_outputs(const struct job *job)
+{
+    for (int i = 0; i < job->argument_count; i++)
+        if (job->arguments[i].kind == OUTPUT)
+            memset(job->values[i].pointer, POISON, job->arguments[i].bytes);
+}
+
+bool guards_are_intact(const struct job *job)
+{
+    for (int i = 0; i < job->argument_count; i++) {
+        if (job->arguments[i].kind != OUTPUT)
+            continue;
+        const unsigned char *bytes = job->values[i].pointer;
+        for (size_t at = job->arguments[i].bytes - GUARD_BYTES; at < job->arguments[i].bytes; at++) {
+            if (bytes[at] != POISON) {
+                fprintf(stderr, "the kernel wrote past the end of argument %d\n", i);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void free_job(struct job *job)
+{
+    for (int i = 0; i < job->argument_count; i++)
+        if (is_buffer(&job->arguments[i]))
+            free(job->values[i].pointer);
+}
+
+bool is_close(long index, double got, double want, double tolerance)
+{
+    if (fabs(got - want) <= tolerance)
+        return true;
+    fprintf(stderr, "element %ld is %.10g, not %.10g\n", index, got, want);
+    return false;
+}

@@ -1,0 +1,156 @@
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner.h"
+
+enum { MAX_PLATFORMS = 16, MAX_TEXT = 4096 };
+
+struct pocl_runner {
+    struct runner runner;
+    const struct job *job;
+    cl_context context;
+    cl_command_queue queue;
+    cl_kernel kernel;
+    cl_mem buffers[MAX_ARGUMENTS];
+};
+
+static void require(cl_int status, const char *action)
+{
+    if (status != CL_SUCCESS)
+        fail("PoCL could not %s: OpenCL error %d.", action, status);
+}
+
+static cl_device_id find_device(void)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count;
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+        count = 0;
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
+        char name[MAX_TEXT] = "";
+        cl_device_id device;
+        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
+        if (strcmp(name, "Portable Computing Language") == 0 &&
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL) == CL_SUCCESS)
+            return device;
+    }
+    fail("PoCL's CPU device is not among the OpenCL devices. Install pocl-opencl-icd, or pass --alone.");
+}
+
+void print_pocl_version(void)
+{
+    char version[MAX_TEXT];
+    char name[MAX_TEXT];
+    cl_device_id device = find_device();
+    require(clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version, version, NULL), "tell its version");
+    require(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL), "name its device");
+    printf("PoCL %s on %s\n", version, name);
+}
+
+static char *read_source(const char *name)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.cl", WORKLOAD_DIR, name);
+    char *source = NULL;
+    size_t capacity = 0;
+    FILE *file = fopen(path, "r");
+    if (!file || getdelim(&source, &capacity, '\0', file) < 0)
+        fail("cannot read %s: %s.", path, strerror(errno));
+    fclose(file);
+    return source;
+}
+
+static cl_kernel build_kernel(cl_context context, cl_device_id device, const char *name,
+                              const char *index_type)
+{
+    char *source = read_source(name);
+    cl_int status;
+    cl_program program = clCreateProgramWithSource(context, 1, (const char *[]){source}, NULL, &status);
+    free(source);
+    require(status, "take a program");
+
+    char options[MAX_TEXT];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -D index_t=%s", index_type);
+    if (clBuildProgram(program, 1, &device, options, NULL, NULL) != CL_SUCCESS) {
+        char log[MAX_TEXT] = "";
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+        fail("PoCL could not build %s.cl.\n%s", name, log);
+    }
+    cl_kernel kernel = clCreateKernel(program, name, &status);
+    require(status, "find the kernel");
+    clReleaseProgram(program);
+    return kernel;
+}
+
+static void set_argument(struct pocl_runner *self, int index)
+{
+    const struct argument *argument = &self->job->arguments[index];
+    size_t bytes = argument->bytes;
+    const void *value = argument->kind == SCALAR ? &self->job->values[index] : NULL;
+    if (is_buffer(argument)) {
+        cl_int status;
+        cl_mem_flags flags = argument->kind == INPUT ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
+        self->buffers[index] = clCreateBuffer(self->context, flags, bytes, NULL, &status);
+        require(status, "allocate a buffer");
+        bytes = sizeof(cl_mem);
+        value = &self->buffers[index];
+    }
+    require(clSetKernelArg(self->kernel, index, bytes, value), "set an argument");
+}
+
+static void copy(struct runner *runner, int argument, enum direction direction)
+{
+    const struct pocl_runner *self = (struct pocl_runner *)runner;
+    cl_mem buffer = self->buffers[argument];
+    size_t bytes = self->job->arguments[argument].bytes;
+    void *host = self->job->values[argument].pointer;
+    require(direction == TO_DEVICE
+                ? clEnqueueWriteBuffer(self->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL)
+                : clEnqueueReadBuffer(self->queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL),
+            "copy a buffer");
+}
+
+static void launch(struct runner *runner)
+{
+    const struct pocl_runner *self = (struct pocl_runner *)runner;
+    const struct job *job = self->job;
+    const size_t local[] = {job->block[0], job->block[1]};
+    const size_t global[] = {job->grid[0] * local[0], job->grid[1] * local[1]};
+    cl_uint dimensions = global[1] > 1 ? 2 : 1;
+    require(clEnqueueNDRangeKernel(self->queue, self->kernel, dimensions, NULL, global, local, 0, NULL, NULL),
+            "launch the kernel");
+    require(clFinish(self->queue), "finish the kernel");
+}
+
+static void close_runner(struct runner *runner)
+{
+    struct pocl_runner *self = (struct pocl_runner *)runner;
+    for (int i = 0; i < self->job->argument_count; i++)
+        if (self->buffers[i])
+            clReleaseMemObject(self->buffers[i]);
+    clReleaseKernel(self->kernel);
+    clReleaseCommandQueue(self->queue);
+    clReleaseContext(self->context);
+    free(self);
+}
+
+struct runner *open_on_pocl(const struct job *job, const char *name, const char *index_type)
+{
+    struct pocl_runner *self = allocate(sizeof *self);
+    *self = (struct pocl_runner){.runner = {name, copy, launch, close_runner}, .job = job};
+    cl_device_id device = find_device();
+    cl_int status;
+    self->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    require(status, "make a context");
+    self->queue = clCreateCommandQueue(self->context, device, 0, &status);
+    require(status, "make a queue");
+    self->kernel = build_kernel(self->context, device, job->name, index_type);
+    for (int i = 0; i < job->argument_count; i++)
+        set_argument(self, i);
+    return &self->runner;
+}
