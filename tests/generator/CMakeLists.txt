@@ -1,5 +1,5 @@
-set(failures ${CMAKE_CURRENT_BINARY_DIR}/trials)
-file(MAKE_DIRECTORY ${failures})
+set(trials ${CMAKE_CURRENT_BINARY_DIR}/trials)
+file(MAKE_DIRECTORY ${trials})
 
 add_executable(heddle_fuzz
   arrays.c calls.c control.c cooperation.c expressions.c generator.c indices.c kernels.c locals.c main.c
@@ -7,6 +7,10 @@ add_executable(heddle_fuzz
 set_target_properties(heddle_fuzz PROPERTIES
   OUTPUT_NAME heddle-fuzz RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(heddle_fuzz PRIVATE FUZZ_HEDDLE="$<TARGET_FILE:heddle_cli>"
-  FUZZ_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}" FUZZ_OUTPUT_DIR="${failures}")
+  FUZZ_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}" FUZZ_OUTPUT_DIR="${trials}")
 target_link_libraries(heddle_fuzz PRIVATE heddle_base)
-add_dependencies(heddle_fuzz heddle_cli)
+add_dependencies(heddle_fuzz heddle_cli heddle_omptarget)
+
+# Two batches: one is built at -O2 and one at -O0.
+add_test(NAME generator.quick COMMAND heddle_fuzz run 1 20)
+set_tests_properties(generator.quick PROPERTIES PROCESSORS 2 TIMEOUT 600)
