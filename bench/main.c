@@ -34,11 +34,12 @@ static double time_launches(struct runner *runner, int fewest, double seconds)
 {
     static double times[MAX_LAUNCHES];
     int count = 0;
-    for (double total = 0; count < fewest || (total < seconds && count < MAX_LAUNCHES);
-         total += times[count++]) {
+    double total = 0;
+    while (count < fewest || (total < seconds && count < MAX_LAUNCHES)) {
         double start = omp_get_wtime();
         runner->launch(runner);
         times[count] = omp_get_wtime() - start;
+        total += times[count++];
     }
     return median(times, count);
 }

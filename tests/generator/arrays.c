@@ -134,7 +134,7 @@ static const struct array *pick_array(struct generator *g, enum access access)
     int total = 0;
     for (int i = 0; i < g->array_count; i++) {
         int weight = g->arrays[i].storage == GRID_GLOBAL ? 1 : 3;
-        if (g->arrays[i].rules[g->phase].access == access && below(g, total += weight) < weight)
+        if (g->arrays[i].rules[g->phase].access == access && wins_draw(g, weight, &total))
             choice = &g->arrays[i];
     }
     return choice;

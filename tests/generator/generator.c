@@ -4,6 +4,9 @@
 #include <stdarg.h>
 #include <string.h>
 
+#define STB_DS_IMPLEMENTATION
+#include <stb/stb_ds.h>
+
 #include "base/error.h"
 
 /* SplitMix64 (Steele, Lea and Flood, 2014), so that a seed means the same under every C library. */
@@ -30,6 +33,12 @@ bool chance(struct generator *g, int percent)
     return below(g, 100) < percent;
 }
 
+bool wins_draw(struct generator *g, int weight, int *total)
+{
+    *total += weight;
+    return below(g, *total) < weight;
+}
+
 bool has(const struct generator *g, unsigned features)
 {
     return (g->features & features) == features;
@@ -37,9 +46,11 @@ bool has(const struct generator *g, unsigned features)
 
 static const char *text_of_list(struct generator *g, const char *format, va_list arguments)
 {
-    obstack_vprintf(&g->strings, format, arguments);
-    obstack_1grow(&g->strings, '\0');
-    return obstack_finish(&g->strings);
+    char *result;
+    if (vasprintf(&result, format, arguments) < 0)
+        heddle_die("there is no memory for a generated kernel.");
+    arrput(g->strings, result);
+    return result;
 }
 
 const char *text(struct generator *g, const char *format, ...)
@@ -49,6 +60,13 @@ const char *text(struct generator *g, const char *format, ...)
     const char *result = text_of_list(g, format, arguments);
     va_end(arguments);
     return result;
+}
+
+void free_texts(struct generator *g)
+{
+    while (arrlen(g->strings) > 0)
+        free(arrpop(g->strings));
+    arrfree(g->strings);
 }
 
 const char *new_name(struct generator *g, const char *stem)
@@ -89,8 +107,7 @@ struct variable *pick_variable(struct generator *g, enum spread spread, variable
         if (variable->spread > spread || !accept(g, variable))
             continue;
         int weight = (variable->constant ? 1 : 3) * (variable->spread == spread ? 3 : 1);
-        total += weight;
-        if (below(g, total) < weight)
+        if (wins_draw(g, weight, &total))
             choice = variable;
     }
     return choice;

@@ -9,7 +9,6 @@
 #ifndef HEDDLE_GENERATOR_GENERATOR_H
 #define HEDDLE_GENERATOR_GENERATOR_H
 
-#include <obstack.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -149,7 +148,7 @@ struct function {
 
 struct generator {
     uint64_t random;
-    struct obstack strings;
+    char **strings; /* all that `text` has made, in an stb_ds array */
     unsigned features;
     bool bare;
     int block[3], grid[3];
@@ -184,8 +183,11 @@ uint64_t random_word(struct generator *g);
 int below(struct generator *g, int limit);
 int between(struct generator *g, int low, int high);
 bool chance(struct generator *g, int percent);
+/* One step of a weighted choice: whether this candidate replaces the best so far. `total` starts at 0. */
+bool wins_draw(struct generator *g, int weight, int *total);
 bool has(const struct generator *g, unsigned features);
 const char *text(struct generator *g, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void free_texts(struct generator *g);
 const char *new_name(struct generator *g, const char *stem);
 /* Indents by the braces that start or end the line. */
 void line(struct generator *g, const char *format, ...) __attribute__((format(printf, 2, 3)));

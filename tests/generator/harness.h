@@ -95,8 +95,8 @@ static inline u32 mix(u32 hash, u32 word)
         __auto_type real = (x);                                 \
         (type)(real > (low) && real < (high) ? (type)real : 1); \
     })
-#define DIVIDE(type, a, operator, b)                                                               \
-    ({                                                                                             \
+#define DIVIDE(type, a, operator, b)                                                                \
+    ({                                                                                              \
         type divisor = (b); (type)(divisor != 0 && divisor != (type)-1 ? (a) operator divisor : 3); \
     })
 

@@ -6,21 +6,17 @@
 #include "base/error.h"
 #include "generator.h"
 
-#define obstack_chunk_alloc malloc
-#define obstack_chunk_free free
-
 static void write_kernel(FILE *out, const struct batch *batch, int number)
 {
     struct generator g = {.random = batch->seed, .omissions = batch->omissions, .trips = 1};
     g.random = random_word(&g) + (uint64_t)number;
     g.random = random_word(&g);
-    obstack_init(&g.strings);
     g.prefix = text(&g, "kernel_%d", number);
 
     fprintf(out, "\n// Seed %" PRIu64 ", kernel %d\n", batch->seed, number);
     g.function.text = out;
     write_launcher(&g);
-    obstack_free(&g.strings, NULL);
+    free_texts(&g);
 }
 
 char *program_source(const struct batch *batch)

@@ -7,7 +7,7 @@ enum {
     SMALL_LIMIT = 8,      /* the argument `small` is below it */
     TICKET_COUNTERS = 4, /* `tally` has these, then the sum of the tickets, then one element for each block */
     TALLY_SUM = TICKET_COUNTERS,
-    TALLY_BLOCKS,
+    TALLY_BLOCKS = TALLY_SUM + 1,
 };
 
 #endif

@@ -50,7 +50,7 @@ static const struct kind *pick_kind(struct generator *g)
         if (!has(g, kind->features) || g->region.company < kind->company ||
             (kind->traits & NESTS && !may_nest))
             continue;
-        if (below(g, total += kind->weight) < kind->weight)
+        if (wins_draw(g, kind->weight, &total))
             choice = kind;
     }
     return choice;

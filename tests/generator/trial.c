@@ -130,7 +130,7 @@ static void read_line(FILE *file, char *line, int size)
 {
     if (feof(file) || ferror(file) || !fgets(line, size, file))
         line[0] = '\0';
-    line[strcspn(line, "\n")] = '\0';
+    *strchrnul(line, '\n') = '\0';
 }
 
 static bool compare_outputs(const struct trial *trial, struct heddle_error *error)
