@@ -141,6 +141,12 @@ static bool judge(const struct outcome *outcome, const char *input, struct heddl
                        cause, input);
 }
 
+static bool refuse_start(int cause, struct heddle_error *error)
+{
+    return heddle_fail(error, "the system does not start the compiler (%s). Check the limits of ulimit.",
+                       strerror(cause));
+}
+
 static void log_command(const char *const *words)
 {
     struct heddle_error line = {"running"};
@@ -164,18 +170,16 @@ bool compiler_run(const char *const *options, const char *input, const char *out
 
     /* Not a pipe, whose end would never come if another thread forked meanwhile. */
     int transcript = memfd_create("heddle-compile", MFD_CLOEXEC);
+    if (transcript < 0)
+        return refuse_start(errno, error);
     pid_t child = 0;
-    int failure = transcript < 0 ? errno : spawn(command, transcript, &child);
+    int failure = spawn(command, transcript, &child);
     struct outcome outcome;
     if (!failure) {
         /* ECHILD, too, means that the child has ended. */
         TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
         read_outcome(transcript, &outcome);
     }
-    if (transcript >= 0)
-        close(transcript);
-    if (failure)
-        return heddle_fail(error, "the system does not start the compiler (%s). Check the limits of ulimit.",
-                           strerror(failure));
-    return judge(&outcome, input, error);
+    close(transcript);
+    return failure ? refuse_start(failure, error) : judge(&outcome, input, error);
 }

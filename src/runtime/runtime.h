@@ -50,7 +50,8 @@ HEDDLE_EXPORT struct heddle_module *heddle_module_load(struct heddle_device *dev
 /* Runs the destructors. The module is gone even if that fails. */
 HEDDLE_EXPORT bool heddle_module_unload(struct heddle_module *module, struct heddle_error *error);
 /* Both return null if the module has nothing of that name. */
-HEDDLE_EXPORT void *heddle_module_variable(const struct heddle_module *module, const char *name, size_t *bytes);
+HEDDLE_EXPORT void *heddle_module_variable(const struct heddle_module *module, const char *name,
+                                           size_t *bytes);
 HEDDLE_EXPORT struct heddle_kernel *heddle_module_kernel(struct heddle_module *module, const char *name);
 
 struct heddle_kernel_info {

@@ -11,6 +11,7 @@
 
 enum { CACHE_LINE = 64 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what workers write has cache lines of its own */
 struct grid {
     /* These stay as they are while it runs. */
     const struct heddle_kernel_descriptor *kernel;

@@ -91,6 +91,7 @@ static void destroy(struct block *block)
 
 static void remove_spare(struct block *block)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it does not know that only the last has no next */
     DL_DELETE(heap.spares, block);
     heap.spare_count--;
     heap.spare_bytes -= block->mapped_bytes;
