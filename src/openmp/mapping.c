@@ -57,9 +57,9 @@ void mapping_copy(struct heddle_device *device, const struct mapping *mapping, e
 {
     uintptr_t position = MAX((uintptr_t)host, mapping->host.begin);
     uintptr_t end = MIN((uintptr_t)host + bytes, mapping->host.end);
-    size_t next = first_attached_from(mapping, position - (sizeof(void *) - 1));
-    while (position < end) {
-        uintptr_t gap = next < mapping->attached_count ? MIN(mapping->attached[next++], end) : end;
+    for (size_t next = first_attached_from(mapping, position - (sizeof(void *) - 1)); position < end;
+         next++) {
+        uintptr_t gap = next < mapping->attached_count ? MIN(mapping->attached[next], end) : end;
         if (position < gap) {
             char *piece = host + (position - (uintptr_t)host);
             transfer(device, direction, mapping_translate(mapping, piece), piece, gap - position);
