@@ -1,4 +1,5 @@
-/* `heddle cc` and `heddle c++`: stock clang, told to leave the device code as bitcode and to link our runtime. */
+/* `heddle cc` and `heddle c++`: stock clang, told to leave the device code as bitcode and to link our
+ * runtime. */
 #include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -23,6 +24,8 @@ static const char *const compile_flags[] = {
      * the team size into it and rewrite generic kernels in a way that can race. */
     "-Xopenmp-target", "-Xclang=-disable-llvm-passes", "-mllvm", "-openmp-opt-disable",
     "-Wno-pass-failed",
+    /* Asking for remarks, even from no pass, makes clang keep the source lines that our messages name. */
+    "-Rpass=^$",
 };
 
 /* The device link is a second run of LLVM, and has to be told the same. */
@@ -32,7 +35,7 @@ static const char *const link_flags[] = {
 };
 /* clang-format on */
 
-enum treatment { KEEP, DROP };
+enum treatment { KEEP, DROP, HOST_ONLY };
 
 /* An option of the user's that needs more than to be passed on. A name that ends in '=' is a prefix. */
 struct option {
@@ -60,6 +63,12 @@ static const struct option options[] = {
     {"-fno-offload-lto", DROP, false},
     {"-fno-openmp-target-jit", DROP, false},
     {"--offload-compress", DROP, false},
+    /* Common in distributions' build flags, and errors for the device. */
+    {"-fcf-protection", HOST_ONLY, false},
+    {"-fcf-protection=", HOST_ONLY, false},
+    {"-gsplit-dwarf", HOST_ONLY, false},
+    {"-gsplit-dwarf=", HOST_ONLY, false},
+    {"-Xarch_host", KEEP, true},
     {"-o", KEEP, true},
     {"-Xclang", KEEP, true},
     {"-Xlinker", KEEP, true},
@@ -99,11 +108,17 @@ static const struct option *find_option(const char *argument)
     return NULL;
 }
 
-/* `-Xopenmp-target[=TRIPLE] VALUE` goes to our device whatever its triple, unless it only names a GPU. */
+static bool introduces_device_option(const char *argument)
+{
+    return starts_with(argument, "-Xopenmp-target") || strcmp(argument, "-Xarch_device") == 0;
+}
+
+/* It goes to our device whichever triple it was meant for, unless it only names a GPU. */
 static void add_device_option(struct command_line *line, const char *value)
 {
     const struct option *option = find_option(value);
-    if (starts_with(value, "-march=") || starts_with(value, "-mcpu=") || (option && option->treatment == DROP))
+    if (starts_with(value, "-march=") || starts_with(value, "-mcpu=") ||
+        (option && option->treatment == DROP))
         return;
     add(line, "-Xopenmp-target");
     add(line, value);
@@ -114,9 +129,11 @@ static void add_user_arguments(struct command_line *line, int count, char **argu
     for (int i = 0; i < count; i++) {
         const struct option *option = find_option(arguments[i]);
         bool has_next = i + 1 < count;
-        if (starts_with(arguments[i], "-Xopenmp-target") && has_next) {
+        if (introduces_device_option(arguments[i]) && has_next) {
             add_device_option(line, arguments[++i]);
-        } else if (!option || option->treatment == KEEP) {
+        } else if (!option || option->treatment != DROP) {
+            if (option && option->treatment == HOST_ONLY)
+                add(line, "-Xarch_host");
             add(line, arguments[i]);
             if (option && option->takes_next && has_next)
                 add(line, arguments[++i]);
@@ -156,8 +173,8 @@ static char *find_runtime_folder(void)
     return folder;
 }
 
-/* Ours goes ahead of every other library: it replaces a few routines of libomp, and the -lomptarget that clang
- * adds must not find LLVM's. -Xlinker, unlike -Wl, leaves a comma in the path alone. */
+/* Ours goes ahead of every other library: it replaces a few routines of libomp, and the -lomptarget that
+ * clang adds must not find LLVM's. -Xlinker, unlike -Wl, leaves a comma in the path alone. */
 static void add_runtime(struct command_line *line)
 {
     char *folder = find_runtime_folder();
@@ -169,13 +186,21 @@ static void add_runtime(struct command_line *line)
     add_all(line, flags, COUNT(flags));
 }
 
+static void refuse_impossible(const struct command_line *user)
+{
+    if (has_argument(user, "-static") || has_argument(user, "-static-pie"))
+        heddle_die("a program that uses Heddle loads its kernels at run time, so it cannot be linked "
+                   "statically. Remove -static.");
+    if (has_argument(user, "-fno-openmp"))
+        heddle_die("-fno-openmp would turn every target region into host code. Remove it, or compile this "
+                   "file with plain clang.");
+}
+
 static _Noreturn void run_clang(const char *driver_mode, int count, char **arguments)
 {
     struct command_line user = {0};
     add_user_arguments(&user, count, arguments);
-    if (has_argument(&user, "-static") || has_argument(&user, "-static-pie"))
-        heddle_die("a program that uses Heddle loads its kernels at run time, so it cannot be linked "
-                   "statically. Remove -static.");
+    refuse_impossible(&user);
 
     struct command_line line = {0};
     add(&line, HEDDLE_CLANG);
@@ -185,6 +210,12 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
     if (names_an_input(&user)) {
         add_all(&line, link_flags, COUNT(link_flags));
         add_runtime(&line);
+        /* The host's version of a region that reduces complex numbers needs wide atomics. */
+        add(&line, "-latomic");
+        /* Only __start_ and __stop_ symbols refer to the list of kernels, which lld takes for no use at all.
+         */
+        if (has_argument(&user, "-fuse-ld=lld"))
+            add(&line, "-Wl,-z,nostart-stop-gc");
     }
     add(&line, "--end-no-unused-arguments");
     add_all(&line, user.words, user.count);
