@@ -203,7 +203,7 @@ static struct kernel_record *find_record(const void *key, const struct source_lo
     int devices = device_count();
     pthread_mutex_lock(&registry_lock);
     for (struct image *image = images; image && !record; image = image->next)
-        HASH_FIND_PTR(image->kernels, (const void *)&key, record);
+        HASH_FIND_PTR(image->kernels, &key, record);
     if (record && !record->loaded)
         record->loaded =
             (struct heddle_kernel * _Atomic *)allocate_zeroed((size_t)devices, sizeof *record->loaded);

@@ -14,7 +14,12 @@ struct interop {
     int device_number;
 };
 
-enum property_type { INTEGER = omp_irc_type_int, POINTER = omp_irc_type_ptr, STRING = omp_irc_type_str };
+enum property_type {
+    NO_PROPERTY,
+    INTEGER = omp_irc_type_int,
+    POINTER = omp_irc_type_ptr,
+    STRING = omp_irc_type_str
+};
 
 struct property {
     const char *name;

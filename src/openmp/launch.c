@@ -15,8 +15,8 @@ static void collect_arguments(uint64_t *arguments, const struct heddle_kernel_in
                               const struct directive *directive)
 {
     uint32_t count = 0;
-    arguments[count++] =
-        0; /* the hidden one: LLVM's launch environment, which our device library does without */
+    /* The hidden one is LLVM's launch environment, which our device library does without. */
+    arguments[count++] = 0;
     for_each_item (item, directive) {
         if (!(item->type & MAP_PARAMETER))
             continue;

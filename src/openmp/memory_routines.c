@@ -29,6 +29,7 @@ HEDDLE_EXPORT void omp_target_free(void *memory, int number)
 
 /* libomp looks these up too, for its llvm_omp_target_ allocators. The host can reach all of a CPU device's
  * memory, so the three kinds are one. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it takes `void *` for a product. */
 #define ALLOCATION_KIND(kind)                                                  \
     HEDDLE_EXPORT void *llvm_omp_target_alloc_##kind(size_t bytes, int number) \
     {                                                                          \
@@ -38,6 +39,7 @@ HEDDLE_EXPORT void omp_target_free(void *memory, int number)
     {                                                                          \
         omp_target_free(memory, number);                                       \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 ALLOCATION_KIND(device)
 ALLOCATION_KIND(host)

@@ -69,8 +69,8 @@ static struct mapping *take_spare(struct table *table, int index)
     struct mapping *spare = table->spares[index];
     table->spare_count--;
     table->spare_bytes -= spare->storage_bytes;
-    for (int i = index; i < table->spare_count; i++)
-        table->spares[i] = table->spares[i + 1];
+    struct mapping **slot = &table->spares[index];
+    memmove(slot, slot + 1, (size_t)(table->spare_count - index) * sizeof *slot);
     return spare;
 }
 

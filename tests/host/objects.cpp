@@ -1,0 +1,111 @@
+/* What C++ adds to mapping: `this`, references, lambdas, and globals with constructors. */
+#include "cases.h"
+#include "device_access.h"
+
+namespace
+{
+
+constexpr int N = 4;
+
+template <typename T> class Buffer
+{
+  public:
+    explicit Buffer(T *storage) : data(storage)
+    {
+#pragma omp target enter data map(to : this[ : 1], data[ : N])
+    }
+    Buffer(const Buffer &) = delete;
+    Buffer &operator=(const Buffer &) = delete;
+    ~Buffer()
+    {
+#pragma omp target exit data map(from : data[ : N]) map(release : this[ : 1])
+    }
+
+    void scale()
+    {
+#pragma omp target
+        for (int i = 0; i < N; i++)
+            data[i] *= factor;
+    }
+
+  private:
+    T factor = 3;
+    T *data;
+};
+
+void an_object_maps_itself()
+{
+    int values[N] = {1, 2, 3, 4};
+    {
+        Buffer<int> buffer(values);
+        buffer.scale();
+        buffer.scale();
+        expect_equal(values[1], 2);
+    }
+    expect_equal(values[1], 18);
+    expect_true(!is_present(values));
+}
+
+void references_map_what_they_refer_to()
+{
+    int x = 1, values[N] = {0};
+    int *pointer = values;
+    int *&alias = pointer;
+    struct {
+        int &member;
+    } holder{x};
+#pragma omp target map(holder.member, alias[1 : 2])
+    alias[2] = ++holder.member;
+    expect_equal(x, 2);
+    expect_equal(values[2], 2);
+    expect_true(pointer == values && &holder.member == &x);
+}
+
+template <typename Body> void for_each_index(Body body)
+{
+#pragma omp target
+    for (int i = 0; i < N; i++)
+        body(i);
+}
+
+void lambdas_capture_device_storage()
+{
+    int values[N] = {0}, sum = 0;
+    int *pointer = values;
+#pragma omp target data map(values, sum)
+    {
+        for_each_index([pointer, &sum](int i) { pointer[i] = sum += i; });
+        expect_equal(values[N - 1] + sum, 0);
+    }
+    expect_equal(values[N - 1], 6);
+    expect_equal(sum, 6);
+}
+
+#pragma omp begin declare target
+int is_host() noexcept
+{
+    return omp_is_initial_device();
+}
+
+int was_set_on_host = 10 + is_host();
+#pragma omp end declare target
+
+void the_device_constructs_its_own_globals()
+{
+    expect_equal(was_set_on_host, 11);
+    was_set_on_host = -1;
+    expect_equal(on_device(&was_set_on_host), 10);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        CASE(an_object_maps_itself),
+        CASE(references_map_what_they_refer_to),
+        CASE(lambdas_capture_device_storage),
+        CASE(the_device_constructs_its_own_globals),
+    };
+    return RUN_CASES(cases, argc, argv);
+}

@@ -1,0 +1,11 @@
+/* A shared library with device code, for loading.c. */
+static int calls = 100;
+#pragma omp declare target(calls)
+
+int count_call_on_device(void)
+{
+    int result = 0;
+#pragma omp target map(from : result)
+    result = ++calls;
+    return result;
+}
