@@ -21,7 +21,7 @@ TEST(each_table_is_found)
 TEST(any_other_length_is_refused)
 {
     const struct sample_manifest two[] = {sample_manifest, sample_manifest};
-    for (size_t bytes = 0; bytes < sizeof two; bytes++)
+    for (size_t bytes = 0; bytes < 2 * sizeof sample_manifest; bytes++)
         assert_int_equal(manifest_parse((const char *)two, bytes, &manifest), bytes == sizeof *two);
 }
 

@@ -226,10 +226,27 @@ KERNEL(meet_while_counting_tries)
     finished++;
 }
 
+KERNEL(meet_with_barriers_in_the_loop)
+{
+    atomic_uint *arrived = block->launch_scratch;
+    uint32_t *seen = (uint32_t *)shared;
+    if (thread == 0)
+        ++*arrived;
+    for (bool met = false; !met;) {
+        if (thread == 0)
+            *seen = polled(block, arrived);
+        CALL(barrier, 0, WHOLE_BLOCK);
+        met = *seen == block->grid[0];
+        CALL(barrier, 0, WHOLE_BLOCK);
+    }
+    finished++;
+}
+
 TEST(a_grid_that_meets_becomes_resident)
 {
     assert_all_finish(meet_across_the_grid, 132, 64);
     assert_all_finish(meet_while_counting_tries, 8, 1);
+    assert_all_finish(meet_with_barriers_in_the_loop, 600, WARP + 1);
 }
 
 KERNEL(work_with_many_atomics)

@@ -15,9 +15,10 @@ enum {
     /* Rounds of the queue in which all must spin: enough for a thread that has got going to be seen as such.
      */
     SPINNING_ROUNDS = SPIN_CYCLE_STATES + 2,
-    /* A thread that counts its tries is never seen to spin, and looks like one with many atomics to do. So
-     * more blocks also come in after this many rounds, for each resident block, in which no thread exits. */
-    PATIENT_ROUNDS = 1024,
+    /* Threads that count their tries, or pass barriers between them, are not seen to spin, and look like
+     * threads with many atomics to do. So more blocks also come in after this many rounds in which no thread
+     * exits. Plain spinning gets that many for each resident block, as another worker may soon end it. */
+    PATIENT_ROUNDS = 256,
 };
 
 static size_t shared_offset(const struct worker *worker)
@@ -114,14 +115,14 @@ static bool admit_more(struct worker *worker)
     uint64_t before = worker->resident_count;
     for (uint64_t wanted = before / 2 + 1; wanted > 0 && admit_block(worker);)
         wanted--;
-    worker->turns_without_exit = 0;
+    worker->impatience = 0;
     return worker->resident_count > before;
 }
 
 void consider_admission(struct worker *worker, bool all_spin)
 {
     uint64_t round = MAX(worker->queue_length, 1);
-    if (worker->turns_without_exit > PATIENT_ROUNDS * worker->resident_count * round) {
+    if (worker->impatience > PATIENT_ROUNDS * worker->resident_count * round) {
         admit_more(worker);
         return;
     }

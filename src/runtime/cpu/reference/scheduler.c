@@ -38,7 +38,6 @@ static bool begin_turn(struct worker *worker)
     struct warp *warp = worker->warp = worker->queue_head;
     worker->queue_head = warp->next_in_queue;
     worker->queue_length--;
-    worker->turns_without_exit++;
     warp->ready = warp->next_turn;
     warp->next_turn = 0;
     warp->has_waited = false;
@@ -52,6 +51,7 @@ static void end_turn(struct worker *worker)
     if (warp->next_turn)
         enqueue(worker, warp);
     bool all_spin = warp->has_waited && warp->next_turn && !(warp->next_turn & ~warp->spinning);
+    worker->impatience += all_spin ? 1 : worker->resident_count;
     if (!all_spin) {
         worker->spinning_turns = 0;
         set_advancing(worker, true);
@@ -199,7 +199,7 @@ _Noreturn void service_exit_thread(const struct heddle_block *block)
     struct warp *warp = worker->warp;
     if (!stacks_give_back(worker->stacks, running_fiber(worker)->stack))
         service_fail(block, "a thread overflowed its stack. Recurse less deeply.", NULL);
-    worker->turns_without_exit = worker->spinning_turns = 0;
+    worker->impatience = worker->spinning_turns = 0;
     warp->live &= ~running_lane_bit(worker);
     if (warp->at_exchange)
         exchanges_after_exit(warp);

@@ -93,7 +93,9 @@ struct worker {
     struct resident *guests;
     uint64_t resident_count;
 
-    uint64_t turns_without_exit;
+    /* Turns since a thread exited or a block was admitted to end a wait. One in which all were seen to spin
+     * counts 1, and any other once for each resident block. */
+    uint64_t impatience;
     uint64_t spinning_turns; /* in a row */
     bool advancing;          /* it counts in the grid's advancing_workers */
 };
