@@ -4,7 +4,7 @@
 
 int node_of_block(const struct graph *graph, LLVMBasicBlockRef block)
 {
-    __typeof__(graph->numbers) numbers = graph->numbers;
+    struct block_number *numbers = graph->numbers; /* a lookup assigns to its table */
     ptrdiff_t found = hmgeti(numbers, block);
     return found < 0 ? NO_NODE : numbers[found].value;
 }
@@ -113,8 +113,9 @@ static struct graph graph_in_order(LLVMBasicBlockRef *order)
     struct graph graph = {.count = (int)arrlen(order)};
     for (int n = 0; n < graph.count; n++) {
         hmput(graph.numbers, order[n], n);
-        arrput(graph.nodes,
-               ((struct node){.block = order[n], .dominator = NO_NODE, .loop = NO_NODE, .outer_loop = NO_NODE}));
+        arrput(
+            graph.nodes,
+            ((struct node){.block = order[n], .dominator = NO_NODE, .loop = NO_NODE, .outer_loop = NO_NODE}));
     }
     for (int n = 0; n < graph.count; n++) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(order[n]);

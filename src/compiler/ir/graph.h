@@ -25,7 +25,7 @@ struct node {
 struct graph {
     struct node *nodes;
     int count;
-    struct {
+    struct block_number {
         LLVMBasicBlockRef key;
         int value;
     } *numbers;

@@ -135,9 +135,11 @@ void position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
 }
 
-LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, unsigned count)
+LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments,
+                        unsigned count)
 {
-    LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+    LLVMValueRef call =
+        LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
     LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
     return call;
 }
@@ -160,7 +162,8 @@ void redirect_phis(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlo
         LLVMValueRef rebuilt = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-            LLVMBasicBlockRef source = LLVMGetIncomingBlock(phi, i) == from ? to : LLVMGetIncomingBlock(phi, i);
+            LLVMBasicBlockRef source =
+                LLVMGetIncomingBlock(phi, i) == from ? to : LLVMGetIncomingBlock(phi, i);
             if (source)
                 LLVMAddIncoming(rebuilt, &value, &source, 1);
         }
@@ -189,4 +192,27 @@ LLVMBasicBlockRef split_block_before(LLVMValueRef instruction)
     LLVMBuildBr(builder, tail);
     LLVMDisposeBuilder(builder);
     return tail;
+}
+
+void forbid_unrolling(LLVMValueRef back_branch)
+{
+    static const char hint[] = "llvm.loop.unroll.disable", kind[] = "llvm.loop";
+    LLVMContextRef context = LLVMGetValueContext(back_branch);
+    LLVMMetadataRef text = LLVMMDStringInContext2(context, hint, strlen(hint));
+    /* A loop's identity is a node whose first operand is the node itself. */
+    LLVMMetadataRef self = LLVMTemporaryMDNode(context, NULL, 0);
+    LLVMMetadataRef operands[] = {self, LLVMMDNodeInContext2(context, &text, 1)};
+    LLVMValueRef loop =
+        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, operands, COUNT_OF(operands)));
+    LLVMMetadataReplaceAllUsesWith(self, LLVMValueAsMetadata(loop));
+    LLVMSetMetadata(back_branch, LLVMGetMDKindIDInContext(context, kind, strlen(kind)), loop);
+}
+
+LLVMMetadataRef location_for(LLVMValueRef instruction, LLVMValueRef function)
+{
+    LLVMMetadataRef location = instruction ? LLVMInstructionGetDebugLoc(instruction) : NULL;
+    if (location || !LLVMGetSubprogram(function))
+        return location;
+    return LLVMDIBuilderCreateDebugLocation(LLVMGetValueContext(function), 0, 0, LLVMGetSubprogram(function),
+                                            NULL);
 }

@@ -11,8 +11,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* These fetch the next item before the body runs, so the body may erase the current one. */
-#define FOR_EACH_IN_LIST(type, item, first, next) \
-    for (type item = (first), item##_after; (item) && (item##_after = next(item), true); (item) = item##_after)
+#define FOR_EACH_IN_LIST(type, item, first, next)                                        \
+    for (type item = (first), item##_after; (item) && (item##_after = next(item), true); \
+         (item) = item##_after)
 #define for_each_function(item, module) \
     FOR_EACH_IN_LIST(LLVMValueRef, item, LLVMGetFirstFunction(module), LLVMGetNextFunction)
 #define for_each_global(item, module) \
@@ -48,20 +49,29 @@ LLVMValueRef *users_of(LLVMValueRef value);
 void replace_and_erase(LLVMValueRef instruction, LLVMValueRef replacement);
 void replace_operand(LLVMValueRef user, LLVMValueRef old_value, LLVMValueRef new_value);
 
-/* `index` is LLVMAttributeFunctionIndex, or a parameter's number from 1. Both functions and calls have them. */
+/* `index` is LLVMAttributeFunctionIndex, or a parameter's number from 1. Both functions and calls have them.
+ */
 bool has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 void add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name, uint64_t value);
 void remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 
 /* Positions the builder before an instruction, with that instruction's source location. */
 void position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
-LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments,
+                        unsigned count);
 
 /* Moves `instruction` and all after it to a new block, which it returns. The old block branches there. */
 LLVMBasicBlockRef split_block_before(LLVMValueRef instruction);
 
-/* Rebuilds the phis of `block` so that what came from `from` comes from `to`, or is dropped if that is null. */
+/* Rebuilds the phis of `block` so that what came from `from` comes from `to`, or is dropped if that is null.
+ */
 void redirect_phis(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
+
+/* Marks the loop that this branch closes. */
+void forbid_unrolling(LLVMValueRef back_branch);
+
+/* The location of `instruction`, if any. Else line 0 of `function`, as calls there must have a location. */
+LLVMMetadataRef location_for(LLVMValueRef instruction, LLVMValueRef function);
 
 #endif

@@ -1,0 +1,13 @@
+/* Copying and deleting function bodies, which LLVM's C API leaves to its users. */
+#ifndef HEDDLE_COMPILER_IR_CLONE_H
+#define HEDDLE_COMPILER_IR_CLONE_H
+
+#include "compiler/ir/ir.h"
+
+/* A new function of the same type, with no attributes, that holds the blocks which the entry leads to. Those
+ * may use no value from any other block. */
+LLVMValueRef clone_reachable_code(LLVMValueRef function, const char *name);
+
+void delete_body(LLVMValueRef function);
+
+#endif

@@ -1,0 +1,131 @@
+#include "compiler/simd/analysis.h"
+
+#include <string.h>
+
+#include "compiler/simd/phases.h"
+#include "compiler/simd/primitives.h"
+
+struct derivation derivation_of(const struct analysis *analysis, LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value))
+        return (struct derivation){.shape = shape_of_constant(value)};
+    struct derived_value *derivations = analysis->derivations;
+    ptrdiff_t found = hmgeti(derivations, value);
+    return found < 0 ? (struct derivation){0} : derivations[found].value;
+}
+
+bool is_seed(LLVMValueRef instruction)
+{
+    return is_call_to(instruction, SEED_COLUMN) || is_call_to(instruction, SEED_ROW) ||
+           is_call_to(instruction, SEED_LANE) || is_call_to(instruction, SEED_VECTOR);
+}
+
+struct shape shape_of_seed(const struct geometry *geometry, const char *name)
+{
+    if (strcmp(name, SEED_VECTOR) == 0)
+        return UNIFORM_SHAPE;
+    struct shape shape = {.spread = SPREAD_LINEAR, .per_segment = geometry->segments > 1};
+    if (strcmp(name, SEED_ROW) == 0)
+        return shape;
+    bool starts_at_zero =
+        strcmp(name, SEED_LANE) == 0 ? geometry->segments == 1 : geometry->vectors_per_row == 1;
+    shape.stride = 1;
+    shape.zeros = starts_at_zero ? 32 : (unsigned)__builtin_ctz(geometry->segment_lanes);
+    shape.exact[VIEW_SIGNED] = shape.exact[VIEW_UNSIGNED] = true;
+    return shape;
+}
+
+static struct shape shape_of_phi(const struct analysis *analysis, LLVMValueRef phi, int node)
+{
+    if (analysis->schedule.visits[node].joins_lanes)
+        return VARYING_SHAPE;
+    struct shape shape = shape_of(analysis, phi);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (!LLVMIsUndef(LLVMGetIncomingValue(phi, i)))
+            shape = join_shapes(shape, shape_of(analysis, LLVMGetIncomingValue(phi, i)));
+    return shape.spread == SPREAD_UNKNOWN ? UNIFORM_SHAPE : shape;
+}
+
+/* Without a race, threads that read one address between the same two barriers read one value. */
+static struct shape shape_of_load(const struct analysis *analysis, const struct premises *premises,
+                                  LLVMValueRef load)
+{
+    struct shape address = shape_of(analysis, address_of(load));
+    if (!is_flat(address) || (is_ordered_access(load) && (!premises->geometry || address.per_segment)))
+        return VARYING_SHAPE;
+    return (struct shape){.spread = SPREAD_LINEAR, .per_segment = address.per_segment};
+}
+
+static struct shape shape_of_warp_operation(const struct analysis *analysis, LLVMValueRef call)
+{
+    bool differs = is_call_to(call, WARP_SHUFFLE) &&
+                   !is_uniform(shape_of(analysis, LLVMGetOperand(call, 1))) &&
+                   !is_uniform(shape_of(analysis, LLVMGetOperand(call, 2)));
+    return differs ? VARYING_SHAPE : UNIFORM_SHAPE;
+}
+
+static struct shape shape_of_source(const struct analysis *analysis, const struct premises *premises,
+                                    LLVMValueRef instruction, int node)
+{
+    int slot = slot_loaded_by(instruction);
+    if (slot >= 0)
+        return premises->slots[slot].spread == SPREAD_UNKNOWN ? UNIFORM_SHAPE : premises->slots[slot];
+    if (LLVMIsAPHINode(instruction))
+        return shape_of_phi(analysis, instruction, node);
+    if (LLVMIsALoadInst(instruction))
+        return shape_of_load(analysis, premises, instruction);
+    if (premises->geometry && is_seed(instruction))
+        return shape_of_seed(premises->geometry, name_of(callee_of(instruction)));
+    if (premises->geometry && is_warp_operation(instruction))
+        return shape_of_warp_operation(analysis, instruction);
+    return VARYING_SHAPE;
+}
+
+static struct derivation derive(const struct analysis *analysis, const struct premises *premises,
+                                LLVMValueRef instruction, int node)
+{
+    if (!is_pure(instruction) || is_seed(instruction))
+        return (struct derivation){.shape = shape_of_source(analysis, premises, instruction, node)};
+    struct shape *operands = NULL;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        arrput(operands, shape_of(analysis, LLVMGetOperand(instruction, i)));
+    struct derivation derivation = derive_shape(
+        instruction, operands, premises->geometry ? premises->geometry->segment_lanes : 1, premises->layout);
+    arrfree(operands);
+    return derivation;
+}
+
+static bool update_shapes(struct analysis *analysis, const struct premises *premises)
+{
+    bool changed = false;
+    for (int n = 0; n < analysis->schedule.graph.count; n++) {
+        const struct node *node = &analysis->schedule.graph.nodes[n];
+        for_each_instruction (instruction, node->block) {
+            struct derivation derivation = derive(analysis, premises, instruction, n);
+            changed |= !same_shapes(derivation.shape, shape_of(analysis, instruction));
+            hmput(analysis->derivations, instruction, derivation);
+        }
+        if (arrlen(node->successors) == 2 &&
+            !is_uniform(shape_of(analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block)))))
+            analysis->schedule.visits[n].branch_diverges = true;
+    }
+    return changed;
+}
+
+struct analysis analyze_phase(LLVMValueRef phase, const struct premises *premises)
+{
+    struct analysis analysis = {.schedule = schedule_of(phase)};
+    hmput(analysis.derivations, phase, (struct derivation){0}); /* looking into an empty table allocates */
+    for (bool changed = true; changed;) {
+        changed = update_shapes(&analysis, premises);
+        while (update_schedule(&analysis.schedule))
+            changed = true;
+    }
+    return analysis;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    schedule_free(&analysis->schedule);
+    hmfree(analysis->derivations);
+}

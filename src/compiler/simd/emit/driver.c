@@ -1,0 +1,305 @@
+#include "compiler/simd/emit/driver.h"
+
+#include "compiler/simd/emit/emitter.h"
+
+enum { FINISHED = 0, WORD_BYTES = 4 };
+
+struct slot {
+    /* A value that all threads agree on is kept once. Vectors that have yet to run still need the old one. */
+    bool is_common;
+    struct variable current, next;
+    /* Any other has, for each of its parts, an array in the frame with an element for each vector. */
+    uint64_t offsets[MAX_PARTS];
+};
+
+struct driver {
+    const struct plan *plan;
+    struct slot *slots;
+    LLVMValueRef row_length, vectors;
+    LLVMValueRef next_phase; /* a variable: one that some thread waits to run, or FINISHED */
+    /* Unless the threads keep together, tables in the frame have the mask of each vector's waiting lanes. If
+     * they may scatter there is a table for each phase, in two banks that take turns. */
+    uint64_t tables;
+    LLVMValueRef bank;
+};
+
+static ptrdiff_t phase_count(const struct driver *driver)
+{
+    return arrlen(driver->plan->phases.functions);
+}
+
+static LLVMValueRef frame_element(struct emitter *e, uint64_t offset, LLVMTypeRef type, LLVMValueRef index)
+{
+    return LLVMBuildInBoundsGEP2(e->builder, type, build_frame_address(e->builder, offset), &index, 1, "");
+}
+
+static LLVMValueRef waiting_lanes(struct emitter *e, int phase, bool in_next_round)
+{
+    const struct driver *driver = e->driver;
+    LLVMValueRef index = e->vector_number;
+    if (driver->plan->pace == PACE_SCATTERED) {
+        LLVMValueRef bank = LLVMBuildXor(e->builder, LLVMBuildLoad2(e->builder, e->i32, driver->bank, ""),
+                                         const_i32(e, in_next_round), "");
+        LLVMValueRef table = LLVMBuildAdd(e->builder, bank, const_i32(e, 2 * (int64_t)phase), "");
+        index = LLVMBuildAdd(
+            e->builder, LLVMBuildMul(e->builder, table, const_i32(e, e->geometry->vectors), ""), index, "");
+    }
+    return frame_element(e, driver->tables, e->i32, index);
+}
+
+static struct variable slot_variable(struct emitter *e, int number, bool for_storing)
+{
+    const struct slot *slot = &e->driver->slots[number];
+    if (slot->is_common)
+        return for_storing ? slot->next : slot->current;
+    struct variable variable = {.shape = e->driver->plan->vector_shapes[number],
+                                .type = e->driver->plan->phases.slot_types[number]};
+    LLVMTypeRef types[MAX_PARTS];
+    for (unsigned i = 0, count = part_types(e, variable.shape, variable.type, types); i < count; i++)
+        variable.parts[i] = frame_element(e, slot->offsets[i], types[i], e->vector_number);
+    return variable;
+}
+
+static void emit_wait(struct emitter *e, int phase)
+{
+    LLVMBuildStore(e->builder, const_i32(e, phase), e->driver->next_phase);
+    if (e->driver->plan->pace == PACE_TOGETHER)
+        return;
+    LLVMValueRef word = waiting_lanes(e, phase, true);
+    LLVMValueRef earlier = LLVMBuildLoad2(e->builder, e->i32, word, "");
+    LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, earlier, build_mask_bits(e, e->mask), ""), word);
+}
+
+bool emit_marker(struct emitter *e, LLVMValueRef call)
+{
+    if (slot_loaded_by(call) >= 0) {
+        struct variable variable = slot_variable(e, slot_loaded_by(call), false);
+        define_lanes(e, call, load_variable(e, &variable));
+    } else if (slot_stored_by(call) >= 0) {
+        struct variable variable = slot_variable(e, slot_stored_by(call), true);
+        store_variable(e, &variable, value_stored_in_slot(call),
+                       e->driver->plan->pace == PACE_SCATTERED ? e->mask : NULL);
+    } else if (phase_awaited_by(call) >= 0) {
+        emit_wait(e, phase_awaited_by(call));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static struct slot place_slot(struct emitter *e, int number, struct frame *frame)
+{
+    const struct plan *plan = e->driver->plan;
+    LLVMTypeRef type = plan->phases.slot_types[number], types[MAX_PARTS];
+    struct shape shape = plan->vector_shapes[number];
+    struct slot slot = {.is_common = is_uniform(plan->region_shapes[number]) && is_uniform(shape)};
+    if (slot.is_common) {
+        slot.current = new_variable(e, shape, type);
+        slot.next = new_variable(e, shape, type);
+        return slot;
+    }
+    LLVMTargetDataRef layout = e->compilation->layout;
+    for (unsigned i = 0, count = part_types(e, shape, type, types); i < count; i++)
+        slot.offsets[i] = frame_reserve(frame, LLVMABISizeOfType(layout, types[i]) * plan->geometry.vectors,
+                                        LLVMABIAlignmentOfType(layout, types[i]));
+    return slot;
+}
+
+static void place_tables(struct emitter *e, struct frame *frame)
+{
+    struct driver *driver = e->driver;
+    uint64_t count = driver->plan->pace == PACE_SCATTERED ? 2 * phase_count(driver) : 1;
+    uint64_t bytes = count * e->geometry->vectors * WORD_BYTES;
+    driver->tables = frame_reserve(frame, bytes, WORD_BYTES);
+    LLVMBuildMemSet(e->builder, build_frame_address(e->builder, driver->tables), LLVMConstNull(e->i8),
+                    const_i64(e, (int64_t)bytes), WORD_BYTES);
+    driver->bank = build_local(e, e->i32);
+    LLVMBuildStore(e->builder, const_i32(e, 0), driver->bank);
+}
+
+static void count_threads(struct emitter *e)
+{
+    const struct geometry *geometry = e->geometry;
+    struct driver *driver = e->driver;
+    driver->row_length = const_i32(e, geometry->row_length);
+    driver->vectors = const_i32(e, geometry->vectors);
+    if (geometry->row_length)
+        return;
+    if (geometry->count_parameter >= 0) {
+        driver->row_length = LLVMGetParam(e->function, geometry->count_parameter);
+    } else {
+        driver->row_length = const_i32(e, 1);
+        for (unsigned dimension = 0; dimension < 3; dimension++)
+            driver->row_length = LLVMBuildMul(e->builder, driver->row_length,
+                                              build_block_size(e->compilation, e->builder, dimension), "");
+    }
+    LLVMValueRef padded = LLVMBuildAdd(e->builder, driver->row_length, const_i32(e, geometry->lanes - 1), "");
+    driver->vectors = LLVMBuildUDiv(e->builder, padded, const_i32(e, geometry->lanes), "");
+}
+
+static void locate_vector(struct emitter *e)
+{
+    const struct geometry *geometry = e->geometry;
+    LLVMValueRef in_row = e->vector_number, per_row = const_i32(e, geometry->vectors_per_row);
+    e->first_row = const_i32(e, 0);
+    if (geometry->rows > 1) {
+        in_row = LLVMBuildURem(e->builder, e->vector_number, per_row, "");
+        e->first_row = LLVMBuildNSWMul(e->builder, LLVMBuildUDiv(e->builder, e->vector_number, per_row, ""),
+                                       const_i32(e, geometry->segments), "");
+    }
+    e->first_column = geometry->vectors_per_row == 1
+                          ? const_i32(e, 0)
+                          : LLVMBuildNSWMul(e->builder, in_row, const_i32(e, geometry->segment_lanes), "");
+}
+
+static LLVMValueRef limit_mask(struct emitter *e, LLVMValueRef mask, const char *seed, LLVMValueRef limit)
+{
+    LLVMValueRef inside = LLVMBuildICmp(e->builder, LLVMIntSLT, build_seed_vector(e, seed),
+                                        build_splat(e, limit, e->geometry->lanes), "");
+    return LLVMBuildAnd(e->builder, mask, inside, "");
+}
+
+/* Goes to `idle` if no lane of the vector is to run the phase. */
+static LLVMValueRef starting_mask(struct emitter *e, int phase, LLVMBasicBlockRef idle)
+{
+    const struct geometry *geometry = e->geometry;
+    if (phase > 0 && e->driver->plan->pace != PACE_TOGETHER) {
+        LLVMValueRef word = waiting_lanes(e, phase, false),
+                     bits = LLVMBuildLoad2(e->builder, e->i32, word, "");
+        LLVMBasicBlockRef busy = new_block(e);
+        LLVMBuildCondBr(e->builder, LLVMBuildIsNull(e->builder, bits, ""), idle, busy);
+        LLVMPositionBuilderAtEnd(e->builder, busy);
+        LLVMBuildStore(e->builder, const_i32(e, 0), word);
+        return build_mask_from_bits(e, bits);
+    }
+    LLVMValueRef mask = LLVMConstAllOnes(wide_type(e, e->i1));
+    if (!geometry->row_length || geometry->row_length % geometry->segment_lanes)
+        mask = limit_mask(e, mask, SEED_COLUMN, e->driver->row_length);
+    if (geometry->rows % geometry->segments)
+        mask = limit_mask(e, mask, SEED_ROW, const_i32(e, geometry->rows));
+    return mask;
+}
+
+static void emit_sweep(struct emitter *e, int phase)
+{
+    LLVMBuilderRef builder = e->builder;
+    const struct plan *plan = e->driver->plan;
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), head = new_block(e), step = new_block(e);
+    LLVMBuildBr(builder, head);
+    LLVMPositionBuilderAtEnd(builder, head);
+    e->vector_number = LLVMBuildPhi(builder, e->i32, "");
+    locate_vector(e);
+    e->mask = starting_mask(e, phase, step);
+    emit_phase(e, plan->phases.functions[phase], &plan->analyses[phase]);
+    LLVMBuildBr(builder, step);
+
+    LLVMPositionBuilderAtEnd(builder, step);
+    LLVMValueRef following = LLVMBuildNSWAdd(builder, e->vector_number, const_i32(e, 1), "");
+    LLVMAddIncoming(e->vector_number, (LLVMValueRef[]){const_i32(e, 0), following},
+                    (LLVMBasicBlockRef[]){before, step}, 2);
+    LLVMBasicBlockRef after = new_block(e);
+    LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntSLT, following, e->driver->vectors, "");
+    forbid_unrolling(LLVMBuildCondBr(builder, goes_on, head, after));
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
+static void advance_common_slots(struct emitter *e)
+{
+    for_each_item (slot, e->driver->slots)
+        if (slot->is_common)
+            LLVMBuildStore(e->builder, load_variable(e, &slot->next).bases[0][0], slot->current.parts[0]);
+}
+
+/* Each phase is followed by the one phase that its threads wait for. */
+static void emit_in_step(struct emitter *e, LLVMBasicBlockRef finish)
+{
+    LLVMValueRef *phases = e->driver->plan->phases.functions;
+    LLVMBasicBlockRef *starts = NULL;
+    for_each_item (phase, phases)
+        arrput(starts, *phase ? new_block(e) : NULL);
+    LLVMBuildBr(e->builder, starts[0]);
+    for (int phase = 0; phase < arrlen(phases); phase++) {
+        if (!phases[phase])
+            continue;
+        LLVMPositionBuilderAtEnd(e->builder, starts[phase]);
+        LLVMBuildStore(e->builder, const_i32(e, FINISHED), e->driver->next_phase);
+        emit_sweep(e, phase);
+        advance_common_slots(e);
+        LLVMValueRef choice = LLVMBuildSwitch(
+            e->builder, LLVMBuildLoad2(e->builder, e->i32, e->driver->next_phase, ""), finish, 1);
+        for_each_instruction_in (instruction, phases[phase]) {
+            int next = phase_awaited_by(instruction);
+            if (next >= 0)
+                LLVMAddCase(choice, const_i32(e, next), starts[next]);
+        }
+    }
+    arrfree(starts);
+}
+
+/* Each round takes every thread past one barrier, whichever it waits at. */
+static void emit_in_rounds(struct emitter *e, LLVMBasicBlockRef finish)
+{
+    LLVMBuilderRef builder = e->builder;
+    const struct driver *driver = e->driver;
+    LLVMBuildStore(builder, const_i32(e, FINISHED), driver->next_phase);
+    emit_sweep(e, 0);
+    LLVMBasicBlockRef test = new_block(e), round = new_block(e);
+    LLVMBuildBr(builder, test);
+    LLVMPositionBuilderAtEnd(builder, test);
+    LLVMBuildCondBr(builder,
+                    LLVMBuildIsNull(builder, LLVMBuildLoad2(builder, e->i32, driver->next_phase, ""), ""),
+                    finish, round);
+    LLVMPositionBuilderAtEnd(builder, round);
+    LLVMBuildStore(builder, const_i32(e, FINISHED), driver->next_phase);
+    LLVMBuildStore(
+        builder,
+        LLVMBuildXor(builder, LLVMBuildLoad2(builder, e->i32, driver->bank, ""), const_i32(e, 1), ""),
+        driver->bank);
+    for (int phase = 1; phase < phase_count(driver); phase++)
+        if (driver->plan->phases.functions[phase])
+            emit_sweep(e, phase);
+    LLVMBuildBr(builder, test);
+}
+
+void emit_region(struct compilation *compilation, LLVMValueRef region, const struct plan *plan,
+                 struct frame *frame, int64_t thread_word)
+{
+    LLVMContextRef context = compilation->context;
+    struct driver driver = {.plan = plan};
+    struct emitter emitter = {
+        .compilation = compilation,
+        .builder = LLVMCreateBuilderInContext(context),
+        .function = region,
+        .geometry = &plan->geometry,
+        .driver = &driver,
+        .i1 = LLVMInt1TypeInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+    };
+    struct emitter *e = &emitter;
+    LLVMBasicBlockRef locals = new_block(e), start = new_block(e), finish = new_block(e);
+    LLVMSetCurrentDebugLocation2(e->builder, location_for(NULL, region));
+    LLVMPositionBuilderAtEnd(e->builder, locals);
+    LLVMBuildBr(e->builder, start);
+    LLVMPositionBuilderAtEnd(e->builder, start);
+    if (thread_word >= 0)
+        e->thread_word = build_frame_address(e->builder, (uint64_t)thread_word);
+    count_threads(e);
+    driver.next_phase = build_local(e, e->i32);
+    for (int slot = 0; slot < arrlen(plan->phases.slot_types); slot++)
+        arrput(driver.slots, place_slot(e, slot, frame));
+    if (plan->pace != PACE_TOGETHER)
+        place_tables(e, frame);
+    if (plan->pace == PACE_SCATTERED)
+        emit_in_rounds(e, finish);
+    else
+        emit_in_step(e, finish);
+    LLVMPositionBuilderAtEnd(e->builder, finish);
+    if (e->thread_word)
+        LLVMBuildStore(e->builder, const_i32(e, 0), e->thread_word);
+    LLVMBuildRetVoid(e->builder);
+    arrfree(driver.slots);
+    free_scratch(e);
+    LLVMDisposeBuilder(e->builder);
+}

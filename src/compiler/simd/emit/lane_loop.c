@@ -1,0 +1,187 @@
+#include "compiler/simd/emit/emitter.h"
+
+/* Stack memory for one vector. Lane loops do not nest, so each may use them all. */
+struct scratch {
+    LLVMTypeRef type;
+    LLVMValueRef memory;
+    bool taken;
+};
+
+struct lane_loop {
+    struct emitter *e;
+    LLVMValueRef lane;
+    LLVMValueRef *buffers; /* one for each scalar inside the operands and the result, in order */
+    int cursor;
+};
+
+void free_scratch(struct emitter *e)
+{
+    arrfree(e->scratch);
+}
+
+/* In memory, a vector packs odd-sized integers more tightly than an array does. */
+static LLVMTypeRef stored_type(const struct emitter *e, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
+        return type;
+    return LLVMIntTypeInContext(e->compilation->context,
+                                8 * (unsigned)LLVMABISizeOfType(e->compilation->layout, type));
+}
+
+static LLVMValueRef take_scratch(struct emitter *e, LLVMTypeRef type)
+{
+    for_each_item (scratch, e->scratch)
+        if (scratch->type == type && !scratch->taken) {
+            scratch->taken = true;
+            return scratch->memory;
+        }
+    arrput(e->scratch, ((struct scratch){type, build_local(e, type), true}));
+    return arrlast(e->scratch).memory;
+}
+
+static LLVMValueRef resize(struct emitter *e, LLVMValueRef value, LLVMTypeRef type)
+{
+    return LLVMTypeOf(value) == type ? value : LLVMBuildIntCast2(e->builder, value, type, false, "");
+}
+
+/* Adds the buffers for a value of `type`, and fills them if there is a `wide` value. */
+static void add_buffers(struct lane_loop *loop, LLVMTypeRef type, LLVMValueRef wide)
+{
+    struct emitter *e = loop->e;
+    for (unsigned i = 0; i < member_count(type); i++)
+        add_buffers(loop, member_type(type, i), wide ? build_member(e, wide, i) : NULL);
+    if (!is_scalar_type(type))
+        return;
+    LLVMTypeRef stored = wide_type(e, stored_type(e, type));
+    arrput(loop->buffers, take_scratch(e, stored));
+    if (wide)
+        LLVMBuildStore(e->builder, resize(e, wide, stored), arrlast(loop->buffers));
+}
+
+static LLVMValueRef next_element(struct lane_loop *loop, LLVMTypeRef stored)
+{
+    return LLVMBuildInBoundsGEP2(loop->e->builder, stored, loop->buffers[loop->cursor++], &loop->lane, 1, "");
+}
+
+static LLVMValueRef read_lane(struct lane_loop *loop, LLVMTypeRef type)
+{
+    struct emitter *e = loop->e;
+    if (is_scalar_type(type)) {
+        LLVMTypeRef stored = stored_type(e, type);
+        return resize(e, LLVMBuildLoad2(e->builder, stored, next_element(loop, stored), ""), type);
+    }
+    LLVMValueRef whole = LLVMGetPoison(type);
+    for (unsigned i = 0; i < member_count(type); i++)
+        whole = build_with_member(e, whole, i, read_lane(loop, member_type(type, i)));
+    return whole;
+}
+
+static void write_lane(struct lane_loop *loop, LLVMValueRef value)
+{
+    struct emitter *e = loop->e;
+    LLVMTypeRef type = LLVMTypeOf(value), stored = stored_type(e, type);
+    for (unsigned i = 0; i < member_count(type); i++)
+        write_lane(loop, build_member(e, value, i));
+    if (is_scalar_type(type))
+        LLVMBuildStore(e->builder, resize(e, value, stored), next_element(loop, stored));
+}
+
+static LLVMValueRef read_all_lanes(struct lane_loop *loop, LLVMTypeRef type)
+{
+    struct emitter *e = loop->e;
+    if (is_scalar_type(type)) {
+        LLVMTypeRef stored = wide_type(e, stored_type(e, type));
+        return resize(e, LLVMBuildLoad2(e->builder, stored, loop->buffers[loop->cursor++], ""),
+                      wide_type(e, type));
+    }
+    LLVMValueRef whole = LLVMGetPoison(wide_type(e, type));
+    for (unsigned i = 0; i < member_count(type); i++)
+        whole = build_with_member(e, whole, i, read_all_lanes(loop, member_type(type, i)));
+    return whole;
+}
+
+LLVMValueRef build_copy(struct emitter *e, LLVMValueRef instruction, LLVMValueRef *operands)
+{
+    LLVMValueRef copy = LLVMInstructionClone(instruction);
+    for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+        LLVMSetOperand(copy, i, operands[i]);
+    LLVMInsertIntoBuilder(e->builder, copy);
+    /* What one thread knows of its restrict pointers says nothing about another's. */
+    LLVMContextRef context = e->compilation->context;
+    LLVMSetMetadata(copy, LLVMGetMDKindIDInContext(context, "noalias", sizeof "noalias" - 1), NULL);
+    return copy;
+}
+
+static LLVMValueRef build_thread_indices(struct emitter *e)
+{
+    LLVMValueRef length = build_splat(e, const_i32(e, e->geometry->row_length), e->geometry->lanes);
+    return LLVMBuildAdd(e->builder, LLVMBuildMul(e->builder, build_seed_vector(e, SEED_ROW), length, ""),
+                        build_seed_vector(e, SEED_COLUMN), "");
+}
+
+static bool tells_thread(const struct emitter *e, LLVMValueRef instruction)
+{
+    return e->thread_word && callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
+}
+
+/* Returns the operands, with null for those that went to buffers. */
+static LLVMValueRef *spill_operands(struct lane_loop *loop, LLVMValueRef instruction)
+{
+    struct emitter *e = loop->e;
+    LLVMValueRef *operands = NULL;
+    /* All vectors first: computing one may take a lane loop of its own. */
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        arrput(operands, is_uniform_value(e, operand) ? scalar_of(e, operand) : vector_of(e, operand));
+    }
+    for (int i = 0; i < arrlen(operands); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (is_uniform_value(e, operand))
+            continue;
+        add_buffers(loop, LLVMTypeOf(operand), operands[i]);
+        operands[i] = NULL;
+    }
+    if (tells_thread(e, instruction))
+        add_buffers(loop, e->i32, build_thread_indices(e));
+    return operands;
+}
+
+LLVMValueRef build_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action)
+{
+    LLVMBuilderRef builder = e->builder;
+    struct lane_loop loop = {.e = e};
+    LLVMValueRef *operands = spill_operands(&loop, instruction);
+    int first_result = (int)arrlen(loop.buffers);
+    bool has_result = LLVMGetFirstUse(instruction) != NULL;
+    if (has_result)
+        add_buffers(&loop, LLVMTypeOf(instruction), NULL);
+    LLVMValueRef active = build_mask_bits(e, e->mask);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), body = new_block(e), after = new_block(e);
+    LLVMBuildBr(builder, body);
+
+    LLVMPositionBuilderAtEnd(builder, body);
+    LLVMValueRef left = LLVMBuildPhi(builder, e->i32, "");
+    loop.lane =
+        build_intrinsic(e, "llvm.cttz", &e->i32, 1, (LLVMValueRef[]){left, LLVMConstAllOnes(e->i1)}, 2);
+    for (int i = 0; i < arrlen(operands); i++)
+        if (!operands[i])
+            operands[i] = read_lane(&loop, LLVMTypeOf(LLVMGetOperand(instruction, i)));
+    if (tells_thread(e, instruction))
+        LLVMBuildStore(builder, read_lane(&loop, e->i32), e->thread_word);
+    LLVMValueRef result = action(e, instruction, operands);
+    if (has_result)
+        write_lane(&loop, result);
+    LLVMValueRef rest = LLVMBuildAnd(builder, left, LLVMBuildSub(builder, left, const_i32(e, 1), ""), "");
+    LLVMAddIncoming(left, (LLVMValueRef[]){active, rest},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
+    forbid_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), body, after));
+
+    LLVMPositionBuilderAtEnd(builder, after);
+    loop.cursor = first_result;
+    result = has_result ? read_all_lanes(&loop, LLVMTypeOf(instruction)) : NULL;
+    for_each_item (scratch, e->scratch)
+        scratch->taken = false;
+    arrfree(operands);
+    arrfree(loop.buffers);
+    return result;
+}

@@ -1,0 +1,222 @@
+/* The bases and guards of linear values, by the rules of shape.h. */
+#include <string.h>
+
+#include "compiler/simd/emit/emitter.h"
+
+struct linear_step {
+    struct emitter *e;
+    LLVMValueRef instruction;
+    struct derivation derivation;
+    struct lanes *operands;
+    LLVMValueRef *scalars; /* room for one value of each operand */
+    struct lanes result;
+};
+
+static LLVMValueRef extend(struct emitter *e, LLVMValueRef value, enum view view)
+{
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
+        return value;
+    return LLVMBuildIntCast2(e->builder, value, e->i64, view == VIEW_SIGNED, "");
+}
+
+static LLVMValueRef narrow(struct emitter *e, LLVMValueRef base, LLVMTypeRef type)
+{
+    return LLVMTypeOf(base) == type ? base : LLVMBuildTrunc(e->builder, base, type, "");
+}
+
+/* In the operand's own type. */
+static LLVMValueRef value_in_lane(struct emitter *e, const struct lanes *lanes, unsigned segment,
+                                  unsigned lane)
+{
+    LLVMValueRef base = base_of(lanes, VIEW_SIGNED, segment);
+    if (lane && lanes->shape.stride)
+        base = LLVMBuildAdd(e->builder, base, const_i64(e, lane * lanes->shape.stride), "");
+    return narrow(e, base, lanes->type);
+}
+
+static void require(struct linear_step *step, LLVMValueRef condition)
+{
+    LLVMValueRef *guard = &step->result.guard;
+    *guard = *guard ? LLVMBuildAnd(step->e->builder, *guard, condition, "") : condition;
+}
+
+static void require_no_wrap(struct linear_step *step, unsigned segment)
+{
+    struct emitter *e = step->e;
+    const struct lanes *operand = &step->operands[0];
+    LLVMValueRef first = value_in_lane(e, operand, segment, 0);
+    LLVMValueRef last = value_in_lane(e, operand, segment, e->geometry->segment_lanes - 1);
+    bool rises = operand->shape.stride > 0;
+    require(step, LLVMBuildICmp(e->builder, step->derivation.view == VIEW_SIGNED ? LLVMIntSLT : LLVMIntULT,
+                                rises ? first : last, rises ? last : first, ""));
+}
+
+/* The lane may be inactive, so nothing that the thread's code promises about the operands holds. */
+static LLVMValueRef evaluate_in_lane(struct linear_step *step, unsigned segment, unsigned lane)
+{
+    struct emitter *e = step->e;
+    LLVMValueRef *scalars = step->scalars;
+    for (int i = 0; i < arrlen(step->operands); i++)
+        scalars[i] = value_in_lane(e, &step->operands[i], segment, lane);
+    if (LLVMIsAICmpInst(step->instruction))
+        return LLVMBuildICmp(e->builder, LLVMGetICmpPredicate(step->instruction), scalars[0], scalars[1], "");
+    if (callee_of(step->instruction))
+        return build_call(e->builder, callee_of(step->instruction), scalars, 2);
+    return LLVMBuildBinOp(e->builder, LLVMGetInstructionOpcode(step->instruction), scalars[0], scalars[1],
+                          "");
+}
+
+static LLVMValueRef apply_to_ends(struct linear_step *step, unsigned segment)
+{
+    struct emitter *e = step->e;
+    unsigned last_lane = e->geometry->segment_lanes - 1;
+    LLVMValueRef first = evaluate_in_lane(step, segment, 0);
+    if (step->derivation.checks_ends) {
+        LLVMValueRef rise = LLVMBuildSub(e->builder, evaluate_in_lane(step, segment, last_lane), first, "");
+        LLVMValueRef expected =
+            LLVMConstInt(step->result.type, (uint64_t)(step->result.shape.stride * last_lane), true);
+        require(step, LLVMBuildICmp(e->builder, LLVMIntEQ, rise, expected, ""));
+    }
+    return first;
+}
+
+static LLVMValueRef combine(struct linear_step *step, enum view view, unsigned segment)
+{
+    struct emitter *e = step->e;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(step->instruction);
+    LLVMValueRef a = extend(e, base_of(&step->operands[0], view, segment), view);
+    LLVMValueRef b = extend(e, base_of(&step->operands[1], view, segment), view);
+    return LLVMBuildBinOp(e->builder, opcode == LLVMOr ? LLVMAdd : opcode, a, b, "");
+}
+
+static LLVMValueRef forward(struct linear_step *step, enum view view, unsigned segment)
+{
+    LLVMBuilderRef builder = step->e->builder;
+    LLVMValueRef *bases = step->scalars;
+    unsigned count = (unsigned)arrlen(step->operands);
+    for (unsigned i = 0; i < count; i++)
+        bases[i] = base_of(&step->operands[i], view, segment);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(step->instruction);
+    switch (opcode) {
+    case LLVMGetElementPtr:
+        return LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(step->instruction), bases[0], bases + 1,
+                             count - 1, "");
+    case LLVMSelect:
+        return LLVMBuildSelect(builder, bases[0], bases[1], bases[2], "");
+    case LLVMTrunc:
+        return bases[0];
+    case LLVMFreeze:
+        return LLVMBuildFreeze(builder, base_of(&step->operands[0], VIEW_SIGNED, segment), "");
+    default:
+        return LLVMBuildCast(builder, opcode, bases[0], step->result.type, "");
+    }
+}
+
+/* The first operand's base in the view that the rule reads it in. The guard covers one that was not exact. */
+static LLVMValueRef exact_base(struct linear_step *step, unsigned segment)
+{
+    const struct lanes *operand = &step->operands[0];
+    enum view view = step->derivation.view;
+    return operand->shape.exact[view] ? base_of(operand, view, segment)
+                                      : extend(step->e, value_in_lane(step->e, operand, segment, 0), view);
+}
+
+static LLVMValueRef shift_base(struct linear_step *step, unsigned segment)
+{
+    /* The exact base of a narrow unsigned value is negative if its first lanes are inactive and have wrapped.
+     */
+    bool is_signed = step->derivation.view == VIEW_SIGNED || linear_bits(step->result.type) < 64;
+    return LLVMBuildBinOp(step->e->builder, is_signed ? LLVMAShr : LLVMLShr, exact_base(step, segment),
+                          extend(step->e, step->operands[1].bases[0][0], VIEW_UNSIGNED), "");
+}
+
+static LLVMValueRef repeat(struct linear_step *step, unsigned segment)
+{
+    for (int i = 0; i < arrlen(step->operands); i++)
+        step->scalars[i] = base_of(&step->operands[i], VIEW_SIGNED, segment);
+    return build_copy(step->e, step->instruction, step->scalars);
+}
+
+/* In 64 bits or in the result's own type. */
+static LLVMValueRef apply_rule(struct linear_step *step, enum view view, unsigned segment)
+{
+    switch (step->derivation.rule) {
+    case RULE_COMBINE:
+        return combine(step, view, segment);
+    case RULE_FORWARD:
+        return forward(step, view, segment);
+    case RULE_EXTEND:
+        return exact_base(step, segment);
+    case RULE_SHIFT:
+        return shift_base(step, segment);
+    case RULE_ENDS:
+        return apply_to_ends(step, segment);
+    default:
+        return repeat(step, segment);
+    }
+}
+
+static void emit_segment(struct linear_step *step, unsigned segment)
+{
+    struct emitter *e = step->e;
+    struct lanes *result = &step->result;
+    if (step->derivation.checks_wrap)
+        require_no_wrap(step, segment);
+    LLVMValueRef base = NULL;
+    for (unsigned view = 0; view < view_count(result); view++) {
+        if (!base || step->derivation.rule != RULE_ENDS)
+            base = apply_rule(step, view, segment);
+        if (result->shape.stride == 0 || step->derivation.renews_bases)
+            base = narrow(e, base, result->type);
+        result->bases[view][segment] = result->shape.stride ? extend(e, base, view) : base;
+    }
+}
+
+void emit_linear(struct emitter *e, LLVMValueRef instruction)
+{
+    struct linear_step step = {
+        .e = e, .instruction = instruction, .derivation = derivation_of(e->analysis, instruction)};
+    step.result = (struct lanes){.shape = step.derivation.shape, .type = LLVMTypeOf(instruction)};
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        struct lanes operand = lanes_of(e, LLVMGetOperand(instruction, i));
+        arrput(step.operands, operand);
+        arrput(step.scalars, NULL);
+        if (operand.shape.guarded)
+            require(&step, operand.guard);
+    }
+    for (unsigned segment = 0; segment < base_count(e, step.result.shape); segment++)
+        emit_segment(&step, segment);
+    define_lanes(e, instruction, step.result);
+    arrfree(step.operands);
+    arrfree(step.scalars);
+}
+
+static struct lanes seed_lanes(struct emitter *e, const char *name)
+{
+    const struct geometry *geometry = e->geometry;
+    struct lanes lanes = {.shape = shape_of_seed(geometry, name), .type = e->i32};
+    for (unsigned segment = 0; segment < geometry->segments; segment++) {
+        LLVMValueRef base = e->vector_number;
+        if (strcmp(name, SEED_ROW) == 0)
+            base = LLVMBuildNSWAdd(e->builder, e->first_row, const_i32(e, segment), "");
+        else if (strcmp(name, SEED_COLUMN) == 0)
+            base = extend(e, e->first_column, VIEW_UNSIGNED);
+        else if (strcmp(name, SEED_LANE) == 0)
+            base = const_i64(e, (int64_t)segment * geometry->segment_lanes);
+        lanes.bases[VIEW_SIGNED][segment] = lanes.bases[VIEW_UNSIGNED][segment] = base;
+    }
+    return lanes;
+}
+
+bool emit_seed(struct emitter *e, LLVMValueRef call)
+{
+    if (is_seed(call))
+        define_lanes(e, call, seed_lanes(e, name_of(callee_of(call))));
+    return is_seed(call);
+}
+
+LLVMValueRef build_seed_vector(struct emitter *e, const char *name)
+{
+    struct lanes lanes = seed_lanes(e, name);
+    return build_from_bases(e, &lanes);
+}

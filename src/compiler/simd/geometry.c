@@ -1,0 +1,176 @@
+#include "compiler/simd/geometry.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#include "compiler/simd/primitives.h"
+#include "compiler/simd/simd.h"
+
+enum { MIN_LANES = 8 };
+
+/* Two registers of 32-bit lanes, which hides latency and halves the scalar overhead. */
+static const unsigned preferred_lanes[] = {[ISA_SSE42] = 8, [ISA_AVX2] = 16, [ISA_AVX512] = 32};
+
+static LLVMValueRef word(LLVMBuilderRef builder, uint32_t value)
+{
+    return LLVMConstInt(LLVMInt32TypeInContext(LLVMGetBuilderContext(builder)), value, false);
+}
+
+static unsigned power_of_two_from(unsigned least, uint32_t value)
+{
+    while (least < value)
+        least *= 2;
+    return least;
+}
+
+/* Volatile shared memory is how older code says that it counts on a warp's lanes running in step. */
+static bool needs_whole_warps(LLVMValueRef region)
+{
+    for_each_instruction_in (instruction, region)
+        if (is_warp_operation(instruction) || (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction) &&
+                                               points_to_shared_memory(address_of(instruction))))
+            return true;
+    return false;
+}
+
+/* Fills in the rows as the launch has them, and removes the call that told their length. */
+static void read_shape(const struct compilation *compilation, LLVMValueRef region, struct geometry *geometry)
+{
+    for_each_instruction_in (instruction, region) {
+        if (!is_call_to(instruction, REGION_THREADS))
+            continue;
+        LLVMValueRef count = LLVMGetOperand(instruction, 0);
+        if (compilation->mode == HEDDLE_KERNEL_BARE) {
+            geometry->row_length = compilation->block[0];
+            geometry->rows = MAX(1, compilation->block[1] * compilation->block[2]);
+        } else if (LLVMIsAConstantInt(count)) {
+            geometry->row_length = (uint32_t)LLVMConstIntGetZExtValue(count);
+        } else {
+            do
+                geometry->count_parameter++;
+            while (LLVMGetParam(region, geometry->count_parameter) != count);
+        }
+        LLVMInstructionEraseFromParent(instruction);
+    }
+}
+
+static bool rows_suit_vectors(const struct geometry *geometry, bool whole_warps)
+{
+    uint32_t length = geometry->row_length, shortest = MAX(geometry->lanes / MAX_SEGMENTS, MIN_LANES);
+    if (whole_warps)
+        return length % geometry->lanes == 0 || (length >= shortest && geometry->lanes % length == 0);
+    return length > shortest / 2;
+}
+
+static struct geometry choose_geometry(const struct compilation *compilation, LLVMValueRef region,
+                                       bool whole_warps)
+{
+    struct geometry geometry = {.rows = 1, .count_parameter = -1};
+    read_shape(compilation, region, &geometry);
+    uint32_t threads = geometry.row_length * geometry.rows;
+    if (threads == 0)
+        threads = compilation->block[0] ? compilation->block[0] : HEDDLE_MAX_BLOCK_THREADS;
+    geometry.lanes = whole_warps
+                         ? HEDDLE_WARP_SIZE
+                         : MIN(preferred_lanes[compilation->isa], power_of_two_from(MIN_LANES, threads));
+    if (geometry.rows > 1 && !rows_suit_vectors(&geometry, whole_warps)) {
+        geometry.row_length = threads;
+        geometry.rows = 1;
+    }
+    geometry.segment_lanes = geometry.rows == 1
+                                 ? geometry.lanes
+                                 : MIN(geometry.lanes, power_of_two_from(MIN_LANES, geometry.row_length));
+    geometry.segments = geometry.lanes / geometry.segment_lanes;
+    geometry.vectors_per_row = howmany(threads / geometry.rows, geometry.segment_lanes);
+    geometry.vectors = geometry.vectors_per_row * howmany(geometry.rows, geometry.segments);
+    return geometry;
+}
+
+static uint32_t seed_limit(const struct geometry *geometry, const char *name)
+{
+    uint32_t columns = geometry->row_length ? geometry->row_length : geometry->vectors * geometry->lanes;
+    if (strcmp(name, SEED_COLUMN) == 0)
+        return columns;
+    if (strcmp(name, SEED_ROW) == 0)
+        return geometry->rows;
+    if (strcmp(name, SEED_LANE) == 0)
+        return geometry->rows == 1 ? MIN(columns, geometry->lanes) : geometry->lanes;
+    return geometry->vectors;
+}
+
+LLVMValueRef build_seed(LLVMBuilderRef builder, const struct geometry *geometry, const char *name)
+{
+    LLVMContextRef context = LLVMGetBuilderContext(builder);
+    LLVMValueRef range[] = {word(builder, 0), word(builder, seed_limit(geometry, name))};
+    if (LLVMConstIntGetZExtValue(range[1]) == 1)
+        return range[0];
+    LLVMValueRef seed = build_constant_call(builder, name, LLVMTypeOf(range[0]), NULL);
+    LLVMSetMetadata(seed, LLVMGetMDKindIDInContext(context, "range", strlen("range")),
+                    LLVMMDNodeInContext(context, range, COUNT_OF(range)));
+    return seed;
+}
+
+LLVMValueRef build_block_size(const struct compilation *compilation, LLVMBuilderRef builder,
+                              unsigned dimension)
+{
+    LLVMValueRef known = word(builder, compilation->block[dimension]);
+    return compilation->block[0]
+               ? known
+               : build_constant_call(builder, BLOCK_SIZE, LLVMTypeOf(known), word(builder, dimension));
+}
+
+static LLVMValueRef build_id_from_row(const struct compilation *compilation, LLVMBuilderRef builder,
+                                      LLVMValueRef row, unsigned dimension)
+{
+    if (compilation->block[2] == 1)
+        return dimension == 1 ? row : word(builder, 0);
+    return LLVMBuildBinOp(builder, dimension == 1 ? LLVMURem : LLVMUDiv, row,
+                          build_block_size(compilation, builder, 1), "");
+}
+
+LLVMValueRef build_id_from_index(const struct compilation *compilation, LLVMBuilderRef builder,
+                                 LLVMValueRef index, unsigned dimension)
+{
+    if (compilation->mode != HEDDLE_KERNEL_BARE || compilation->block[1] * compilation->block[2] == 1)
+        return dimension == 0 ? index : word(builder, 0);
+    LLVMValueRef length = build_block_size(compilation, builder, 0);
+    if (dimension == 0)
+        return LLVMBuildURem(builder, index, length, "");
+    return build_id_from_row(compilation, builder, LLVMBuildUDiv(builder, index, length, ""), dimension);
+}
+
+static LLVMValueRef build_query(const struct compilation *compilation, LLVMBuilderRef builder,
+                                const struct geometry *geometry, LLVMValueRef query, bool whole_warps)
+{
+    if (is_call_to(query, THREAD_LANE) && whole_warps)
+        return build_seed(builder, geometry, SEED_LANE);
+    LLVMValueRef column = build_seed(builder, geometry, SEED_COLUMN);
+    LLVMValueRef row = build_seed(builder, geometry, SEED_ROW);
+    if (is_call_to(query, THREAD_ID)) {
+        unsigned dimension = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(query, 0));
+        if (geometry->rows == 1)
+            return build_id_from_index(compilation, builder, column, dimension);
+        return dimension == 0 ? column : build_id_from_row(compilation, builder, row, dimension);
+    }
+    LLVMValueRef index = LLVMBuildAdd(
+        builder, LLVMBuildMul(builder, row, word(builder, geometry->row_length), ""), column, "");
+    return is_call_to(query, THREAD_INDEX)
+               ? index
+               : LLVMBuildURem(builder, index, word(builder, HEDDLE_WARP_SIZE), "");
+}
+
+struct geometry place_threads(struct compilation *compilation, LLVMValueRef region)
+{
+    bool whole_warps = needs_whole_warps(region);
+    struct geometry geometry = choose_geometry(compilation, region, whole_warps);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(compilation->context);
+    for_each_instruction_in (instruction, region) {
+        if (!is_thread_query(instruction))
+            continue;
+        position_before(builder, instruction);
+        replace_and_erase(instruction,
+                          build_query(compilation, builder, &geometry, instruction, whole_warps));
+    }
+    LLVMDisposeBuilder(builder);
+    return geometry;
+}

@@ -1,0 +1,32 @@
+/* The steps that simd.c takes before a region is vectorized, and after. */
+#ifndef HEDDLE_COMPILER_SIMD_PASSES_H
+#define HEDDLE_COMPILER_SIMD_PASSES_H
+
+#include "compiler/simd/frame.h"
+#include "compiler/simd/plan.h"
+
+/* inlining.c: marks as always_inline what recursion and a limit on growth allow. Returns whether any is. */
+bool choose_functions_to_inline(struct compilation *compilation);
+
+/* Whether the function, or one that it calls, has such an instruction. Calls of regions are not followed. */
+bool function_reaches(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef instruction));
+
+/* obstacles.c: each returns null, or why the kernel needs the reference engine. */
+const char *find_obstacle(struct compilation *compilation);
+const char *find_lanes_that_meet_apart(const struct plan *plan);
+
+/* spin_loops.c: whether a loop of the function may wait for another thread to write to memory. */
+bool has_spin_loop(LLVMValueRef function);
+
+/* private_memory.c: moves the region's local variables to the frame. */
+void place_private_memory(struct compilation *compilation, LLVMValueRef region,
+                          const struct geometry *geometry, struct frame *frame);
+
+/* single_thread.c: lowers the primitives in all code that is not a region. Returns the frame offset at which
+ * that code reads its thread's number, or -1 if none does. */
+int64_t lower_single_thread_code(struct compilation *compilation, struct frame *frame);
+
+/* Turns each call that ends the thread into a return. */
+void return_instead_of_exiting(LLVMValueRef function);
+
+#endif

@@ -1,0 +1,33 @@
+/* A region cut at its barriers into phases: functions for one thread that contain no barrier.
+ *
+ * Phase 0 starts where the region does, and each other one behind a barrier. A thread ends a phase by
+ * returning, either for good or right after a call of PHASE_WAIT with the phase that it waits to run next.
+ * The values that live across a barrier pass through slots. */
+#ifndef HEDDLE_COMPILER_SIMD_PHASES_H
+#define HEDDLE_COMPILER_SIMD_PHASES_H
+
+#include "compiler/compilation.h"
+#include "compiler/ir/ir.h"
+
+#define PHASE_WAIT "heddle.wait"
+
+struct phases {
+    LLVMValueRef *functions; /* with the region's parameters; null for a phase that no thread reaches */
+    LLVMTypeRef *slot_types;
+};
+
+/* Leaves the region without a body. The phases are in the form that schedule.h asks for. */
+struct phases split_at_barriers(struct compilation *compilation, LLVMValueRef region);
+void phases_free(struct phases *phases);
+
+/* Each returns the number that the instruction names, or -1 if it is something else. */
+int slot_loaded_by(LLVMValueRef instruction);
+int slot_stored_by(LLVMValueRef instruction);
+int phase_awaited_by(LLVMValueRef instruction);
+
+static inline LLVMValueRef value_stored_in_slot(LLVMValueRef store)
+{
+    return LLVMGetOperand(store, 1);
+}
+
+#endif

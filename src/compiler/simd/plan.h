@@ -1,0 +1,28 @@
+/* How the phases of a region follow one another, and what each slot has to hold. */
+#ifndef HEDDLE_COMPILER_SIMD_PLAN_H
+#define HEDDLE_COMPILER_SIMD_PLAN_H
+
+#include "compiler/simd/analysis.h"
+#include "compiler/simd/phases.h"
+
+/* What can be proved. A barrier's promise that all threads are at the same call is not relied on. */
+enum pace {
+    PACE_TOGETHER,   /* all threads end a phase in the same way */
+    PACE_SOME_LEAVE, /* some may return, but the rest wait at one barrier */
+    PACE_SCATTERED,  /* threads may wait at different barriers */
+};
+
+struct plan {
+    struct geometry geometry;
+    struct phases phases;
+    enum pace pace;
+    struct shape *region_shapes; /* of each slot, among all threads */
+    struct shape *vector_shapes; /* and within a vector */
+    struct analysis *analyses;   /* of each phase, within a vector */
+};
+
+/* Takes the phases over. */
+struct plan plan_region(struct compilation *compilation, struct geometry geometry, struct phases phases);
+void plan_free(struct plan *plan);
+
+#endif

@@ -1,0 +1,118 @@
+#include "compiler/simd/primitives.h"
+
+#include <string.h>
+
+#include "compiler/simd/simd.h"
+
+enum { SHARED_ADDRESS_SPACE = 3, NO_MEMORY_EFFECTS = 0, MAX_POINTER_STEPS = 8 };
+
+bool is_barrier(LLVMValueRef value)
+{
+    return is_call_to(value, "__heddle_barrier") || is_call_to(value, "__heddle_aligned_barrier");
+}
+
+bool is_warp_operation(LLVMValueRef value)
+{
+    return is_call_to(value, WARP_SHUFFLE) || is_call_to(value, WARP_BALLOT) ||
+           is_call_to(value, WARP_ACTIVE_MASK);
+}
+
+bool is_thread_query(LLVMValueRef value)
+{
+    return is_call_to(value, THREAD_ID) || is_call_to(value, THREAD_INDEX) || is_call_to(value, THREAD_LANE);
+}
+
+bool is_region(LLVMValueRef function)
+{
+    return has_attribute(function, LLVMAttributeFunctionIndex, REGION_ATTRIBUTE);
+}
+
+static bool is_pure_call(LLVMValueRef call)
+{
+    /* A function with a body may ask which thread runs it. */
+    LLVMValueRef callee = callee_of(call);
+    if (!callee || !LLVMIsDeclaration(callee))
+        return false;
+    LLVMAttributeRef effects = LLVMGetEnumAttributeAtIndex(
+        callee, LLVMAttributeFunctionIndex, LLVMGetEnumAttributeKindForName("memory", strlen("memory")));
+    return effects && LLVMGetEnumAttributeValue(effects) == NO_MEMORY_EFFECTS;
+}
+
+bool is_pure(LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMCall:
+        return is_pure_call(instruction);
+    case LLVMFNeg:
+    case LLVMICmp:
+    case LLVMFCmp:
+    case LLVMSelect:
+    case LLVMFreeze:
+    case LLVMGetElementPtr:
+    case LLVMExtractValue:
+    case LLVMInsertValue:
+    case LLVMExtractElement:
+    case LLVMInsertElement:
+    case LLVMShuffleVector:
+        return true;
+    default:
+        return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction);
+    }
+}
+
+bool is_division(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+}
+
+bool is_ordered_access(LLVMValueRef instruction)
+{
+    return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+           (LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic);
+}
+
+LLVMValueRef address_of(LLVMValueRef access)
+{
+    return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
+}
+
+bool points_to_shared_memory(LLVMValueRef pointer)
+{
+    for (int step = 0; step < MAX_POINTER_STEPS; step++) {
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SHARED_ADDRESS_SPACE)
+            return true;
+        LLVMOpcode opcode =
+            LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : LLVMGetInstructionOpcode(pointer);
+        if (opcode != LLVMGetElementPtr && opcode != LLVMAddrSpaceCast)
+            break;
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return false;
+}
+
+LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                                 LLVMValueRef argument)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    if (!function) {
+        LLVMTypeRef parameter = argument ? LLVMTypeOf(argument) : NULL;
+        function =
+            LLVMAddFunction(module, name, LLVMFunctionType(result, &parameter, argument != NULL, false));
+        add_attribute(function, LLVMAttributeFunctionIndex, "memory", NO_MEMORY_EFFECTS);
+        add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+        add_attribute(function, LLVMAttributeFunctionIndex, "willreturn", 0);
+        add_attribute(function, LLVMAttributeFunctionIndex, "speculatable", 0);
+    }
+    return build_call(builder, function, &argument, argument != NULL);
+}
+
+LLVMValueRef build_frame_address(LLVMBuilderRef builder, uint64_t offset)
+{
+    LLVMContextRef context = LLVMGetBuilderContext(builder);
+    LLVMValueRef frame =
+        build_constant_call(builder, BLOCK_FRAME, LLVMPointerTypeInContext(context, 0), NULL);
+    LLVMValueRef bytes = LLVMConstInt(LLVMInt64TypeInContext(context), offset, false);
+    return LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), frame, &bytes, 1, "");
+}

@@ -1,0 +1,38 @@
+/* The names of device/cpu/primitives.h that the SIMD engine implements or calls. */
+#ifndef HEDDLE_COMPILER_SIMD_PRIMITIVES_H
+#define HEDDLE_COMPILER_SIMD_PRIMITIVES_H
+
+#include "compiler/ir/ir.h"
+
+#define THREAD_ID "__heddle_thread_id"
+#define THREAD_INDEX "__heddle_thread_index"
+#define THREAD_LANE "__heddle_lane"
+#define BLOCK_SIZE "__heddle_block_size"
+#define BLOCK_FRAME "__heddle_frame"
+#define WARP_SHUFFLE "__heddle_shuffle"
+#define WARP_BALLOT "__heddle_ballot"
+#define WARP_ACTIVE_MASK "__heddle_active_mask"
+#define THREAD_YIELD "__heddle_yield"
+#define THREAD_EXIT "__heddle_exit_thread"
+#define LOCK_BETWEEN_WARPS "__heddle_lock_between_warps"
+
+bool is_barrier(LLVMValueRef value);
+bool is_warp_operation(LLVMValueRef value);
+bool is_thread_query(LLVMValueRef value);
+bool is_region(LLVMValueRef function);
+
+/* Whether the instruction's result follows from its operands alone, and it has no other effect. */
+bool is_pure(LLVMValueRef instruction);
+bool is_division(LLVMValueRef instruction);
+
+/* Whether a load or store is volatile or atomic. */
+bool is_ordered_access(LLVMValueRef instruction);
+LLVMValueRef address_of(LLVMValueRef access);
+bool points_to_shared_memory(LLVMValueRef pointer);
+
+/* Calls a function of integers whose result never changes for a thread, declaring it if need be. */
+LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                                 LLVMValueRef argument);
+LLVMValueRef build_frame_address(LLVMBuilderRef builder, uint64_t offset);
+
+#endif

@@ -1,0 +1,76 @@
+/* The SIMD engine's passes, in order. */
+#include "compiler/simd/simd.h"
+
+#include "compiler/simd/emit/driver.h"
+#include "compiler/simd/passes.h"
+#include "compiler/simd/primitives.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+enum { INLINING_ROUNDS = 2 };
+
+/* Nothing here threads jumps, which would move the places where lanes meet again, or widens or reassociates
+ * indices, which would cost lanes and the flags that show them to be contiguous. */
+static const char inline_and_optimize[] =
+    "always-inline,function(sroa,early-cse,simplifycfg),ipsccp,globaldce,"
+    "function(" COMBINE ",simplifycfg,sroa,early-cse<memssa>,correlated-propagation,tailcallelim,"
+    "loop-mssa(loop-rotate,licm),simplifycfg," COMBINE
+    ",loop(loop-deletion,loop-unroll-full),sroa,gvn,sccp," COMBINE
+    ",memcpyopt,dse,adce,simplifycfg),globaldce";
+static const char tidy_region[] = "early-cse," COMBINE ",simplifycfg";
+static const char tidy_vector_code[] = "mem2reg,sccp,adce,simplifycfg";
+
+static void optimize_thread_code(struct compilation *compilation)
+{
+    /* A recursion may fold away, and its function is then inlined in the next round. */
+    for (int round = 0; round < INLINING_ROUNDS; round++)
+        if (choose_functions_to_inline(compilation) || round == 0)
+            run_llvm_passes(compilation, NULL, inline_and_optimize);
+    for_each_function (function, compilation->module)
+        if (function == compilation->root || is_region(function))
+            return_instead_of_exiting(function);
+    /* Spin loops are looked for among natural loops. */
+    run_llvm_passes(compilation, NULL, "function(lower-switch,fix-irreducible)");
+    checkpoint(compilation, "simd-optimize");
+}
+
+static const char *vectorize_region(struct compilation *compilation, LLVMValueRef region, struct frame frame,
+                                    int64_t thread_word)
+{
+    struct geometry geometry = place_threads(compilation, region);
+    place_private_memory(compilation, region, &geometry, &frame);
+    run_llvm_passes(compilation, region, tidy_region);
+    checkpoint(compilation, "simd-place");
+    struct plan plan = plan_region(compilation, geometry, split_at_barriers(compilation, region));
+    const char *obstacle = find_lanes_that_meet_apart(&plan);
+    if (!obstacle) {
+        emit_region(compilation, region, &plan, &frame, thread_word);
+        checkpoint(compilation, "simd-vectorize");
+        run_llvm_passes(compilation, region, tidy_vector_code);
+    }
+    plan_free(&plan);
+    compilation->frame_bytes = MAX(compilation->frame_bytes, frame.bytes);
+    return obstacle;
+}
+
+const char *lower_for_simd_engine(struct compilation *compilation)
+{
+    optimize_thread_code(compilation);
+    const char *obstacle = find_obstacle(compilation);
+    if (obstacle)
+        return obstacle;
+    struct frame frame = {compilation->frame_bytes};
+    int64_t thread_word = lower_single_thread_code(compilation, &frame);
+    compilation->frame_bytes = frame.bytes;
+    LLVMValueRef *regions = NULL;
+    for_each_function (function, compilation->module)
+        if (is_region(function))
+            arrput(regions, function);
+    for_each_item (region, regions) {
+        obstacle = obstacle ? obstacle : vectorize_region(compilation, *region, frame, thread_word);
+        remove_attribute(*region, LLVMAttributeFunctionIndex, "noinline");
+    }
+    arrfree(regions);
+    run_llvm_passes(compilation, NULL, "globaldce");
+    return obstacle;
+}
