@@ -13,7 +13,33 @@
 
 enum isa { ISA_SSE42, ISA_AVX2, ISA_AVX512 };
 
+/* What the command line asks for. */
+struct request {
+    const char *input;
+    const char *output;
+    const char *kernel;
+    const char *dump; /* a step's name, "all" or null */
+    enum { ENGINE_AUTO, ENGINE_SIMD, ENGINE_REFERENCE } engine;
+    enum isa isa;
+    uint32_t block[3];
+};
+
+struct kernel {
+    LLVMValueRef function;
+    enum heddle_kernel_mode mode;
+    uint32_t max_threads;
+    uint32_t max_teams;
+};
+
+/* A device variable, and its place among the module's. */
+struct device_variable {
+    LLVMValueRef key;
+    uint64_t offset;
+    uint64_t bytes;
+};
+
 struct compilation {
+    const struct request *request;
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMTargetMachineRef machine;
@@ -23,7 +49,32 @@ struct compilation {
     uint32_t block[3];    /* the launch's block, or zeros if the object must run any */
     LLVMValueRef root;    /* void(void): the kernel, with its arguments loaded from the block */
     uint64_t frame_bytes; /* what has been set aside in the frame so far */
+
+    LLVMBuilderRef builder; /* for any pass; it has no position when the pass starts */
+    LLVMTypeRef void_type, i8, i32, i64, pointer;
+    LLVMDIBuilderRef debug_builder; /* null until a new function needs line information */
+    LLVMMetadataRef debug_file;
+
+    /* Of the whole module, the same for each of its kernels. The values die when one kernel is selected. */
+    struct kernel *kernels;
+    struct device_variable *variables; /* a hash table */
+    uint64_t globals_bytes;
+    uint64_t globals_alignment;
+    uint64_t function_indices; /* how many have been given out */
+
+    enum heddle_engine engine;
+    bool has_main_thread;
+    const char *refusal;         /* why this engine cannot run the kernel; it ends the pipeline */
+    const char *fallback_reason; /* the refusal of the engine that was tried before */
+    uint64_t shared_bytes;
+    uint64_t user_shared_bytes;
 };
+
+void compilation_open(struct compilation *compilation, const struct request *request);
+void compilation_close(struct compilation *compilation);
+
+/* What printf would print, from malloc. */
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Prints one sentence to standard error and exits with status 1. */
 _Noreturn void compiler_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

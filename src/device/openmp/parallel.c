@@ -27,24 +27,47 @@ static EXPANDED void run_serialized(region_body *body, void **arguments)
     *task = outside;
 }
 
-EXPANDED void __kmpc_parallel_51(struct ident *, int32_t, int32_t condition, int32_t threads, int32_t,
-                                 region_body *body, void *, void **arguments, uint64_t argument_count)
+static EXPANDED void check_strict(int32_t strict, int32_t condition, int32_t asked, uint32_t size)
 {
-    if (current_task()->level > 0 || current_task()->in_explicit_task)
-        run_serialized(body, arguments);
-    else
-        __heddle_run_team(condition ? choose_team_size(threads) : 1, body, arguments, argument_count);
+    if (strict && condition && asked > 1 && size != (uint32_t)asked)
+        __heddle_fail("a num_threads(strict: ...) clause asks for more threads than the team has", NULL);
+}
+
+/* The compiler calls one of these two in place of __kmpc_parallel_60 where it can tell which applies. */
+EXPANDED void __heddle_nested_parallel(struct ident *, int32_t, int32_t condition, int32_t threads, int32_t,
+                                       region_body *body, void *, void **arguments, uint64_t, int32_t strict)
+{
+    check_strict(strict, condition, threads, 1);
+    run_serialized(body, arguments);
+}
+
+EXPANDED void __heddle_outermost_parallel(struct ident *, int32_t, int32_t condition, int32_t threads,
+                                          int32_t, region_body *body, void *, void **arguments,
+                                          uint64_t argument_count, int32_t strict)
+{
+    uint32_t size = condition ? choose_team_size(threads) : 1;
+    check_strict(strict, condition, threads, size);
+    __heddle_run_team(size, body, arguments, argument_count);
 }
 
 EXPANDED void __kmpc_parallel_60(struct ident *location, int32_t thread, int32_t condition, int32_t threads,
                                  int32_t binding, region_body *body, void *wrapper, void **arguments,
                                  uint64_t argument_count, int32_t strict)
 {
-    if (strict && condition && threads > 1 &&
-        (current_task()->level > 0 || choose_team_size(threads) != (uint32_t)threads))
-        __heddle_fail("a num_threads(strict: ...) clause asks for more threads than the team has", NULL);
-    __kmpc_parallel_51(location, thread, condition, threads, binding, body, wrapper, arguments,
-                       argument_count);
+    if (current_task()->level > 0 || current_task()->in_explicit_task)
+        __heddle_nested_parallel(location, thread, condition, threads, binding, body, wrapper, arguments,
+                                 argument_count, strict);
+    else
+        __heddle_outermost_parallel(location, thread, condition, threads, binding, body, wrapper, arguments,
+                                    argument_count, strict);
+}
+
+EXPANDED void __kmpc_parallel_51(struct ident *location, int32_t thread, int32_t condition, int32_t threads,
+                                 int32_t binding, region_body *body, void *wrapper, void **arguments,
+                                 uint64_t argument_count)
+{
+    __kmpc_parallel_60(location, thread, condition, threads, binding, body, wrapper, arguments,
+                       argument_count, false);
 }
 
 /* The compiler calls this first in a bare kernel, whose block then counts as one parallel region. */

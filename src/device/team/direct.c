@@ -2,11 +2,13 @@
  * that runs a whole block. */
 #include "device/openmp/team.h"
 
-/* The compiler turns this into `size` threads that each call __heddle_enter_region and then the body. */
-void __heddle_fork(uint32_t size, region_body *body, void **arguments,
-                   const struct control_variables *controls);
+typedef void region_prologue(uint32_t size, const struct control_variables *controls);
 
-void __heddle_enter_region(uint32_t size, const struct control_variables *controls)
+/* The compiler turns this into `size` threads that each call the prologue and then the body. */
+void __heddle_fork(uint32_t size, region_prologue *prologue, const struct control_variables *controls,
+                   uint64_t control_bytes, region_body *body, void **arguments);
+
+static void enter_region(uint32_t size, const struct control_variables *controls)
 {
     enter_outer_region(__gpu_thread_id_x(), size, *controls);
 }
@@ -33,7 +35,7 @@ EXPANDED void __heddle_run_team(uint32_t size, region_body *body, void **argumen
 {
     /* A copy, so that the state's own address does not escape. */
     struct control_variables controls = current_task()->controls;
-    __heddle_fork(size, body, arguments, &controls);
+    __heddle_fork(size, enter_region, &controls, sizeof controls, body, arguments);
 }
 
 void __heddle_team_barrier(void)

@@ -1,0 +1,92 @@
+#include "compiler/compilation.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/ir/ir.h"
+
+_Noreturn void compiler_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    fflush(stdout);
+    _Exit(EXIT_FAILURE);
+}
+
+char *format_text(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        compiler_fail("the compiler has run out of memory.");
+    return text;
+}
+
+void compilation_open(struct compilation *compilation, const struct request *request)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    *compilation = (struct compilation){
+        .request = request,
+        .context = context,
+        .isa = request->isa,
+        .block = {request->block[0], request->block[1], request->block[2]},
+        .builder = LLVMCreateBuilderInContext(context),
+        .void_type = LLVMVoidTypeInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .pointer = LLVMPointerTypeInContext(context, 0),
+    };
+}
+
+void compilation_close(struct compilation *compilation)
+{
+    arrfree(compilation->kernels);
+    hmfree(compilation->variables);
+    if (compilation->debug_builder)
+        LLVMDisposeDIBuilder(compilation->debug_builder);
+    LLVMDisposeBuilder(compilation->builder);
+    LLVMContextDispose(compilation->context);
+    if (compilation->machine)
+        LLVMDisposeTargetMachine(compilation->machine);
+}
+
+void run_llvm_passes(struct compilation *compilation, LLVMValueRef function, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, passes, compilation->machine, options)
+                                  : LLVMRunPasses(compilation->module, passes, compilation->machine, options);
+    if (error)
+        compiler_fail("LLVM does not run the passes %s (%s). This is a bug in Heddle.", passes,
+                      LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void checkpoint(struct compilation *compilation, const char *step)
+{
+    const char *dump = compilation->request->dump;
+    if (dump && (strcmp(dump, "all") == 0 || strcmp(dump, step) == 0)) {
+        char *text = LLVMPrintModuleToString(compilation->module);
+        printf("; after %s\n%s\n", step, text);
+        fflush(stdout);
+        LLVMDisposeMessage(text);
+    }
+    char *problem;
+    if (LLVMVerifyModule(compilation->module, LLVMReturnStatusAction, &problem))
+        compiler_fail(
+            "the compiler's step %s left invalid code. This is a bug in Heddle: please report it with "
+            "the output of HEDDLE_LOG=1.\n%s",
+            step, problem);
+    LLVMDisposeMessage(problem);
+}

@@ -1,0 +1,40 @@
+/* Adds the object's one symbol, a struct heddle_kernel_descriptor. */
+#include "compiler/passes.h"
+#include "compiler/support/emit.h"
+
+_Static_assert(offsetof(struct heddle_kernel_descriptor, extra_threads) + sizeof(uint32_t) ==
+                       sizeof(struct heddle_kernel_descriptor) &&
+                   sizeof(struct heddle_kernel_descriptor) == 7 * sizeof(uint64_t),
+               "add_descriptor lists the fields");
+
+/* As if every function were running at once. */
+static uint64_t count_stack_bytes(const struct compilation *compilation)
+{
+    uint64_t bytes = 0;
+    for_each_function (function, compilation->module)
+        for_each_instruction_in (local, function)
+            if (LLVMIsAAllocaInst(local) && LLVMIsAConstantInt(LLVMGetOperand(local, 0)))
+                bytes += LLVMGetAlignment(local) +
+                         LLVMConstIntGetZExtValue(LLVMGetOperand(local, 0)) *
+                             LLVMABISizeOfType(compilation->layout, LLVMGetAllocatedType(local));
+    return bytes;
+}
+
+void add_descriptor(struct compilation *compilation)
+{
+    const char *reason = compilation->fallback_reason;
+    LLVMValueRef fields[] = {
+        compilation->root,
+        reason ? emit_text(compilation, reason) : LLVMConstNull(compilation->pointer),
+        emit_i64(compilation, compilation->shared_bytes),
+        emit_i64(compilation, compilation->user_shared_bytes),
+        emit_i64(compilation, compilation->frame_bytes),
+        emit_i64(compilation, count_stack_bytes(compilation)),
+        emit_i32(compilation, compilation->engine),
+        emit_i32(compilation, compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0),
+    };
+    LLVMValueRef content = LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false);
+    LLVMValueRef descriptor = LLVMAddGlobal(compilation->module, LLVMTypeOf(content), HEDDLE_KERNEL_SYMBOL);
+    LLVMSetInitializer(descriptor, content);
+    LLVMSetGlobalConstant(descriptor, true);
+}

@@ -1,0 +1,41 @@
+/* A GPU's integer division gives some result where a CPU's traps: by zero, and of the lowest number by -1.
+ * This makes those divide by 1. It runs last, so that the optimizer has seen the plain divisions. */
+#include "compiler/passes.h"
+#include "compiler/support/emit.h"
+
+static LLVMValueRef emit_equal(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef constant)
+{
+    return LLVMBuildICmp(builder, LLVMIntEQ, value, constant, "");
+}
+
+static void guard(struct compilation *compilation, LLVMValueRef division, bool is_signed)
+{
+    LLVMBuilderRef builder = compilation->builder;
+    LLVMTypeRef type = LLVMTypeOf(division);
+    LLVMValueRef divisor = LLVMGetOperand(division, 1), one = LLVMConstInt(type, 1, false);
+    emit_before(compilation, division);
+    LLVMValueRef traps = emit_equal(builder, divisor, LLVMConstNull(type));
+    if (is_signed) {
+        LLVMValueRef lowest =
+            LLVMBuildShl(builder, one, LLVMConstInt(type, LLVMGetIntTypeWidth(type) - 1, false), "");
+        LLVMValueRef overflows =
+            LLVMBuildAnd(builder, emit_equal(builder, LLVMGetOperand(division, 0), lowest),
+                         emit_equal(builder, divisor, LLVMConstAllOnes(type)), "");
+        traps = LLVMBuildOr(builder, traps, overflows, "");
+    }
+    LLVMSetOperand(division, 1, LLVMBuildSelect(builder, traps, one, divisor, ""));
+}
+
+void guard_divisions(struct compilation *compilation)
+{
+    for_each_function (function, compilation->module) {
+        for_each_instruction_in (instruction, function) {
+            LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+            bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+            if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
+                LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind &&
+                !LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)))
+                guard(compilation, instruction, is_signed);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+/* Makes the function that the runtime calls, a heddle_kernel_entry, and hands its parameters down to wherever
+ * they are needed. It is the root from here on. */
+#include "compiler/passes.h"
+#include "compiler/simd/simd.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/hidden_parameter.h"
+#include "compiler/support/symbols.h"
+
+enum { PARAMETER_BLOCK, PARAMETER_SHARED, PARAMETER_FRAME, PARAMETER_THREAD };
+
+static void hand_down(struct compilation *compilation, const char *primitive, LLVMValueRef value)
+{
+    make_hidden_parameter(compilation, primitive, is_exported);
+    LLVMValueRef *calls = calls_named(compilation->module, primitive);
+    for_each_item (call, calls)
+        replace_and_erase(*call, value);
+    arrfree(calls);
+}
+
+static void describe_parameters(const struct compilation *compilation, LLVMValueRef entry)
+{
+    add_attribute(entry, PARAMETER_BLOCK + 1, "dereferenceable", sizeof(struct heddle_block));
+    add_attribute(entry, PARAMETER_BLOCK + 1, "align", _Alignof(struct heddle_block));
+    /* On the reference engine other threads run, and write shared memory, during this call. */
+    if (compilation->engine != HEDDLE_ENGINE_SIMD)
+        return;
+    const uint64_t bytes[] = {[PARAMETER_SHARED] = compilation->shared_bytes,
+                              [PARAMETER_FRAME] = compilation->frame_bytes};
+    for (unsigned parameter = PARAMETER_SHARED; parameter <= PARAMETER_FRAME; parameter++) {
+        add_attribute(entry, parameter + 1, "noalias", 0);
+        add_attribute(entry, parameter + 1, "align", HEDDLE_MEMORY_ALIGNMENT);
+        if (bytes[parameter])
+            add_attribute(entry, parameter + 1, "dereferenceable", bytes[parameter]);
+    }
+}
+
+void add_entry(struct compilation *compilation)
+{
+    for_each_function (function, compilation->module)
+        if (has_attribute(function, FUNCTION_ITSELF, REGION_ATTRIBUTE))
+            remove_attribute(function, FUNCTION_ITSELF, "noinline");
+    make_internal(compilation->root);
+    force_inlining(compilation->root);
+
+    /* Under the kernel's name, for debuggers and profilers. */
+    LLVMTypeRef parameters[] = {compilation->pointer, compilation->pointer, compilation->pointer,
+                                compilation->i32};
+    LLVMValueRef entry =
+        emit_function(compilation, compilation->request->kernel,
+                      LLVMFunctionType(compilation->void_type, parameters, COUNT_OF(parameters), false));
+    LLVMSetLinkage(entry, LLVMExternalLinkage);
+    LLVMSetVisibility(entry, LLVMHiddenVisibility);
+    describe_parameters(compilation, entry);
+    LLVMValueRef stack_top =
+        emit_intrinsic(compilation, "llvm.addressofreturnaddress", compilation->pointer, NO_VALUES);
+    build_call(compilation->builder, compilation->root, NO_VALUES);
+    LLVMBuildRetVoid(compilation->builder);
+    compilation->root = entry;
+
+    hand_down(compilation, "__heddle_stack_top", stack_top);
+    hand_down(compilation, "__heddle_thread_index", LLVMGetParam(entry, PARAMETER_THREAD));
+    hand_down(compilation, "__heddle_frame", LLVMGetParam(entry, PARAMETER_FRAME));
+    hand_down(compilation, "__heddle_shared", LLVMGetParam(entry, PARAMETER_SHARED));
+    hand_down(compilation, "__heddle_block", LLVMGetParam(entry, PARAMETER_BLOCK));
+}

@@ -1,0 +1,31 @@
+/* Answers the device library's questions about the kernel, and about its block where the shape is known. */
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+
+static void answer(struct compilation *compilation, const char *question, uint64_t value)
+{
+    LLVMValueRef *calls = calls_named(compilation->module, question);
+    for_each_item (call, calls)
+        replace_and_erase(*call, LLVMConstInt(LLVMTypeOf(*call), value, false));
+    arrfree(calls);
+}
+
+static void fold_block_size(struct compilation *compilation)
+{
+    LLVMValueRef *calls = calls_named(compilation->module, "__heddle_block_size");
+    for_each_item (call, calls) {
+        uint64_t axis = LLVMConstIntGetZExtValue(LLVMGetOperand(*call, 0));
+        uint32_t extra = axis == 0 && compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0;
+        replace_and_erase(*call, emit_i32(compilation, compilation->block[axis] + extra));
+    }
+    arrfree(calls);
+}
+
+void fold_launch_constants(struct compilation *compilation)
+{
+    answer(compilation, "__heddle_kernel_mode", compilation->mode);
+    answer(compilation, "__heddle_has_main_thread", compilation->has_main_thread);
+    if (compilation->block[0])
+        fold_block_size(compilation);
+}

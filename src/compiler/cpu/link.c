@@ -1,0 +1,60 @@
+/* Generates the machine code, and has the linker make a shared object of it. */
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "compiler/passes.h"
+
+enum { MESSAGE_BYTES = 400 };
+
+/* It leaves nothing behind, and the linker inherits it. */
+static int open_file_in_memory(void)
+{
+    int file = memfd_create("heddle-compile", 0);
+    if (file < 0)
+        compiler_fail("the compiler cannot make a temporary file (%s).", strerror(errno));
+    return file;
+}
+
+static void run_linker(const char *object, const char *output)
+{
+    const char *const command[] = {
+        HEDDLE_LINKER,           "-shared",     "-z", "defs", "-z",   "now",
+        "--eh-frame-hdr",        "--threads=1", "-o", output, object, "--as-needed",
+        HEDDLE_KERNEL_LIBRARIES, NULL};
+    int transcript = open_file_in_memory();
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, transcript, STDERR_FILENO);
+    pid_t linker;
+    int failure = posix_spawn(&linker, command[0], &files, NULL, (char *const *)command, environ);
+    posix_spawn_file_actions_destroy(&files);
+    if (failure)
+        compiler_fail("the linker %s does not start (%s). Install it.", command[0], strerror(failure));
+    int status;
+    if (TEMP_FAILURE_RETRY(waitpid(linker, &status, 0)) < 0 || status != 0) {
+        char message[MESSAGE_BYTES] = "";
+        if (pread(transcript, message, sizeof message - 1, 0) <= 0)
+            compiler_fail("the linker ended without a word. Check that the machine has memory to spare.");
+        compiler_fail("it does not link (%.*s).", (int)strcspn(message, "\n"), message);
+    }
+    close(transcript);
+}
+
+void emit_object(struct compilation *compilation)
+{
+    int object = open_file_in_memory();
+    char *path = format_text("/proc/self/fd/%d", object), *problem;
+    if (LLVMTargetMachineEmitToFile(compilation->machine, compilation->module, path, LLVMObjectFile,
+                                    &problem))
+        compiler_fail("LLVM generates no code for it (%s).", problem);
+    run_linker(path, compilation->request->output);
+    free(path);
+    close(object);
+}

@@ -1,0 +1,64 @@
+/* The reference engine's part of the compiler. Each thread runs the kernel as it is, on a fiber, and the
+ * runtime does all the rest; it only has to be told where threads may wait for each other. */
+#include "compiler/ir/graph.h"
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+
+static const char active_mask[] = "__heddle_active_mask";
+
+/* Lanes are together only if they came by the same calls, so each path needs a site of its own. */
+static void inline_paths_to_active_masks(struct compilation *compilation)
+{
+    LLVMValueRef primitive = LLVMGetNamedFunction(compilation->module, active_mask);
+    if (!primitive)
+        return;
+    function_set paths = NULL;
+    set_add(&paths, primitive);
+    add_callers(&paths, NULL);
+    for (ptrdiff_t i = 1; i < hmlen(paths); i++)
+        force_inlining(paths[i].key);
+    hmfree(paths);
+    run_llvm_passes(compilation, NULL, "always-inline,globaldce");
+}
+
+static void number_sites(struct compilation *compilation, LLVMValueRef function, uint32_t *sites)
+{
+    struct graph graph = graph_of(function);
+    for_each_item (node, graph.nodes)
+        for_each_instruction (call, node->block)
+            if (is_call_to(call, active_mask))
+                LLVMSetOperand(call, 0, emit_i32(compilation, ++*sites));
+    graph_free(&graph);
+}
+
+static bool may_be_polling(LLVMValueRef instruction)
+{
+    bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+    return LLVMIsAtomic(instruction) || (is_access && LLVMGetVolatile(instruction));
+}
+
+static void add_polls(struct compilation *compilation, LLVMValueRef function)
+{
+    for_each_instruction_in (instruction, function) {
+        if (may_be_polling(instruction)) {
+            emit_before(compilation, instruction);
+            emit_call_to(compilation, "__heddle_poll", compilation->void_type, NO_VALUES);
+        }
+    }
+}
+
+void lower_for_reference_engine(struct compilation *compilation)
+{
+    inline_paths_to_active_masks(compilation);
+    /* What is left in other functions is under recursion, and counts as earlier than the root's. */
+    uint32_t sites = 0;
+    for_each_function (function, compilation->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        add_polls(compilation, function);
+        if (function != compilation->root)
+            number_sites(compilation, function, &sites);
+    }
+    number_sites(compilation, compilation->root, &sites);
+}

@@ -1,0 +1,60 @@
+/* Replaces the little inline PTX that has a meaning on a CPU, and answers __nvvm_reflect, with which clang's
+ * headers choose it. check_symbols rejects the rest. */
+#include <string.h>
+
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+
+enum { CUDA_ARCHITECTURE = 800 };
+
+static bool asks_for_architecture(LLVMValueRef question)
+{
+    while (LLVMIsAConstantExpr(question))
+        question = LLVMGetOperand(question, 0);
+    LLVMValueRef text = LLVMIsAGlobalVariable(question) ? LLVMGetInitializer(question) : NULL;
+    static const char name[] = "__CUDA_ARCH";
+    return text && text == LLVMConstStringInContext2(LLVMGetValueContext(text), name, strlen(name), false);
+}
+
+static void answer_reflection(struct compilation *compilation, const char *name)
+{
+    LLVMValueRef *calls = calls_named(compilation->module, name);
+    for_each_item (call, calls)
+        replace_and_erase(
+            *call,
+            LLVMConstInt(LLVMTypeOf(*call),
+                         asks_for_architecture(LLVMGetOperand(*call, 0)) ? CUDA_ARCHITECTURE : 0, false));
+    arrfree(calls);
+}
+
+/* Only single statements without results. */
+static void lower_statement(struct compilation *compilation, LLVMValueRef call)
+{
+    size_t length;
+    const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+    text = length ? text + strspn(text, " \t\n") : "";
+    const char *rest = text + strcspn(text, ";");
+    if (LLVMTypeOf(call) != compilation->void_type || rest[strspn(rest, "; \t\n")])
+        return;
+    emit_before(compilation, call);
+    if (!*text || starts_with(text, "membar.cta"))
+        LLVMBuildFence(compilation->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+    else if (starts_with(text, "membar.") || starts_with(text, "fence."))
+        LLVMBuildFence(compilation->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
+    else if (starts_with(text, "nanosleep."))
+        emit_intrinsic(compilation, "llvm.nvvm.nanosleep", NULL, VALUES(emit_i32(compilation, 0)));
+    else
+        return;
+    LLVMInstructionEraseFromParent(call);
+}
+
+void lower_assembly(struct compilation *compilation)
+{
+    answer_reflection(compilation, "__nvvm_reflect");
+    answer_reflection(compilation, "llvm.nvvm.reflect");
+    for_each_function (function, compilation->module)
+        for_each_instruction_in (call, function)
+            if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+                lower_statement(compilation, call);
+}

@@ -1,0 +1,85 @@
+/* Rejects a kernel that needs something that the device lacks. In the object, an undefined symbol would bind
+ * to whatever the host's process has under that name. */
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+#include "compiler/passes.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
+
+#define NVVM_PREFIX "__heddle_nvvm_"
+
+static bool is_missing(LLVMValueRef global)
+{
+    static const char *const provided[] = {"llvm.", "heddle.", "__heddle_"};
+    const char *name = name_of(global);
+    return LLVMIsDeclaration(global) &&
+           (starts_with(name, NVVM_PREFIX) || !has_prefix_among(name, provided, COUNT_OF(provided)));
+}
+
+/* The inline assembly or missing symbol that a value stands for or is made of, if any. */
+static LLVMValueRef culprit_in(LLVMValueRef value)
+{
+    if (LLVMIsAInlineAsm(value))
+        return value;
+    if (LLVMIsAGlobalValue(value))
+        return is_missing(value) ? value : NULL;
+    LLVMValueRef culprit = NULL;
+    for (int i = 0; !culprit && LLVMIsAConstant(value) && i < LLVMGetNumOperands(value); i++)
+        culprit = culprit_in(LLVMGetOperand(value, i));
+    return culprit;
+}
+
+struct finding {
+    LLVMValueRef instruction;
+    LLVMValueRef culprit;
+};
+
+static struct finding find_culprit(LLVMModuleRef module)
+{
+    for_each_function (function, module)
+        for_each_instruction_in (instruction, function)
+            for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+                if (culprit_in(LLVMGetOperand(instruction, i)))
+                    return (struct finding){instruction, culprit_in(LLVMGetOperand(instruction, i))};
+    return (struct finding){0};
+}
+
+static _Noreturn void report(struct finding finding)
+{
+    const char *where = "";
+    unsigned length, line = LLVMGetDebugLocLine(finding.instruction);
+    if (line) {
+        const char *file = LLVMGetDebugLocFilename(finding.instruction, &length);
+        where = format_text(" at %.*s:%u", (int)length, file, line);
+    }
+    if (LLVMIsAInlineAsm(finding.culprit)) {
+        size_t bytes;
+        const char *text = LLVMGetInlineAsmAsmString(finding.culprit, &bytes);
+        text = bytes ? text + strspn(text, " \t\n") : "";
+        compiler_fail(
+            "it has inline assembly%s (\"%.*s\"), which a CPU cannot run. Use <gpuintrin.h> or plain C.",
+            where, (int)strcspn(text, "\n"), text);
+    }
+    const char *name = name_of(finding.culprit);
+    if (starts_with(name, NVVM_PREFIX))
+        compiler_fail("it uses __nvvm_%s%s, which Heddle does not have. Use <gpuintrin.h> or plain C.",
+                      name + strlen(NVVM_PREFIX), where);
+    compiler_fail(
+        "it %s %s%s, which the device lacks. Define it under `#pragma omp declare target`, or use it "
+        "only on the host.",
+        LLVMIsAFunction(finding.culprit) ? "calls" : "uses", demangled(name), where);
+}
+
+void check_symbols(struct compilation *compilation)
+{
+    if (!find_culprit(compilation->module).culprit)
+        return;
+    /* Programs count on an optimizer to remove what only the host runs. */
+    run_llvm_passes(compilation, NULL,
+                    "cgscc(inline,function(sroa,early-cse,instsimplify,simplifycfg)),ipsccp,"
+                    "function(sccp,simplifycfg,adce),globaldce");
+    struct finding finding = find_culprit(compilation->module);
+    if (finding.culprit)
+        report(finding);
+}

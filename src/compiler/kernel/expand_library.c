@@ -1,0 +1,48 @@
+/* Inlines what the device library marks as EXPANDED. That turns its callbacks into direct calls, and gives
+ * each failure the source line of the user's code. */
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+
+enum { OPERAND_WHERE = 1 };
+
+static void locate_failures(struct compilation *compilation)
+{
+    LLVMValueRef *calls = calls_named(compilation->module, "__heddle_fail");
+    for_each_item (call, calls) {
+        if (!LLVMIsNull(LLVMGetOperand(*call, OPERAND_WHERE)) || LLVMGetDebugLocLine(*call) == 0)
+            continue;
+        unsigned length;
+        const char *file = LLVMGetDebugLocFilename(*call, &length);
+        char *where = format_text("%.*s:%u", (int)length, file, LLVMGetDebugLocLine(*call));
+        LLVMSetOperand(*call, OPERAND_WHERE, emit_text(compilation, where));
+        free(where);
+    }
+    arrfree(calls);
+}
+
+/* What LLVM inferred of the library held for NVIDIA's intrinsics, not for what now stands in their place. */
+static void forget_inferences(LLVMValueRef holder)
+{
+    static const char *const inferences[] = {"memory", "nosync", "nofree", "norecurse", "willreturn"};
+    for (size_t i = 0; i < COUNT_OF(inferences); i++)
+        remove_attribute(holder, FUNCTION_ITSELF, inferences[i]);
+}
+
+void expand_library(struct compilation *compilation)
+{
+    for_each_function (function, compilation->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        forget_inferences(function);
+        LLVMValueRef *calls = calls_of(function);
+        for_each_item (call, calls)
+            forget_inferences(*call);
+        arrfree(calls);
+    }
+    run_llvm_passes(compilation, NULL, "always-inline");
+    locate_failures(compilation);
+    run_llvm_passes(compilation, NULL, "function(sroa,instsimplify,simplifycfg),globaldce");
+}

@@ -1,0 +1,56 @@
+/* Removes what clang says of the user's functions and is not true here, or only gets in the way. */
+#include <string.h>
+
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
+
+static bool lets_other_threads_write(LLVMValueRef function)
+{
+    static const char *const prefixes[] = {
+        "llvm.nvvm.bar",      "llvm.nvvm.membar", "llvm.nvvm.shfl",
+        "llvm.nvvm.vote",     "llvm.nvvm.match",  "llvm.nvvm.redux",
+        "ompx_sync",          "ompx_shfl",        "ompx_ballot",
+        "omp_set_lock",       "omp_test_lock",    "omp_set_nest",
+        "omp_test_nest",      "__kmpc_barrier",   "__kmpc_cancel_barrier",
+        "__kmpc_critical",    "__kmpc_flush",     "__kmpc_ordered",
+        "__kmpc_copyprivate", "__kmpc_parallel",  "__kmpc_nvptx_",
+        "__kmpc_syncwarp",
+    };
+    return has_prefix_among(name_of(function), prefixes, COUNT_OF(prefixes));
+}
+
+/* LLVM would keep what a restrict pointer points to in a register across a barrier. */
+static void drop_restrict(LLVMModuleRef module)
+{
+    function_set synchronizing = functions_where(module, lets_other_threads_write);
+    add_callers(&synchronizing, NULL);
+    for (ptrdiff_t i = 0; i < hmlen(synchronizing); i++)
+        for (unsigned parameter = 1; parameter <= LLVMCountParams(synchronizing[i].key); parameter++)
+            remove_attribute(synchronizing[i].key, parameter, "noalias");
+    hmfree(synchronizing);
+}
+
+/* Kernels are always optimized, whatever the program's -O says. */
+static void allow_optimization(LLVMValueRef holder)
+{
+    static const char *const hindrances[] = {"optnone", "noinline", "optsize", "minsize"};
+    for (size_t i = 0; i < COUNT_OF(hindrances); i++)
+        remove_attribute(holder, FUNCTION_ITSELF, hindrances[i]);
+}
+
+void relax_attributes(struct compilation *compilation)
+{
+    for_each_function (function, compilation->module) {
+        allow_optimization(function);
+        LLVMValueRef *calls = calls_of(function);
+        for_each_item (call, calls)
+            allow_optimization(*call);
+        arrfree(calls);
+    }
+    drop_restrict(compilation->module);
+    /* Optimized and vectorized, variables are nowhere that a debugger could show. */
+    if (compilation->debug_builder)
+        run_llvm_passes(compilation, NULL, "strip-nonlinetable-debuginfo");
+}

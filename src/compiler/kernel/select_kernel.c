@@ -1,0 +1,75 @@
+/* Makes the root, which calls the kernel with the launch's arguments, and drops all that it does not need. */
+#include <string.h>
+
+#include "compiler/passes.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
+
+static const struct kernel *find_kernel(const struct compilation *compilation)
+{
+    for_each_item (kernel, compilation->kernels)
+        if (strcmp(name_of(kernel->function), compilation->request->kernel) == 0)
+            return kernel;
+    compiler_fail("the device code has no kernel called %s.", compilation->request->kernel);
+}
+
+static LLVMValueRef wrap_bare_kernel(struct compilation *compilation, LLVMValueRef kernel)
+{
+    LLVMValueRef wrapper = emit_function(compilation, "heddle.bare_kernel", LLVMGlobalGetValueType(kernel));
+    add_attribute(wrapper, FUNCTION_ITSELF, BARE_KERNEL_ATTRIBUTE, 0);
+    emit_call_to(compilation, "__heddle_enter_bare_kernel", compilation->void_type, NO_VALUES);
+    LLVMValueRef *parameters = parameters_of(wrapper);
+    build_call(compilation->builder, kernel, parameters, arrlen(parameters));
+    LLVMBuildRetVoid(compilation->builder);
+    arrfree(parameters);
+    return wrapper;
+}
+
+static LLVMValueRef make_root(struct compilation *compilation, LLVMValueRef callee)
+{
+    LLVMValueRef root =
+        emit_function(compilation, "heddle.root", LLVMFunctionType(compilation->void_type, NULL, 0, false));
+    LLVMSetLinkage(root, LLVMExternalLinkage);
+    LLVMValueRef slots =
+        emit_call_to(compilation, "__heddle_block_pointer", compilation->pointer,
+                     VALUES(emit_i64(compilation, offsetof(struct heddle_block, arguments))));
+    LLVMValueRef *arguments = parameters_of(callee);
+    for (ptrdiff_t i = 0; i < arrlen(arguments); i++) {
+        LLVMTypeRef type = LLVMTypeOf(arguments[i]);
+        if (LLVMABISizeOfType(compilation->layout, type) > sizeof(uint64_t))
+            compiler_fail("its parameter %td is larger than 8 bytes. Pass a pointer to the value.", i);
+        arguments[i] = emit_invariant_load(compilation, type, slots, i * sizeof(uint64_t));
+    }
+    build_call(compilation->builder, callee, arguments, arrlen(arguments));
+    LLVMBuildRetVoid(compilation->builder);
+    arrfree(arguments);
+    return root;
+}
+
+/* A definition that is merely "available externally" stays so for now, since the device library's is better.
+ */
+static bool is_own_definition(LLVMValueRef global)
+{
+    return !LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage;
+}
+
+void select_kernel(struct compilation *compilation)
+{
+    const struct kernel *kernel = find_kernel(compilation);
+    for_each_function (function, compilation->module)
+        if (is_own_definition(function))
+            make_internal(function);
+    for_each_global (global, compilation->module)
+        if (is_own_definition(global))
+            make_internal(global);
+
+    LLVMValueRef function = kernel->function;
+    LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    force_inlining(function);
+    compilation->mode = kernel->mode;
+    if (kernel->mode == HEDDLE_KERNEL_BARE)
+        function = wrap_bare_kernel(compilation, function);
+    compilation->root = make_root(compilation, function);
+    arrfree(compilation->kernels);
+    run_llvm_passes(compilation, NULL, "globaldce");
+}

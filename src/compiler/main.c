@@ -1,0 +1,97 @@
+/* heddle-compile, which the runtime starts for whatever needs LLVM. */
+#include <getopt.h>
+#include <llvm-c/ErrorHandling.h>
+#include <llvm-c/Support.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/ir/ir.h"
+#include "compiler/pipeline.h"
+
+static const char usage[] = "usage: heddle-compile manifest IN.bc OUT | heddle-compile kernel --name NAME "
+                            "[--engine auto|simd|reference] "
+                            "[--isa avx512|avx2|sse4.2] [--block X,Y,Z] [--dump STEP|all] IN.bc OUT.so";
+
+static int choose(const char *option, const char *value, const char *const names[static 3])
+{
+    for (int i = 0; i < 3; i++)
+        if (strcmp(value, names[i]) == 0)
+            return i;
+    compiler_fail("--%s takes %s, %s or %s, not '%s'.", option, names[0], names[1], names[2], value);
+}
+
+static void parse_block(const char *text, uint32_t block[3])
+{
+    const char *next = text;
+    unsigned long threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        char *end;
+        unsigned long size = strtoul(next, &end, 10);
+        if (size < 1 || size > HEDDLE_MAX_BLOCK_THREADS / threads || *end != (axis < 2 ? ',' : '\0'))
+            compiler_fail("--block takes X,Y,Z with a product from 1 to %d, not '%s'.",
+                          HEDDLE_MAX_BLOCK_THREADS, text);
+        block[axis] = (uint32_t)size;
+        threads *= size;
+        next = end + 1;
+    }
+}
+
+/* The first word is the command. */
+static struct request parse_request(int count, char **words)
+{
+    static const char *const engines[] = {
+        [ENGINE_AUTO] = "auto", [ENGINE_SIMD] = "simd", [ENGINE_REFERENCE] = "reference"};
+    static const char *const isas[] = {[ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512"};
+    static const struct option options[] = {
+        {"name", required_argument, NULL, 'n'}, {"engine", required_argument, NULL, 'e'},
+        {"isa", required_argument, NULL, 'i'},  {"block", required_argument, NULL, 'b'},
+        {"dump", required_argument, NULL, 'd'}, {0},
+    };
+    struct request request = {.engine = ENGINE_AUTO, .isa = ISA_SSE42};
+    opterr = 0;
+    for (int option; (option = getopt_long(count, words, "", options, NULL)) != -1;) {
+        if (option == 'n')
+            request.kernel = optarg;
+        else if (option == 'e')
+            request.engine = choose("engine", optarg, engines);
+        else if (option == 'i')
+            request.isa = choose("isa", optarg, isas);
+        else if (option == 'b')
+            parse_block(optarg, request.block);
+        else if (option == 'd')
+            request.dump = optarg;
+        else
+            compiler_fail("%s", usage);
+    }
+    if (count - optind != 2)
+        compiler_fail("%s", usage);
+    request.input = words[optind];
+    request.output = words[optind + 1];
+    return request;
+}
+
+static void report_fatal_error(const char *reason)
+{
+    compiler_fail("LLVM gives up (%.*s). Please report this as a bug in Heddle.", (int)strcspn(reason, "\n"),
+                  reason);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        compiler_fail("%s", usage);
+    struct request request = parse_request(argc - 1, argv + 1);
+
+    static const char *const llvm_options[] = {"heddle-compile", "-expand-variadics-override=lowering"};
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    LLVMInstallFatalErrorHandler(report_fatal_error);
+
+    if (strcmp(argv[1], "manifest") == 0 && !request.kernel)
+        compile_manifest(&request);
+    else if (strcmp(argv[1], "kernel") == 0 && request.kernel)
+        compile_kernel(&request);
+    else
+        compiler_fail("%s", usage);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,129 @@
+/* Replaces each function pointer with a number, and each indirect call with a call of a dispatcher, which
+ * switches over the functions of that type.
+ *
+ * The first run sees the whole module, so a number means the same in every kernel. It leaves alone the
+ * callbacks that clang hands to the device library, most of which inlining turns into direct calls. A second
+ * run, on one kernel with its library, takes the rest. */
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
+
+/* A pointer to a member function tells virtual ones by its low bit, and programs may tag pointers too. */
+enum { INDEX_SHIFT = 4 };
+
+struct target {
+    LLVMValueRef function;
+    LLVMValueRef number;
+};
+
+struct numbering {
+    struct compilation *compilation;
+    bool spares_callbacks;
+    struct target *targets;
+    struct {
+        LLVMTypeRef key;
+        LLVMValueRef value;
+    } *dispatchers;
+};
+
+/* Deleting a global leaves its initializer behind, still using what it names. */
+static bool is_live(LLVMValueRef user)
+{
+    if (!LLVMIsAConstant(user) || LLVMIsAGlobalValue(user))
+        return true;
+    for_each_use (use, user)
+        if (is_live(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
+static bool escapes(const struct numbering *numbering, LLVMValueRef function)
+{
+    if (numbering->spares_callbacks && starts_with(name_of(function), ".omp_task_destructor."))
+        return false;
+    for_each_use (use, function) {
+        LLVMValueRef user = LLVMGetUser(use), callee = callee_of(user);
+        bool is_callback = numbering->spares_callbacks && callee && starts_with(name_of(callee), "__kmpc_");
+        if (!is_callee(use) && !is_callback && !LLVMIsABlockAddress(user) && is_live(user))
+            return true;
+    }
+    return false;
+}
+
+static void give_number(struct numbering *numbering, LLVMValueRef function)
+{
+    struct compilation *compilation = numbering->compilation;
+    LLVMValueRef number = emit_i64(compilation, ++compilation->function_indices << INDEX_SHIFT);
+    LLVMValueRef *calls = calls_of(function);
+    LLVMReplaceAllUsesWith(function, LLVMConstIntToPtr(number, compilation->pointer));
+    for_each_item (call, calls)
+        set_callee(*call, function);
+    arrfree(calls);
+    arrput(numbering->targets, ((struct target){function, number}));
+}
+
+static void emit_forwarding(struct compilation *compilation, LLVMValueRef dispatcher, LLVMValueRef function)
+{
+    LLVMValueRef *parameters = parameters_of(dispatcher);
+    unsigned count = LLVMCountParams(function);
+    LLVMValueRef call = build_call(compilation->builder, function, parameters + 1, count);
+    for (unsigned i = 1; i <= count; i++)
+        copy_attributes(call, i, function, i);
+    add_attribute(call, FUNCTION_ITSELF, DISPATCHED_ATTRIBUTE, 0);
+    LLVMBuildRet(compilation->builder, LLVMTypeOf(call) == compilation->void_type ? NULL : call);
+    arrfree(parameters);
+}
+
+static LLVMValueRef make_dispatcher(struct numbering *numbering, LLVMTypeRef type, LLVMTypeRef with_pointer)
+{
+    struct compilation *compilation = numbering->compilation;
+    LLVMBuilderRef builder = compilation->builder;
+    LLVMValueRef dispatcher = emit_function(compilation, "heddle.dispatch", with_pointer);
+    LLVMBasicBlockRef unknown = LLVMAppendBasicBlockInContext(compilation->context, dispatcher, "");
+    LLVMValueRef number = LLVMBuildPtrToInt(builder, LLVMGetParam(dispatcher, 0), compilation->i64, "");
+    LLVMValueRef choice = LLVMBuildSwitch(builder, number, unknown, 0);
+    LLVMPositionBuilderAtEnd(builder, unknown);
+    emit_failure(compilation, "a function pointer is null, comes from the host, or has the wrong type");
+    LLVMBuildUnreachable(builder);
+    for_each_item (target, numbering->targets) {
+        if (LLVMGlobalGetValueType(target->function) != type)
+            continue;
+        LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(compilation->context, dispatcher, "");
+        LLVMAddCase(choice, target->number, block);
+        LLVMPositionBuilderAtEnd(builder, block);
+        emit_forwarding(compilation, dispatcher, target->function);
+    }
+    return dispatcher;
+}
+
+static void dispatch(struct numbering *numbering, LLVMValueRef call)
+{
+    LLVMBuilderRef builder = numbering->compilation->builder;
+    LLVMTypeRef type = LLVMGetCalledFunctionType(call);
+    LLVMValueRef *arguments = arguments_of(call);
+    arrins(arguments, 0, LLVMGetCalledValue(call));
+    LLVMValueRef dispatcher = hmget(numbering->dispatchers, type);
+    if (!dispatcher) {
+        dispatcher =
+            make_dispatcher(numbering, type, signature_for(LLVMTypeOf(call), arguments, arrlen(arguments)));
+        hmput(numbering->dispatchers, type, dispatcher);
+    }
+    emit_before(numbering->compilation, call);
+    replace_and_erase(call, build_call(builder, dispatcher, arguments, arrlen(arguments)));
+    arrfree(arguments);
+}
+
+void number_function_pointers(struct compilation *compilation)
+{
+    struct numbering numbering = {compilation, .spares_callbacks = !compilation->root};
+    for_each_function (function, compilation->module)
+        if (escapes(&numbering, function))
+            give_number(&numbering, function);
+    for_each_function (function, compilation->module)
+        for_each_instruction_in (call, function)
+            if (LLVMIsACallInst(call) && !callee_of(call) && !LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+                dispatch(&numbering, call);
+    arrfree(numbering.targets);
+    hmfree(numbering.dispatchers);
+}

@@ -1,0 +1,119 @@
+/* Writes the file that abi/manifest.h describes. */
+#include <errno.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/ir/ir.h"
+#include "compiler/module/initializers.h"
+#include "compiler/passes.h"
+#include "compiler/support/symbols.h"
+
+static uint64_t add_string(char **text, const char *string)
+{
+    uint64_t offset = arrlen(*text);
+    size_t bytes = strlen(string) + 1;
+    memcpy(arraddnptr(*text, bytes), string, bytes);
+    return offset;
+}
+
+static const char *last_line_mark(const char *name)
+{
+    const char *last = NULL;
+    for (const char *mark = name; (mark = strstr(mark, "_l")); mark++)
+        if (mark[2] >= '0' && mark[2] <= '9')
+            last = mark;
+    return last;
+}
+
+/* clang names a kernel __omp_offloading_DEVICE_FILE_FUNCTION_lLINE, with _COUNT after it if a line has many.
+ */
+static char *location_of(LLVMValueRef kernel)
+{
+    const char *name = name_of(kernel), *mark = last_line_mark(name);
+    int start = 0;
+    if (sscanf(name, "__omp_offloading_%*[0-9a-f]_%*[0-9a-f]_%n", &start) == EOF || !start || !mark ||
+        mark < name + start)
+        return demangled(name);
+    int digits = (int)strspn(mark + 2, "0123456789");
+    unsigned length;
+    const char *file = LLVMGetDebugLocFilename(kernel, &length);
+    if (length > 0)
+        return format_text("%.*s:%.*s", (int)length, file, digits, mark + 2);
+
+    char *symbol = format_text("%.*s", (int)(mark - name - start), name + start),
+         *function = demangled(symbol);
+    static const char anonymous[] = "(anonymous namespace)::";
+    const char *shown = starts_with(function, anonymous) ? function + strlen(anonymous) : function;
+    char *location = format_text("%.*s:%.*s", (int)strcspn(shown, "("), shown, digits, mark + 2);
+    free(function);
+    free(symbol);
+    return location;
+}
+
+static struct heddle_manifest_kernel *describe_kernels(const struct compilation *compilation, char **text)
+{
+    struct heddle_manifest_kernel *kernels = NULL;
+    for_each_item (kernel, compilation->kernels) {
+        char *location = location_of(kernel->function);
+        struct heddle_manifest_kernel entry = {
+            .mode = kernel->mode,
+            .parameter_count = LLVMCountParams(kernel->function),
+            .max_threads = kernel->max_threads,
+            .max_teams = kernel->max_teams,
+        };
+        entry.name = add_string(text, name_of(kernel->function));
+        entry.location = add_string(text, location);
+        arrput(kernels, entry);
+        free(location);
+    }
+    return kernels;
+}
+
+static struct heddle_manifest_variable *describe_variables(const struct compilation *compilation, char **text)
+{
+    struct heddle_manifest_variable *variables = NULL;
+    for (ptrdiff_t i = 0; i < hmlen(compilation->variables); i++) {
+        const struct device_variable *variable = &compilation->variables[i];
+        if (LLVMGetLinkage(variable->key) == LLVMPrivateLinkage)
+            continue;
+        uint64_t name = add_string(text, name_of(variable->key));
+        arrput(variables, ((struct heddle_manifest_variable){name, variable->offset, variable->bytes}));
+    }
+    return variables;
+}
+
+static bool put(FILE *file, const void *items, size_t item_bytes, size_t count)
+{
+    return count == 0 || fwrite(items, item_bytes, count, file) == count;
+}
+
+#define PUT_ARRAY(file, array) put(file, array, sizeof *(array), arrlen(array))
+
+void write_manifest(struct compilation *compilation)
+{
+    struct initial_data data = evaluate_initializers(compilation);
+    struct heddle_manifest_variable *variables = describe_variables(compilation, &data.text);
+    struct heddle_manifest_kernel *kernels = describe_kernels(compilation, &data.text);
+    const struct heddle_manifest_header header = {
+        .globals_bytes = compilation->globals_bytes,
+        .globals_alignment = compilation->globals_alignment,
+        .variable_count = arrlen(variables),
+        .kernel_count = arrlen(kernels),
+        .segment_count = arrlen(data.segments),
+        .relocation_count = arrlen(data.relocations),
+        .text_bytes = arrlen(data.text),
+    };
+    const char *path = compilation->request->output;
+    FILE *file = fopen(path, "wb");
+    bool written = file && put(file, &header, sizeof header, 1) && PUT_ARRAY(file, variables) &&
+                   PUT_ARRAY(file, kernels) && PUT_ARRAY(file, data.segments) &&
+                   PUT_ARRAY(file, data.relocations) && PUT_ARRAY(file, data.text);
+    if (!file || fclose(file) != 0 || !written)
+        compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
+    arrfree(variables);
+    arrfree(kernels);
+    arrfree(data.segments);
+    arrfree(data.relocations);
+    arrfree(data.text);
+}

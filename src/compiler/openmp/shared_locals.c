@@ -1,0 +1,40 @@
+/* clang allocates the local variables that other threads may see with __kmpc_alloc_shared, since a GPU's
+ * stacks are private. A CPU's are not, so those of a fixed size go back on the stack. */
+#include <string.h>
+#include <sys/param.h>
+
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+
+enum { LEAST_ALIGNMENT = 16, LARGEST_NATURAL_ALIGNMENT = 64 };
+
+/* clang promises the same alignment for every type, and then accesses the variable with the type's own, which
+ * divides its size. */
+static unsigned alignment_for(uint64_t bytes)
+{
+    return MAX(LEAST_ALIGNMENT, MIN(bytes & -bytes, LARGEST_NATURAL_ALIGNMENT));
+}
+
+static void move_to_stack(struct compilation *compilation, LLVMValueRef allocation)
+{
+    LLVMValueRef *users = users_of(allocation);
+    for_each_item (user, users)
+        if (is_call_to(*user, "__kmpc_free_shared"))
+            LLVMInstructionEraseFromParent(*user);
+    arrfree(users);
+    uint64_t bytes = LLVMConstIntGetZExtValue(LLVMGetOperand(allocation, 0));
+    emit_at_start(compilation, function_of(allocation));
+    replace_and_erase(allocation, emit_local(compilation, bytes, alignment_for(bytes)));
+}
+
+void put_shared_locals_on_stack(struct compilation *compilation)
+{
+    /* This leaves each __kmpc_free_shared with the very value that was allocated. */
+    run_llvm_passes(compilation, NULL, "function(sroa)");
+    LLVMValueRef *calls = calls_named(compilation->module, "__kmpc_alloc_shared");
+    for_each_item (call, calls)
+        if (LLVMIsAConstantInt(LLVMGetOperand(*call, 0)))
+            move_to_stack(compilation, *call);
+    arrfree(calls);
+}

@@ -1,0 +1,103 @@
+/* Decides whether the kernel's serial code needs a main thread, where teams are real threads.
+ *
+ * clang's SPMD code is meant to run on every thread, but that gives each its own copy of the team's
+ * variables. It is right only if no region sees such a variable, or sees it only as the place for a
+ * reduction's result: thread 0 writes that, and it is thread 0 that goes on to reduce across teams. */
+#include "compiler/ir/graph.h"
+#include "compiler/openmp/parallel_call.h"
+#include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+
+/* The loads and stores through an array of captured values. */
+struct access {
+    LLVMValueRef instruction;
+    uint64_t slot;
+};
+
+/* clang indexes a [N x ptr] with 0 and the slot, and the wrappers add bytes. */
+static uint64_t slot_of(LLVMValueRef address)
+{
+    int last = LLVMGetNumOperands(address) - 1;
+    if (!LLVMIsAConstantInt(LLVMGetOperand(address, last)))
+        return UINT64_MAX;
+    uint64_t index = LLVMConstIntGetZExtValue(LLVMGetOperand(address, last));
+    return last == 1 ? index / sizeof(void *) : index;
+}
+
+static void collect_accesses(LLVMValueRef address, uint64_t slot, struct access **accesses)
+{
+    for_each_use (use, address) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user))
+            collect_accesses(user, slot_of(user), accesses);
+        else if (LLVMIsALoadInst(user) || LLVMIsAStoreInst(user))
+            arrput(*accesses, ((struct access){user, slot}));
+    }
+}
+
+static bool follows_reduction(const struct graph *graph, LLVMValueRef instruction)
+{
+    int node = node_of(graph, instruction);
+    LLVMValueRef *reductions =
+        calls_named(LLVMGetGlobalParent(function_of(instruction)), "__kmpc_nvptx_parallel_reduce_nowait_v2");
+    bool follows = node == NO_NODE;
+    for_each_item (reduction, reductions) {
+        int before = node_of(graph, *reduction);
+        follows |= before != NO_NODE && before != node && dominates(graph, before, node);
+    }
+    arrfree(reductions);
+    return follows;
+}
+
+static bool only_takes_result(LLVMValueRef body, uint64_t slot)
+{
+    struct graph graph = graph_of(body);
+    struct access *loads = NULL;
+    collect_accesses(LLVMGetParam(body, 0), 0, &loads);
+    bool only = true;
+    for_each_item (load, loads)
+        if (load->slot == slot)
+            for_each_use (use, load->instruction)
+                only = only && follows_reduction(&graph, LLVMGetUser(use));
+    arrfree(loads);
+    graph_free(&graph);
+    return only;
+}
+
+/* Whether all threads that compute this value get the same. A launch argument is loaded from the block. */
+static bool is_common(LLVMValueRef value)
+{
+    while (LLVMIsAGetElementPtrInst(value) || LLVMIsAAddrSpaceCastInst(value) || LLVMIsALoadInst(value))
+        value = LLVMGetOperand(value, 0);
+    return LLVMIsAConstant(value) || LLVMIsAIntToPtrInst(value) ||
+           is_call_to(value, "__heddle_block_pointer");
+}
+
+static bool sees_team_variable(LLVMValueRef call)
+{
+    LLVMValueRef captures = LLVMGetOperand(call, PARALLEL_CAPTURES);
+    if (LLVMIsAConstant(captures))
+        return false;
+    struct access *stores = NULL;
+    collect_accesses(captures, 0, &stores);
+    bool sees = false;
+    for_each_item (store, stores)
+        sees = sees || !(is_common(LLVMGetOperand(store->instruction, 0)) ||
+                         (store->slot != UINT64_MAX &&
+                          only_takes_result(LLVMGetOperand(call, PARALLEL_BODY), store->slot)));
+    arrfree(stores);
+    return sees;
+}
+
+void find_team_variables(struct compilation *compilation)
+{
+    if (compilation->engine == HEDDLE_ENGINE_SIMD)
+        return;
+    compilation->has_main_thread = compilation->mode == HEDDLE_KERNEL_GENERIC;
+    if (compilation->mode != HEDDLE_KERNEL_SPMD)
+        return;
+    LLVMValueRef *calls = calls_named(compilation->module, OUTERMOST_PARALLEL);
+    for_each_item (call, calls)
+        compilation->has_main_thread |= sees_team_variable(*call);
+    arrfree(calls);
+}

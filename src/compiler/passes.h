@@ -1,0 +1,27 @@
+/* The passes, by folder. pipeline.c has their order, and each one's file says what it does. */
+#ifndef HEDDLE_COMPILER_PASSES_H
+#define HEDDLE_COMPILER_PASSES_H
+
+#include "compiler/compilation.h"
+
+typedef void pass(struct compilation *compilation);
+
+/* module/: what all kernels of a module, and its manifest, have to agree on. */
+pass load_module, tidy_module, add_constructor_kernels, number_function_pointers, list_kernels,
+    lay_out_variables, write_manifest;
+
+/* kernel/: from a module to one kernel that needs nothing else. */
+pass select_kernel, detach_variables, relax_attributes, lower_assembly, lower_traps, lower_math_intrinsics,
+    link_device_library, link_cpu_library, match_call_types, describe_primitives, expand_library,
+    decide_contraction, check_symbols, pass_task_state;
+
+/* openmp/: clang's OpenMP code. */
+pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions, find_team_variables,
+    outline_regions;
+
+/* cpu/: from primitives to an object. */
+pass retarget, lower_nvvm_intrinsics, fold_launch_constants, lower_for_reference_engine, bind_variables,
+    bind_primitives, bind_math_imports, add_entry, optimize_bound_kernel, guard_divisions, add_descriptor,
+    emit_object;
+
+#endif

@@ -1,0 +1,121 @@
+/* The passes in order. `--dump NAME` prints the module after one of them. */
+#include "compiler/pipeline.h"
+
+#include <string.h>
+
+#include "compiler/ir/ir.h"
+#include "compiler/passes.h"
+#include "compiler/simd/simd.h"
+
+struct step {
+    const char *name;
+    pass *run;
+};
+
+#define STEP(function) {#function, function}
+
+static void lower_for_engine(struct compilation *compilation)
+{
+    if (compilation->engine == HEDDLE_ENGINE_SIMD)
+        compilation->refusal = lower_for_simd_engine(compilation);
+    else
+        lower_for_reference_engine(compilation);
+}
+
+static const struct step module_steps[] = {
+    STEP(load_module),
+    STEP(tidy_module),
+    STEP(add_constructor_kernels),
+    STEP(number_function_pointers),
+    STEP(list_kernels),
+    STEP(lay_out_variables),
+};
+
+static const struct step kernel_steps[] = {
+    STEP(detach_variables),
+    STEP(select_kernel),
+    STEP(retarget),
+    STEP(relax_attributes),
+    STEP(put_shared_locals_on_stack),
+    STEP(widen_distribute_chunks),
+    STEP(wrap_parallel_regions),
+    STEP(find_team_variables),
+    STEP(lower_assembly),
+    STEP(lower_math_intrinsics),
+    STEP(link_device_library),
+    STEP(lower_nvvm_intrinsics),
+    STEP(link_cpu_library),
+    STEP(match_call_types),
+    STEP(lower_traps),
+    STEP(fold_launch_constants),
+    STEP(expand_library),
+    STEP(outline_regions),
+    /* Again, for the callbacks that the device library stores. */
+    STEP(number_function_pointers),
+    STEP(describe_primitives),
+    STEP(decide_contraction),
+    STEP(pass_task_state),
+    STEP(check_symbols),
+
+    STEP(lower_for_engine),
+
+    STEP(bind_variables),
+    STEP(bind_primitives),
+    STEP(bind_math_imports),
+    STEP(add_entry),
+    STEP(optimize_bound_kernel),
+    STEP(guard_divisions),
+    STEP(add_descriptor),
+    STEP(emit_object),
+};
+
+/* A module may hold hundreds of kernels, and is verified as a whole only once, as it is loaded. */
+static void prepare_module(struct compilation *compilation, const struct request *request)
+{
+    compilation_open(compilation, request);
+    for (size_t i = 0; i < COUNT_OF(module_steps); i++) {
+        module_steps[i].run(compilation);
+        if (request->dump)
+            checkpoint(compilation, module_steps[i].name);
+    }
+}
+
+void compile_manifest(const struct request *request)
+{
+    struct compilation compilation;
+    prepare_module(&compilation, request);
+    write_manifest(&compilation);
+    compilation_close(&compilation);
+}
+
+/* Returns null, or the engine's refusal. */
+static char *compile_for(enum heddle_engine engine, const struct request *request,
+                         const char *fallback_reason)
+{
+    struct compilation compilation;
+    prepare_module(&compilation, request);
+    compilation.engine = engine;
+    compilation.fallback_reason = fallback_reason;
+    for (size_t i = 0; i < COUNT_OF(kernel_steps) && !compilation.refusal; i++) {
+        kernel_steps[i].run(&compilation);
+        if (compilation.root && !compilation.refusal)
+            checkpoint(&compilation, kernel_steps[i].name);
+    }
+    char *refusal = compilation.refusal ? format_text("%s", compilation.refusal) : NULL;
+    compilation_close(&compilation);
+    return refusal;
+}
+
+void compile_kernel(const struct request *request)
+{
+    char *refusal = NULL;
+    if (request->engine != ENGINE_REFERENCE) {
+        refusal = compile_for(HEDDLE_ENGINE_SIMD, request, NULL);
+        if (!refusal)
+            return;
+        if (request->engine == ENGINE_SIMD)
+            compiler_fail("the SIMD engine cannot run it, because %s. Use HEDDLE_ENGINE=auto.", refusal);
+    }
+    free(compile_for(HEDDLE_ENGINE_REFERENCE, request, refusal));
+    free(refusal);
+}

@@ -1,0 +1,72 @@
+#include "compiler/support/call_graph.h"
+
+void set_add(function_set *set, LLVMValueRef function)
+{
+    hmputs(*set, (struct member){function});
+}
+
+bool set_has(function_set set, LLVMValueRef function)
+{
+    return set && hmgeti(set, function) >= 0;
+}
+
+function_set functions_where(LLVMModuleRef module, function_test *test)
+{
+    function_set set = NULL;
+    for_each_function (function, module)
+        if (test(function))
+            set_add(&set, function);
+    return set;
+}
+
+static void add_unless(function_set *set, LLVMValueRef function, function_test *excluded)
+{
+    if (!set_has(*set, function) && !(excluded && excluded(function)))
+        set_add(set, function);
+}
+
+void add_callers(function_set *set, function_test *excluded)
+{
+    for (ptrdiff_t i = 0; i < hmlen(*set); i++)
+        for_each_use (use, (*set)[i].key)
+            if (LLVMIsAInstruction(LLVMGetUser(use)))
+                add_unless(set, function_of(LLVMGetUser(use)), excluded);
+}
+
+void add_callees(function_set *set, function_test *excluded)
+{
+    for (ptrdiff_t i = 0; i < hmlen(*set); i++)
+        for_each_instruction_in (instruction, (*set)[i].key)
+            for (int operand = 0; operand < LLVMGetNumOperands(instruction); operand++)
+                if (LLVMIsAFunction(LLVMGetOperand(instruction, operand)))
+                    add_unless(set, LLVMGetOperand(instruction, operand), excluded);
+}
+
+bool is_callee(LLVMUseRef use)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    return LLVMIsACallInst(user) && LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use;
+}
+
+bool is_address_taken(LLVMValueRef function)
+{
+    for_each_use (use, function)
+        if (!is_callee(use) && !LLVMIsABlockAddress(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
+LLVMValueRef *calls_of(LLVMValueRef function)
+{
+    LLVMValueRef *calls = NULL;
+    if (function)
+        for_each_use (use, function)
+            if (is_callee(use))
+                arrput(calls, LLVMGetUser(use));
+    return calls;
+}
+
+LLVMValueRef *calls_named(LLVMModuleRef module, const char *name)
+{
+    return calls_of(LLVMGetNamedFunction(module, name));
+}

@@ -1,0 +1,71 @@
+#include "compiler/support/symbols.h"
+
+#include <llvm-c/Comdat.h>
+
+#include "compiler/support/emit.h"
+
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+char *demangled(const char *name)
+{
+    char *readable = starts_with(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    return readable ? readable : format_text("%s", name);
+}
+
+bool is_shared_variable(LLVMValueRef global)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_ADDRESS_SPACE;
+}
+
+bool has_prefix_among(const char *name, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (starts_with(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+bool is_exported(LLVMValueRef function)
+{
+    return LLVMGetLinkage(function) == LLVMExternalLinkage && !LLVMIsDeclaration(function);
+}
+
+void make_internal(LLVMValueRef global)
+{
+    LLVMSetComdat(global, NULL);
+    LLVMSetSection(global, "");
+    if (LLVMGetLinkage(global) != LLVMPrivateLinkage)
+        LLVMSetLinkage(global, LLVMInternalLinkage);
+}
+
+void detach_variable(LLVMValueRef global, const char *name)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(global);
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    bool is_constant =
+        LLVMIsGlobalConstant(global) && !LLVMIsExternallyInitialized(global) && !is_shared_variable(global);
+    LLVMValueRef detached =
+        LLVMAddGlobalInAddressSpace(module, type, name, LLVMGetPointerAddressSpace(LLVMTypeOf(global)));
+    LLVMSetAlignment(detached, LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), global));
+    /* LLVM puts the address of an imported variable in no table of its own, where we could not bind it. */
+    LLVMSetDLLStorageClass(detached, LLVMDLLImportStorageClass);
+    if (is_constant) {
+        LLVMSetGlobalConstant(detached, true);
+        LLVMSetInitializer(detached, LLVMGetInitializer(global));
+        LLVMSetLinkage(detached, LLVMAvailableExternallyLinkage);
+    }
+    LLVMReplaceAllUsesWith(global, detached);
+    LLVMDeleteGlobal(global);
+}
+
+void detach_shared_variables(struct compilation *compilation, const char *prefix)
+{
+    for_each_global (global, compilation->module) {
+        if (!is_shared_variable(global) || LLVMIsDeclaration(global))
+            continue;
+        bool is_clangs = starts_with(name_of(global), "__openmp_nvptx_");
+        char *name = format_text("%s%s", is_clangs ? LIBRARY_SHARED_PREFIX : prefix, name_of(global));
+        detach_variable(global, name);
+        free(name);
+    }
+}

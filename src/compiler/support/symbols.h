@@ -1,0 +1,36 @@
+/* The names and the linkage of a module's symbols. */
+#ifndef HEDDLE_COMPILER_SUPPORT_SYMBOLS_H
+#define HEDDLE_COMPILER_SUPPORT_SYMBOLS_H
+
+#include "compiler/compilation.h"
+
+enum { SHARED_ADDRESS_SPACE = 3 };
+
+/* While a kernel is optimized, its variables are declarations whose names say where they live. */
+#define DEVICE_VARIABLE_PREFIX "heddle.variable." /* and then the offset among the module's variables */
+#define USER_SHARED_PREFIX "heddle.shared."
+#define LIBRARY_SHARED_PREFIX "heddle.library_shared."
+#define DYNAMIC_SHARED "__heddle_dynamic_shared"
+
+/* Marks a dispatcher's calls, which a kernel may never make, and whose callees may therefore be missing. */
+#define DISPATCHED_ATTRIBUTE "heddle-dispatched"
+/* On a region's wrapper: one letter for each captured value, 'p' for a pointer and 'i' for an integer. */
+#define CAPTURES_ATTRIBUTE "heddle-captures"
+/* On the function that stands for all threads of a bare kernel. */
+#define BARE_KERNEL_ATTRIBUTE "heddle-bare-kernel"
+
+/* The name as the source has it, from malloc. */
+char *demangled(const char *name);
+
+bool is_shared_variable(LLVMValueRef global);
+bool has_prefix_among(const char *name, const char *const *prefixes, size_t count);
+/* The root, and later the entry. */
+bool is_exported(LLVMValueRef function);
+
+/* Keeps the optimizer from assuming anything of a variable's value, unless it is a constant. */
+void detach_variable(LLVMValueRef global, const char *name);
+/* Does that to every shared variable that is still defined. */
+void detach_shared_variables(struct compilation *compilation, const char *prefix);
+void make_internal(LLVMValueRef global);
+
+#endif
