@@ -26,7 +26,7 @@ static LLVMBasicBlockRef *reverse_postorder(LLVMValueRef function)
     struct visit {
         LLVMBasicBlockRef block;
         unsigned successors_left;
-    } *stack = NULL;
+    } *stack = zeroed_array(0, sizeof *stack);
     struct {
         LLVMBasicBlockRef key;
     } *seen = NULL;
@@ -110,12 +110,12 @@ static void find_loop(struct graph *graph, int header)
 
 static struct graph graph_in_order(LLVMBasicBlockRef *order)
 {
-    struct graph graph = {.count = (int)arrlen(order)};
+    struct graph graph = {.count = (int)arrlen(order),
+                          .nodes = zeroed_array(arrlen(order), sizeof(struct node))};
     for (int n = 0; n < graph.count; n++) {
         hmput(graph.numbers, order[n], n);
-        arrput(
-            graph.nodes,
-            ((struct node){.block = order[n], .dominator = NO_NODE, .loop = NO_NODE, .outer_loop = NO_NODE}));
+        graph.nodes[n] =
+            (struct node){.block = order[n], .dominator = NO_NODE, .loop = NO_NODE, .outer_loop = NO_NODE};
     }
     for (int n = 0; n < graph.count; n++) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(order[n]);
@@ -155,9 +155,7 @@ static int parent_in_order(const struct graph *graph, int node)
 /* A preorder walk of that tree. Children go in reverse postorder, but those inside a loop go first. */
 static LLVMBasicBlockRef *compact_order(const struct graph *graph)
 {
-    int **children = NULL, *stack = NULL;
-    for (int n = 0; n < graph->count; n++)
-        arrput(children, NULL);
+    int **children = zeroed_array(graph->count, sizeof *children), *stack = NULL;
     for (int n = graph->count - 1; n > 0; n--) {
         int parent = parent_in_order(graph, n);
         arrput(children[parent], n);

@@ -4,6 +4,13 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+void *zeroed_array(ptrdiff_t count, size_t item_bytes)
+{
+    void *array = stbds_arrgrowf(NULL, item_bytes, 0, count + 1);
+    stbds_header(array)->length = count;
+    return memset(array, 0, count * item_bytes);
+}
+
 static LLVMValueRef first_from(LLVMBasicBlockRef block)
 {
     while (block && !LLVMGetFirstInstruction(block))

@@ -30,6 +30,8 @@
 #define for_each_item(item, array) \
     for (__typeof__(*(array)) *item = (array); (item) && (item) < (array) + arrlen(array); (item)++)
 
+__attribute__((returns_nonnull)) void *zeroed_array(ptrdiff_t count, size_t item_bytes);
+
 LLVMValueRef first_in_function(LLVMValueRef function);
 LLVMValueRef next_in_function(LLVMValueRef instruction);
 LLVMValueRef first_phi(LLVMBasicBlockRef block);

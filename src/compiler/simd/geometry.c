@@ -42,7 +42,7 @@ static void read_shape(const struct compilation *compilation, LLVMValueRef regio
         LLVMValueRef count = LLVMGetOperand(instruction, 0);
         if (compilation->mode == HEDDLE_KERNEL_BARE) {
             geometry->row_length = compilation->block[0];
-            geometry->rows = MAX(1, compilation->block[1] * compilation->block[2]);
+            geometry->rows = geometry->row_length ? compilation->block[1] * compilation->block[2] : 1;
         } else if (LLVMIsAConstantInt(count)) {
             geometry->row_length = (uint32_t)LLVMConstIntGetZExtValue(count);
         } else {
@@ -81,7 +81,8 @@ static struct geometry choose_geometry(const struct compilation *compilation, LL
                                  ? geometry.lanes
                                  : MIN(geometry.lanes, power_of_two_from(MIN_LANES, geometry.row_length));
     geometry.segments = geometry.lanes / geometry.segment_lanes;
-    geometry.vectors_per_row = howmany(threads / geometry.rows, geometry.segment_lanes);
+    geometry.vectors_per_row =
+        howmany(geometry.row_length ? geometry.row_length : threads, geometry.segment_lanes);
     geometry.vectors = geometry.vectors_per_row * howmany(geometry.rows, geometry.segments);
     return geometry;
 }

@@ -80,9 +80,9 @@ static uint32_t lanes_awaited_in(LLVMBasicBlockRef block)
 static bool is_met_from_apart(const struct schedule *schedule, int node, const uint32_t *awaited)
 {
     const struct graph *graph = &schedule->graph;
-    bool *theirs = reach_of_waiting_lanes(schedule, node), *ours = NULL, is_met = false;
-    for (int n = 0; n < graph->count; n++)
-        arrput(ours, n == node);
+    bool *theirs = reach_of_waiting_lanes(schedule, node), *ours = zeroed_array(graph->count, sizeof *ours),
+         is_met = false;
+    ours[node] = true;
     flag_followers(graph, ours);
     for (int n = 0; n < graph->count; n++)
         is_met |= theirs[n] && !ours[n] && (awaited[n] & awaited[node]);

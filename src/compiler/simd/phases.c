@@ -23,8 +23,8 @@ struct splitter {
     LLVMBasicBlockRef prologue; /* a new entry block, with which every phase starts */
     struct cut *cuts;
     struct graph graph;
-    int *cut_before;       /* for each node: the cut that it lies right behind, or -1 */
-    LLVMValueRef *live_in; /* for each node: the last value found to be live there */
+    struct cut **cut_before; /* for each node: the cut that it lies right behind, if any */
+    LLVMValueRef *live_in;   /* for each node: the last value found to be live there */
     struct phases phases;
 };
 
@@ -79,12 +79,10 @@ static void cut_blocks(struct splitter *splitter)
         arrput(splitter->cuts, cut);
     }
     splitter->graph = graph_of(splitter->region);
-    for (int n = 0; n < splitter->graph.count; n++) {
-        arrput(splitter->cut_before, -1);
-        arrput(splitter->live_in, NULL);
-    }
+    splitter->cut_before = zeroed_array(splitter->graph.count, sizeof *splitter->cut_before);
+    splitter->live_in = zeroed_array(splitter->graph.count, sizeof *splitter->live_in);
     for (int i = 0; i < arrlen(splitter->cuts); i++)
-        splitter->cut_before[node_of_block(&splitter->graph, splitter->cuts[i].after)] = i;
+        splitter->cut_before[node_of_block(&splitter->graph, splitter->cuts[i].after)] = &splitter->cuts[i];
 }
 
 static int *nodes_that_use(const struct graph *graph, LLVMValueRef value)
@@ -101,17 +99,17 @@ static int *nodes_that_use(const struct graph *graph, LLVMValueRef value)
     return nodes;
 }
 
-static int *cuts_crossed_by(struct splitter *splitter, LLVMValueRef value)
+static struct cut *cuts_crossed_by(struct splitter *splitter, LLVMValueRef value)
 {
-    int *cuts = NULL, *work = nodes_that_use(&splitter->graph, value),
-        home = node_of(&splitter->graph, value);
+    struct cut *cuts = NULL;
+    int *work = nodes_that_use(&splitter->graph, value), home = node_of(&splitter->graph, value);
     while (arrlen(work) > 0) {
         int n = arrpop(work);
         if (n == home || splitter->live_in[n] == value)
             continue;
         splitter->live_in[n] = value;
-        if (splitter->cut_before[n] >= 0)
-            arrput(cuts, splitter->cut_before[n]);
+        if (splitter->cut_before[n])
+            arrput(cuts, *splitter->cut_before[n]);
         for_each_item (from, splitter->graph.nodes[n].predecessors)
             arrput(work, *from);
     }
@@ -160,7 +158,7 @@ static void load_for_user(LLVMBuilderRef builder, LLVMValueRef user, LLVMValueRe
 }
 
 /* The value goes through a variable, from which each phase gets its own SSA form back. */
-static void pass_through_slot(struct splitter *splitter, LLVMValueRef value, const int *cuts)
+static void pass_through_slot(struct splitter *splitter, LLVMValueRef value, const struct cut *cuts)
 {
     LLVMBuilderRef builder = splitter->builder;
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -176,9 +174,9 @@ static void pass_through_slot(struct splitter *splitter, LLVMValueRef value, con
         load_for_user(builder, *user, value, variable);
     arrfree(users);
     for_each_item (cut, cuts) {
-        position_before(builder, LLVMGetBasicBlockTerminator(splitter->cuts[*cut].before));
+        position_before(builder, LLVMGetBasicBlockTerminator(cut->before));
         build_marker(splitter, SLOT_STORE, slot, NULL, LLVMBuildLoad2(builder, type, variable, ""));
-        position_before(builder, LLVMGetFirstInstruction(splitter->cuts[*cut].after));
+        position_before(builder, LLVMGetFirstInstruction(cut->after));
         LLVMBuildStore(builder, build_marker(splitter, SLOT_LOAD, slot, type, NULL), variable);
     }
 }
@@ -187,7 +185,7 @@ static void carry_live_values(struct splitter *splitter)
 {
     struct crossing {
         LLVMValueRef value;
-        int *cuts;
+        struct cut *cuts;
     } *crossings = NULL;
     for_each_instruction_in (instruction, splitter->region) {
         struct crossing crossing = {instruction, cuts_crossed_by(splitter, instruction)};
@@ -246,13 +244,13 @@ struct phases split_at_barriers(struct compilation *compilation, LLVMValueRef re
 {
     struct splitter splitter = {.compilation = compilation,
                                 .builder = LLVMCreateBuilderInContext(compilation->context),
-                                .region = region};
+                                .region = region,
+                                .cuts = zeroed_array(0, sizeof(struct cut))};
     cut_blocks(&splitter);
-    if (splitter.cuts)
+    if (arrlen(splitter.cuts) > 0)
         carry_live_values(&splitter);
     end_phases_at_cuts(&splitter);
-    for (int i = 0; i <= arrlen(splitter.cuts); i++)
-        arrput(splitter.phases.functions, NULL);
+    splitter.phases.functions = zeroed_array(arrlen(splitter.cuts) + 1, sizeof(LLVMValueRef));
     extract_phase(&splitter, 0, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(splitter.prologue), 0));
     delete_body(region);
     arrfree(splitter.cuts);

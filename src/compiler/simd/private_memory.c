@@ -190,7 +190,7 @@ static void place_variable(const struct placement *placement, LLVMValueRef varia
 
     uint64_t bytes = LLVMABISizeOfType(placement->compilation->layout, LLVMGetAllocatedType(variable)) *
                      LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0));
-    bytes = roundup(MAX(bytes, 1), MAX(alignment, element));
+    bytes = roundup(MAX(bytes, 1), MAX(MAX(alignment, element), 1));
     uint64_t vector_bytes = bytes * geometry->lanes;
     uint64_t offset =
         frame_reserve(placement->frame, vector_bytes * (placement->outlives_sweep ? geometry->vectors : 1),

@@ -82,7 +82,7 @@ static void route_loop_exits(struct router *router, int header)
 bool lanes_part_at(const struct schedule *schedule, int node)
 {
     const int *successors = schedule->graph.nodes[node].successors;
-    return schedule->visits[node].branch_diverges && successors[0] != successors[1] &&
+    return successors && schedule->visits[node].branch_diverges && successors[0] != successors[1] &&
            !schedule->visits[successors[0]].is_doomed && !schedule->visits[successors[1]].is_doomed;
 }
 
@@ -155,9 +155,7 @@ void flag_followers(const struct graph *graph, bool *flags)
 bool *reach_of_waiting_lanes(const struct schedule *schedule, int node)
 {
     const struct graph *graph = &schedule->graph;
-    bool *flags = NULL;
-    for (int n = 0; n < graph->count; n++)
-        arrput(flags, false);
+    bool *flags = zeroed_array(graph->count, sizeof *flags);
     for (int n = node; n != NO_NODE;
          n = is_loop_header(graph, n) ? graph->nodes[n].outer_loop : graph->nodes[n].loop)
         for_each_item (waiting, schedule->visits[n].pending)

@@ -9,7 +9,7 @@ struct station {
     LLVMBasicBlockRef loop_end; /* for the header of a divergent loop */
     LLVMValueRef arrivals;      /* the lanes that have come here; null if they are always all of the loop's */
     LLVMValueRef mask;
-    struct variable *phis;
+    struct lanes_variable *phis;
     int *anchored; /* the nodes whose variables are cleared here, before any lane can reach them */
 };
 
@@ -111,7 +111,7 @@ static void send_lanes(struct walk *walk, int from, int to, LLVMValueRef mask)
     const struct node *nodes = walk->schedule->graph.nodes;
     const struct station *station = &walk->stations[to];
     bool joins = walk->schedule->visits[to].joins_lanes;
-    const struct variable *variable = station->phis;
+    const struct lanes_variable *variable = station->phis;
     for_each_phi (phi, nodes[to].block)
         store_variable(e, variable++, incoming_value(phi, nodes[from].block), joins ? mask : NULL);
     if (station->arrivals)
@@ -190,7 +190,7 @@ static void emit_station(struct walk *walk, int n)
                         block_at(walk, walk->schedule->visits[n].skip));
         LLVMPositionBuilderAtEnd(e->builder, body);
     }
-    const struct variable *variable = station->phis;
+    const struct lanes_variable *variable = station->phis;
     for_each_phi (phi, block)
         define_lanes(e, phi, load_variable(e, variable++));
     if (station->loop_end)

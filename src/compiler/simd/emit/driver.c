@@ -7,7 +7,7 @@ enum { FINISHED = 0, WORD_BYTES = 4 };
 struct slot {
     /* A value that all threads agree on is kept once. Vectors that have yet to run still need the old one. */
     bool is_common;
-    struct variable current, next;
+    struct lanes_variable current, next;
     /* Any other has, for each of its parts, an array in the frame with an element for each vector. */
     uint64_t offsets[MAX_PARTS];
 };
@@ -47,13 +47,13 @@ static LLVMValueRef waiting_lanes(struct emitter *e, int phase, bool in_next_rou
     return frame_element(e, driver->tables, e->i32, index);
 }
 
-static struct variable slot_variable(struct emitter *e, int number, bool for_storing)
+static struct lanes_variable slot_variable(struct emitter *e, int number, bool for_storing)
 {
     const struct slot *slot = &e->driver->slots[number];
     if (slot->is_common)
         return for_storing ? slot->next : slot->current;
-    struct variable variable = {.shape = e->driver->plan->vector_shapes[number],
-                                .type = e->driver->plan->phases.slot_types[number]};
+    struct lanes_variable variable = {.shape = e->driver->plan->vector_shapes[number],
+                                      .type = e->driver->plan->phases.slot_types[number]};
     LLVMTypeRef types[MAX_PARTS];
     for (unsigned i = 0, count = part_types(e, variable.shape, variable.type, types); i < count; i++)
         variable.parts[i] = frame_element(e, slot->offsets[i], types[i], e->vector_number);
@@ -73,10 +73,10 @@ static void emit_wait(struct emitter *e, int phase)
 bool emit_marker(struct emitter *e, LLVMValueRef call)
 {
     if (slot_loaded_by(call) >= 0) {
-        struct variable variable = slot_variable(e, slot_loaded_by(call), false);
+        struct lanes_variable variable = slot_variable(e, slot_loaded_by(call), false);
         define_lanes(e, call, load_variable(e, &variable));
     } else if (slot_stored_by(call) >= 0) {
-        struct variable variable = slot_variable(e, slot_stored_by(call), true);
+        struct lanes_variable variable = slot_variable(e, slot_stored_by(call), true);
         store_variable(e, &variable, value_stored_in_slot(call),
                        e->driver->plan->pace == PACE_SCATTERED ? e->mask : NULL);
     } else if (phase_awaited_by(call) >= 0) {

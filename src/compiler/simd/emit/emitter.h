@@ -23,7 +23,7 @@ struct lanes {
 enum { MAX_PARTS = 2 + VIEW_COUNT * MAX_SEGMENTS };
 
 /* Memory for a struct lanes of one shape, with an address for each of its parts. */
-struct variable {
+struct lanes_variable {
     struct shape shape;
     LLVMTypeRef type;
     LLVMValueRef parts[MAX_PARTS];
@@ -111,12 +111,12 @@ LLVMValueRef build_from_bases(struct emitter *e, const struct lanes *lanes);
 /* Fills `types` with those of the parts that a variable needs, and returns their number. */
 unsigned part_types(const struct emitter *e, struct shape shape, LLVMTypeRef type,
                     LLVMTypeRef types[MAX_PARTS]);
-struct variable new_variable(struct emitter *e, struct shape shape, LLVMTypeRef type);
+struct lanes_variable new_variable(struct emitter *e, struct shape shape, LLVMTypeRef type);
 /* With a mask, the variable must be varying, and the other lanes keep what they have. */
-void store_variable(struct emitter *e, const struct variable *variable, LLVMValueRef value,
+void store_variable(struct emitter *e, const struct lanes_variable *variable, LLVMValueRef value,
                     LLVMValueRef mask);
-struct lanes load_variable(struct emitter *e, const struct variable *variable);
-void forget_variable(struct emitter *e, const struct variable *variable);
+struct lanes load_variable(struct emitter *e, const struct lanes_variable *variable);
+void forget_variable(struct emitter *e, const struct lanes_variable *variable);
 
 /* lane_loop.c: what has no vector form runs for one active lane after another. */
 

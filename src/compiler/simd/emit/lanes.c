@@ -117,9 +117,9 @@ unsigned part_types(const struct emitter *e, struct shape shape, LLVMTypeRef typ
     return count;
 }
 
-struct variable new_variable(struct emitter *e, struct shape shape, LLVMTypeRef type)
+struct lanes_variable new_variable(struct emitter *e, struct shape shape, LLVMTypeRef type)
 {
-    struct variable variable = {.shape = shape, .type = type};
+    struct lanes_variable variable = {.shape = shape, .type = type};
     LLVMTypeRef types[MAX_PARTS];
     for (unsigned i = 0, count = part_types(e, shape, type, types); i < count; i++)
         variable.parts[i] = build_local(e, types[i]);
@@ -139,7 +139,8 @@ static struct lanes convert(struct emitter *e, LLVMValueRef value, struct shape 
     return to;
 }
 
-void store_variable(struct emitter *e, const struct variable *variable, LLVMValueRef value, LLVMValueRef mask)
+void store_variable(struct emitter *e, const struct lanes_variable *variable, LLVMValueRef value,
+                    LLVMValueRef mask)
 {
     if (LLVMIsUndef(value))
         return;
@@ -151,7 +152,7 @@ void store_variable(struct emitter *e, const struct variable *variable, LLVMValu
         LLVMBuildStore(e->builder, *parts[i].value, variable->parts[i]);
 }
 
-struct lanes load_variable(struct emitter *e, const struct variable *variable)
+struct lanes load_variable(struct emitter *e, const struct lanes_variable *variable)
 {
     struct lanes lanes = {.shape = variable->shape, .type = variable->type};
     struct part parts[MAX_PARTS];
@@ -162,7 +163,7 @@ struct lanes load_variable(struct emitter *e, const struct variable *variable)
 
 /* The thread's code may have an undefined value here and still use some bits of it, which poison would spoil.
  */
-void forget_variable(struct emitter *e, const struct variable *variable)
+void forget_variable(struct emitter *e, const struct lanes_variable *variable)
 {
     LLVMTypeRef types[MAX_PARTS];
     for (unsigned i = 0, count = part_types(e, variable->shape, variable->type, types); i < count; i++)
