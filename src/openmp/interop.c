@@ -15,7 +15,7 @@ struct interop {
 };
 
 enum property_type {
-    NO_PROPERTY,
+    NO_PROPERTY = 0,
     INTEGER = omp_irc_type_int,
     POINTER = omp_irc_type_ptr,
     STRING = omp_irc_type_str
