@@ -34,6 +34,7 @@ static const struct step module_steps[] = {
 static const struct step kernel_steps[] = {
     STEP(detach_variables),
     STEP(select_kernel),
+    STEP(keep_only_line_tables),
     STEP(retarget),
     STEP(relax_attributes),
     STEP(put_shared_locals_on_stack),

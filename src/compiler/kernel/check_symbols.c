@@ -1,6 +1,5 @@
 /* Rejects a kernel that needs something that the device lacks. In the object, an undefined symbol would bind
  * to whatever the host's process has under that name. */
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "compiler/passes.h"
@@ -47,12 +46,8 @@ static struct finding find_culprit(LLVMModuleRef module)
 
 static _Noreturn void report(struct finding finding)
 {
-    const char *where = "";
-    unsigned length, line = LLVMGetDebugLocLine(finding.instruction);
-    if (line) {
-        const char *file = LLVMGetDebugLocFilename(finding.instruction, &length);
-        where = format_text(" at %.*s:%u", (int)length, file, line);
-    }
+    const char *line = source_line(finding.instruction, LLVMGetDebugLocLine(finding.instruction));
+    const char *where = line ? format_text(" at %s", line) : "";
     if (LLVMIsAInlineAsm(finding.culprit)) {
         size_t bytes;
         const char *text = LLVMGetInlineAsmAsmString(finding.culprit, &bytes);

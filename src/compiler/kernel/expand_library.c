@@ -1,10 +1,9 @@
 /* Inlines what the device library marks as EXPANDED. That turns its callbacks into direct calls, and gives
  * each failure the source line of the user's code. */
-#include <llvm-c/DebugInfo.h>
-
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
 
 enum { OPERAND_WHERE = 1 };
 
@@ -12,12 +11,9 @@ static void locate_failures(struct compilation *compilation)
 {
     LLVMValueRef *calls = calls_named(compilation->module, "__heddle_fail");
     for_each_item (call, calls) {
-        if (!LLVMIsNull(LLVMGetOperand(*call, OPERAND_WHERE)) || LLVMGetDebugLocLine(*call) == 0)
-            continue;
-        unsigned length;
-        const char *file = LLVMGetDebugLocFilename(*call, &length);
-        char *where = format_text("%.*s:%u", (int)length, file, LLVMGetDebugLocLine(*call));
-        LLVMSetOperand(*call, OPERAND_WHERE, emit_text(compilation, where));
+        char *where = source_line(*call, LLVMGetDebugLocLine(*call));
+        if (where && LLVMIsNull(LLVMGetOperand(*call, OPERAND_WHERE)))
+            LLVMSetOperand(*call, OPERAND_WHERE, emit_text(compilation, where));
         free(where);
     }
     arrfree(calls);

@@ -50,7 +50,4 @@ void relax_attributes(struct compilation *compilation)
         arrfree(calls);
     }
     drop_restrict(compilation->module);
-    /* Optimized and vectorized, variables are nowhere that a debugger could show. */
-    if (compilation->debug_builder)
-        run_llvm_passes(compilation, NULL, "strip-nonlinetable-debuginfo");
 }

@@ -1,6 +1,5 @@
 /* Writes the file that abi/manifest.h describes. */
 #include <errno.h>
-#include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -35,17 +34,16 @@ static char *location_of(LLVMValueRef kernel)
     if (sscanf(name, "__omp_offloading_%*[0-9a-f]_%*[0-9a-f]_%n", &start) == EOF || !start || !mark ||
         mark < name + start)
         return demangled(name);
-    int digits = (int)strspn(mark + 2, "0123456789");
-    unsigned length;
-    const char *file = LLVMGetDebugLocFilename(kernel, &length);
-    if (length > 0)
-        return format_text("%.*s:%.*s", (int)length, file, digits, mark + 2);
+    unsigned line = strtoul(mark + strlen("_l"), NULL, 10);
+    char *location = source_line(kernel, line);
+    if (location)
+        return location;
 
     char *symbol = format_text("%.*s", (int)(mark - name - start), name + start),
          *function = demangled(symbol);
     static const char anonymous[] = "(anonymous namespace)::";
     const char *shown = starts_with(function, anonymous) ? function + strlen(anonymous) : function;
-    char *location = format_text("%.*s:%.*s", (int)strcspn(shown, "("), shown, digits, mark + 2);
+    location = format_text("%.*s:%u", (int)strcspn(shown, "("), shown, line);
     free(function);
     free(symbol);
     return location;

@@ -1,6 +1,7 @@
 #include "compiler/support/symbols.h"
 
 #include <llvm-c/Comdat.h>
+#include <string.h>
 
 #include "compiler/support/emit.h"
 
@@ -10,6 +11,17 @@ char *demangled(const char *name)
 {
     char *readable = starts_with(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
     return readable ? readable : format_text("%s", name);
+}
+
+/* clang writes the path relative to a folder of its own choice, so only its last part is of use. */
+char *source_line(LLVMValueRef value, unsigned line)
+{
+    unsigned length = 0;
+    const char *path = LLVMGetDebugLocFilename(value, &length);
+    if (length == 0 || line == 0)
+        return NULL;
+    const char *slash = memrchr(path, '/', length), *file = slash ? slash + 1 : path;
+    return format_text("%.*s:%u", (int)(path + length - file), file, line);
 }
 
 bool is_shared_variable(LLVMValueRef global)

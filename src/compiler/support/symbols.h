@@ -21,6 +21,8 @@ enum { SHARED_ADDRESS_SPACE = 3 };
 
 /* The name as the source has it, from malloc. */
 char *demangled(const char *name);
+/* "file:line" from malloc, with the file of an instruction or a function. Null if either is unknown. */
+char *source_line(LLVMValueRef value, unsigned line);
 
 bool is_shared_variable(LLVMValueRef global);
 bool has_prefix_among(const char *name, const char *const *prefixes, size_t count);
