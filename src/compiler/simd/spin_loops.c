@@ -68,9 +68,31 @@ static bool may_stand_still(struct loop loop, LLVMValueRef value, int steps)
     return !picks;
 }
 
+static bool is_only_accessed(LLVMValueRef pointer)
+{
+    for_each_use (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool harmless = LLVMIsALoadInst(user) || LLVMIsAIntrinsicInst(user) ||
+                        (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer) ||
+                        (LLVMIsAGetElementPtrInst(user) && is_only_accessed(user));
+        if (!harmless)
+            return false;
+    }
+    return true;
+}
+
+/* A volatile local variable, say. */
+static bool is_known_to_one_thread(LLVMValueRef pointer)
+{
+    while (LLVMIsAGetElementPtrInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return LLVMIsAAllocaInst(pointer) && is_only_accessed(pointer);
+}
+
 static bool is_poll(LLVMValueRef instruction)
 {
-    return (LLVMIsALoadInst(instruction) && is_ordered_access(instruction)) ||
+    return (LLVMIsALoadInst(instruction) && is_ordered_access(instruction) &&
+            !is_known_to_one_thread(address_of(instruction))) ||
            LLVMIsAAtomicCmpXchgInst(instruction) ||
            (LLVMIsAAtomicRMWInst(instruction) && !is_update(instruction));
 }
@@ -81,7 +103,15 @@ static bool is_used_poll(LLVMValueRef instruction)
            !starts_with(name_of(function_of(instruction)), LOCK_BETWEEN_WARPS);
 }
 
-static bool decides_a_branch(struct loop loop, LLVMValueRef poll)
+static bool may_leave(struct loop loop, LLVMValueRef terminator)
+{
+    for_each_item (to, loop.graph->nodes[node_of(loop.graph, terminator)].successors)
+        if (!loop_contains(loop.graph, loop.header, *to))
+            return true;
+    return false;
+}
+
+static bool decides_a_branch(struct loop loop, LLVMValueRef poll, bool only_exits)
 {
     struct {
         LLVMValueRef key;
@@ -93,7 +123,7 @@ static bool decides_a_branch(struct loop loop, LLVMValueRef poll)
             LLVMValueRef user = LLVMGetUser(use);
             if (!is_inside(loop, user))
                 continue;
-            decides |= LLVMIsATerminatorInst(user) != NULL;
+            decides |= LLVMIsATerminatorInst(user) && (!only_exits || may_leave(loop, user));
             hmputs(reached, (__typeof__(*reached)){user});
         }
     hmfree(reached);
@@ -132,37 +162,43 @@ static bool may_repeat_poll(struct loop loop, LLVMValueRef instruction)
            !retries_update(loop, address_of(instruction));
 }
 
-/* Whether the loop works its way through memory and ends by itself, so that a poll can only cut it short. */
-static bool has_work_of_its_own(struct loop loop)
-{
-    bool counts = false, sweeps = false;
-    for (int n = loop.header; n < loop.graph->nodes[loop.header].loop_end; n++) {
-        const struct node *node = &loop.graph->nodes[n];
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
-        for_each_item (to, node->successors)
-            counts |= !loop_contains(loop.graph, loop.header, *to) && LLVMIsABranchInst(terminator) &&
-                      !may_stand_still(loop, LLVMGetCondition(terminator), MAX_STEPS);
-        for_each_instruction (instruction, node->block)
-            sweeps |= (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
-                      !may_stand_still(loop, address_of(instruction), MAX_STEPS);
-    }
-    return counts && sweeps;
-}
+struct habits {
+    bool counts; /* it ends by itself, whatever it polls */
+    bool sweeps; /* it works its way through memory */
+    bool has_barrier;
+};
 
-/* Warps take turns at a barrier, but blocks do not: a poll of global memory may still wait for one of those.
- */
-static bool is_waiting(struct loop loop)
+static struct habits habits_of(struct loop loop)
 {
-    bool polls_shared = false, polls_global = false, has_barrier = false;
+    struct habits habits = {0};
     for (int n = loop.header; n < loop.graph->nodes[loop.header].loop_end; n++)
         for_each_instruction (instruction, loop.graph->nodes[n].block) {
-            has_barrier |= is_barrier(instruction);
-            if (!may_repeat_poll(loop, instruction) || !decides_a_branch(loop, instruction))
-                continue;
-            bool is_shared = !callee_of(instruction) && points_to_shared_memory(address_of(instruction));
-            *(is_shared ? &polls_shared : &polls_global) = true;
+            habits.counts |= LLVMIsABranchInst(instruction) && may_leave(loop, instruction) &&
+                             !may_stand_still(loop, LLVMGetCondition(instruction), MAX_STEPS);
+            habits.sweeps |= (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+                             !may_stand_still(loop, address_of(instruction), MAX_STEPS);
+            habits.has_barrier |= is_barrier(instruction);
         }
-    return (polls_global || (polls_shared && !has_barrier)) && !has_work_of_its_own(loop);
+    return habits;
+}
+
+static bool is_waiting(struct loop loop)
+{
+    struct habits habits = habits_of(loop);
+    /* A poll only cuts such a loop short. One that counts and does nothing else is a wait with a time limit.
+     */
+    if (habits.counts && habits.sweeps)
+        return false;
+    for (int n = loop.header; n < loop.graph->nodes[loop.header].loop_end; n++)
+        for_each_instruction (instruction, loop.graph->nodes[n].block) {
+            if (!may_repeat_poll(loop, instruction) || !decides_a_branch(loop, instruction, habits.counts))
+                continue;
+            /* Warps take turns at a barrier, but blocks do not. */
+            if (!habits.has_barrier || callee_of(instruction) ||
+                !points_to_shared_memory(address_of(instruction)))
+                return true;
+        }
+    return false;
 }
 
 bool has_spin_loop(LLVMValueRef function)
