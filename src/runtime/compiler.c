@@ -95,7 +95,7 @@ static int spawn(const char *const *command, int transcript, pid_t *child)
 
 struct outcome {
     int status; /* as a shell reports it; -1 if the shell did not live to */
-    char printed[800];
+    char printed[2000];
 };
 
 static void read_outcome(int transcript, struct outcome *outcome)

@@ -107,6 +107,7 @@ TEST(impossible_private_memory_is_an_error)
     for (size_t i = 0; i < COUNT(kernels); i++) {
         assert_false(launch_row(1, kernels[i], 1));
         assert_contains(error.message, "finds no memory for its threads");
+        assert_contains(error.message, "ulimit -v");
         assert_launched(launch(visit, 1));
     }
 }

@@ -52,6 +52,6 @@ void fail_for_block_memory(struct grid *grid)
 {
     grid_fail(grid,
               "finds no memory for its threads, whose variables take %" PRIu64 " bytes of stack and %" PRIu64
-              " more for each block. Use smaller private arrays, or fewer threads.",
+              " more for each block. Use smaller private arrays or fewer threads, or raise ulimit -v.",
               grid->kernel->stack_bytes, grid->kernel->frame_bytes + grid->shared_bytes);
 }
