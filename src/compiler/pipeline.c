@@ -41,6 +41,8 @@ static const struct step kernel_steps[] = {
     STEP(widen_distribute_chunks),
     STEP(wrap_parallel_regions),
     STEP(find_team_variables),
+    STEP(narrow_teams),
+    STEP(tidy_worksharing_loops),
     STEP(lower_assembly),
     STEP(lower_math_intrinsics),
     STEP(link_device_library),

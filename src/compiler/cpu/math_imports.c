@@ -1,13 +1,12 @@
 /* Binds the device library's imports: heddle.sleef.STEM.ACCURACY to SLEEF, and heddle.libm.NAME to the C
  * library. SLEEF's "finz" functions give the same bits at every width with FMA, and its "cinz" ones without.
  */
-#include <limits.h>
 #include <string.h>
 
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
 
-#define SLEEF_PREFIX "heddle.sleef."
 #define LIBM_PREFIX "heddle.libm."
 
 enum { SSE_BITS = 128, AVX_BITS = 256 };

@@ -1,7 +1,89 @@
-/* LLVM's optimizer, on a kernel that has become plain code for a CPU. */
+/* LLVM's optimizer, on a kernel that has become plain code for a CPU. Its loop vectorizer takes the serial
+ * code, which in `teams distribute` and `target simd` is the whole kernel, and has to be offered vector math.
+ */
+#include <string.h>
+
 #include "compiler/passes.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
+
+static const char keep_alive[] = "llvm.compiler.used";
+static const unsigned register_bits[] = {[ISA_SSE42] = 128, [ISA_AVX2] = 256, [ISA_AVX512] = 512};
+
+/* The math library calls SLEEF mostly for rare arguments, so this takes a mask, and skips an empty one. */
+static LLVMValueRef make_masked_variant(struct compilation *compilation, LLVMValueRef import, unsigned lanes)
+{
+    LLVMBuilderRef builder = compilation->builder;
+    LLVMValueRef unmasked = sleef_function(compilation, import, lanes);
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(unmasked)), parameters[] = {type, type, type};
+    unsigned count = LLVMCountParams(unmasked);
+    parameters[count] = LLVMVectorType(LLVMInt1TypeInContext(compilation->context), lanes);
+    LLVMValueRef variant =
+        emit_function(compilation, "heddle.masked", LLVMFunctionType(type, parameters, count + 1, false));
+    remove_attribute(variant, FUNCTION_ITSELF, "convergent");
+    add_attribute(variant, FUNCTION_ITSELF, "memory", 0);
+    force_inlining(variant);
+
+    LLVMBasicBlockRef some = LLVMAppendBasicBlockInContext(compilation->context, variant, "");
+    LLVMBasicBlockRef none = LLVMAppendBasicBlockInContext(compilation->context, variant, "");
+    LLVMValueRef *arguments = parameters_of(variant);
+    LLVMBuildCondBr(
+        builder,
+        emit_intrinsic(compilation, "llvm.vector.reduce.or", parameters[count], arguments + count, 1), some,
+        none);
+    LLVMPositionBuilderAtEnd(builder, some);
+    LLVMBuildRet(builder, build_call(builder, unmasked, arguments, count));
+    LLVMPositionBuilderAtEnd(builder, none);
+    LLVMBuildRet(builder, LLVMConstNull(type));
+    arrfree(arguments);
+    return variant;
+}
+
+/* Names the variants as the vector function ABI does, on each call. */
+static void offer_variants(struct compilation *compilation, LLVMValueRef import, LLVMValueRef **variants)
+{
+    static const char attribute[] = "vector-function-abi-variant";
+    LLVMValueRef scalar = sleef_function(compilation, import, 1), *calls = calls_of(scalar);
+    if (!calls)
+        return;
+    unsigned lane_bits = LLVMSizeOfTypeInBits(compilation->layout, LLVMTypeOf(calls[0]));
+    char *list = format_text("%s", "");
+    for (unsigned bits = register_bits[ISA_SSE42]; bits <= register_bits[compilation->isa]; bits *= 2) {
+        LLVMValueRef variant = make_masked_variant(compilation, import, bits / lane_bits);
+        arrput(*variants, variant);
+        char *longer = format_text("%s%s_ZGV_LLVM_M%u%.*s_%s(%s)", list, *list ? "," : "", bits / lane_bits,
+                                   (int)LLVMCountParams(scalar), "vv", name_of(scalar), name_of(variant));
+        free(list);
+        list = longer;
+    }
+    for_each_item (call, calls) {
+        remove_attribute(*call, FUNCTION_ITSELF, "nobuiltin");
+        LLVMAddCallSiteAttribute(*call, FUNCTION_ITSELF,
+                                 LLVMCreateStringAttribute(compilation->context, attribute, strlen(attribute),
+                                                           list, strlen(list)));
+    }
+    free(list);
+    arrfree(calls);
+}
 
 void optimize_bound_kernel(struct compilation *compilation)
 {
+    LLVMValueRef *variants = NULL;
+    if (compilation->engine == HEDDLE_ENGINE_SIMD && compilation->mode != HEDDLE_KERNEL_BARE)
+        for_each_function (import, compilation->module)
+            if (starts_with(name_of(import), SLEEF_PREFIX))
+                offer_variants(compilation, import, &variants);
+    if (!variants) {
+        run_llvm_passes(compilation, NULL, "default<O2>");
+        return;
+    }
+    LLVMValueRef content = LLVMConstArray2(compilation->pointer, variants, arrlen(variants));
+    LLVMValueRef list = LLVMAddGlobal(compilation->module, LLVMTypeOf(content), keep_alive);
+    LLVMSetInitializer(list, content);
+    LLVMSetLinkage(list, LLVMAppendingLinkage);
+    arrfree(variants);
     run_llvm_passes(compilation, NULL, "default<O2>");
+    LLVMDeleteGlobal(LLVMGetNamedGlobal(compilation->module, keep_alive));
+    run_llvm_passes(compilation, NULL, "always-inline,globaldce");
 }

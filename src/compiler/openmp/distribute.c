@@ -2,18 +2,16 @@
  * parallel region, with a whole reduction, for each. One chunk for each team costs less and sweeps memory in
  * order. */
 #include "abi/device.h"
+#include "compiler/openmp/loop_call.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 
-enum { OPERAND_CHUNK = 8 };
-
 static void widen(LLVMValueRef call)
 {
-    LLVMValueRef chunk = LLVMGetOperand(call, OPERAND_CHUNK);
+    LLVMValueRef chunk = LLVMGetOperand(call, LOOP_CHUNK);
     LLVMValueRef source = LLVMIsACastInst(chunk) ? LLVMGetOperand(chunk, 0) : chunk;
     if (is_call_to(source, "__kmpc_get_hardware_num_threads_in_block"))
-        LLVMSetOperand(call, OPERAND_CHUNK,
-                       LLVMConstInt(LLVMTypeOf(chunk), HEDDLE_ONE_CHUNK_PER_TEAM, false));
+        LLVMSetOperand(call, LOOP_CHUNK, LLVMConstInt(LLVMTypeOf(chunk), HEDDLE_ONE_CHUNK_PER_TEAM, false));
 }
 
 void widen_distribute_chunks(struct compilation *compilation)
@@ -23,7 +21,7 @@ void widen_distribute_chunks(struct compilation *compilation)
             continue;
         LLVMValueRef *calls = calls_of(function);
         for_each_item (call, calls)
-            if (LLVMGetNumArgOperands(*call) > OPERAND_CHUNK)
+            if (LLVMGetNumArgOperands(*call) > LOOP_CHUNK)
                 widen(*call);
         arrfree(calls);
     }

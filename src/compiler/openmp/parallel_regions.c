@@ -1,11 +1,22 @@
 /* Wraps each outlined region in a function that takes the array of its captured values, so that the device
  * library can call any of them. Then finds out which regions are outermost and which are nested: the library
  * could tell as it runs, but every region would be compiled both ways. */
+#include <string.h>
+
 #include "compiler/openmp/parallel_call.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
+
+/* Later passes look for a region's code in its wrapper. With -g, clang outlines it a second time. */
+static void inline_outlined(LLVMValueRef outlined)
+{
+    force_inlining(outlined);
+    for_each_instruction_in (call, outlined)
+        if (callee_of(call) && strstr(name_of(callee_of(call)), "omp_outlined_debug__"))
+            force_inlining(callee_of(call));
+}
 
 static LLVMValueRef make_wrapper(struct compilation *compilation, LLVMValueRef outlined)
 {
@@ -33,6 +44,7 @@ static LLVMValueRef make_wrapper(struct compilation *compilation, LLVMValueRef o
     }
     arrput(captures, '\0');
     set_text_attribute(wrapper, CAPTURES_ATTRIBUTE, captures);
+    inline_outlined(outlined);
     build_call(builder, outlined, arguments, arrlen(arguments));
     LLVMBuildRetVoid(builder);
     arrfree(captures);
@@ -76,6 +88,7 @@ static void inline_paths_to_regions(struct compilation *compilation)
 static void call_instead(struct compilation *compilation, LLVMValueRef call, const char *name)
 {
     LLVMValueRef *arguments = arguments_of(call);
+    arguments[PARALLEL_USEFUL_THREADS] = emit_i32(compilation, HEDDLE_MAX_BLOCK_THREADS);
     emit_before(compilation, call);
     emit_call_to(compilation, name, compilation->void_type, arguments, arrlen(arguments));
     LLVMInstructionEraseFromParent(call);

@@ -12,6 +12,8 @@ enum { SHARED_ADDRESS_SPACE = 3 };
 #define LIBRARY_SHARED_PREFIX "heddle.library_shared."
 #define DYNAMIC_SHARED "__heddle_dynamic_shared"
 
+#define SLEEF_PREFIX "heddle.sleef."
+
 /* Marks a dispatcher's calls, which a kernel may never make, and whose callees may therefore be missing. */
 #define DISPATCHED_ATTRIBUTE "heddle-dispatched"
 /* On a region's wrapper: one letter for each captured value, 'p' for a pointer and 'i' for an integer. */

@@ -41,13 +41,14 @@ EXPANDED void __heddle_nested_parallel(struct ident *, int32_t, int32_t conditio
     run_serialized(body, arguments);
 }
 
+/* The program cannot tell whether more than `useful_threads` run the region. */
 EXPANDED void __heddle_outermost_parallel(struct ident *, int32_t, int32_t condition, int32_t threads,
-                                          int32_t, region_body *body, void *, void **arguments,
-                                          uint64_t argument_count, int32_t strict)
+                                          uint32_t useful_threads, region_body *body, void *,
+                                          void **arguments, uint64_t argument_count, int32_t strict)
 {
     uint32_t size = condition ? choose_team_size(threads) : 1;
     check_strict(strict, condition, threads, size);
-    __heddle_run_team(size, body, arguments, argument_count);
+    __heddle_run_team(smaller(size, useful_threads), body, arguments, argument_count);
 }
 
 EXPANDED void __kmpc_parallel_60(struct ident *location, int32_t thread, int32_t condition, int32_t threads,
@@ -58,8 +59,8 @@ EXPANDED void __kmpc_parallel_60(struct ident *location, int32_t thread, int32_t
         __heddle_nested_parallel(location, thread, condition, threads, binding, body, wrapper, arguments,
                                  argument_count, strict);
     else
-        __heddle_outermost_parallel(location, thread, condition, threads, binding, body, wrapper, arguments,
-                                    argument_count, strict);
+        __heddle_outermost_parallel(location, thread, condition, threads, HEDDLE_MAX_BLOCK_THREADS, body,
+                                    wrapper, arguments, argument_count, strict);
 }
 
 EXPANDED void __kmpc_parallel_51(struct ident *location, int32_t thread, int32_t condition, int32_t threads,
