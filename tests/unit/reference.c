@@ -246,7 +246,9 @@ TEST(a_grid_that_meets_becomes_resident)
 {
     assert_all_finish(meet_across_the_grid, 132, 64);
     assert_all_finish(meet_while_counting_tries, 8, 1);
-    assert_all_finish(meet_with_barriers_in_the_loop, 600, WARP + 1);
+    assert_all_finish(meet_with_barriers_in_the_loop, 8, WARP + 1);
+    /* This would not end in any reasonable time if admission slowed down as blocks came in. */
+    assert_launched(launch(1, meet_with_barriers_in_the_loop, 400, WARP + 1));
 }
 
 KERNEL(work_with_many_atomics)
