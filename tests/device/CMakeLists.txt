@@ -12,7 +12,7 @@ heddle_run_test(device.team_sizes.rounded device.team_sizes.O2 ENGINES simd refe
   ENVIRONMENT HEDDLE_ROUND_TEAMS=1)
 device_test(queries.c)
 device_test(loops.c)
-device_test(reductions.c FLAGS -latomic)
+device_test(reductions.c)
 device_test(synchronization.c)
 device_test(tasks.c)
 device_test(calls.c OPTIMIZE O0 O2 FLAGS -lm)

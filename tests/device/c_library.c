@@ -76,6 +76,7 @@ static void allocators(void)
 }
 
 static const char *const words[] = {"", "a", "Warp", "warp", "warp and weft", "weft\t42", "\xe9t\xe9"};
+#pragma omp declare target(words)
 enum { WORDS = sizeof words / sizeof *words, ANSWERS = 20 };
 
 static long offset_in(const char *text, const char *found)

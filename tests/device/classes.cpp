@@ -282,6 +282,12 @@ struct alignas(256) Page {
     int number;
 };
 
+// A target region that named std::nothrow itself would map it.
+Page *try_new_pages(size_t count)
+{
+    return new (std::nothrow) Page[count]();
+}
+
 void forms_of_new()
 {
     int got[N];
@@ -289,8 +295,7 @@ void forms_of_new()
 #pragma omp target teams distribute parallel for map(from : got)
     for (int i = 0; i < N; i++) {
         const std::unique_ptr<Page> page(new Page{i});
-        const std::unique_ptr<Page[]> pages(new (std::nothrow) Page[2]()),
-            refused(new (std::nothrow) Page[too_many]);
+        const std::unique_ptr<Page[]> pages(try_new_pages(2)), refused(try_new_pages(too_many));
         auto addresses = reinterpret_cast<uintptr_t>(page.get()) | reinterpret_cast<uintptr_t>(pages.get());
         got[i] = pages && !refused && addresses % alignof(Page) == 0 ? page->number + pages[1].number : -1;
     }

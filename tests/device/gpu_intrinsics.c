@@ -12,11 +12,11 @@ enum { WARP = 32, THREADS = 64, RESULTS = 12 };
 
 static uint64_t got[THREADS][RESULTS];
 
-// The header has its functions on the device only.
+// The header has its functions on the device only. A region has to name the same variables on both sides.
 #ifdef __NVPTX__
 #define ON_DEVICE(...) __VA_ARGS__
 #else
-#define ON_DEVICE(...) __builtin_trap();
+#define ON_DEVICE(...) (void)got;
 #endif
 
 #define RUN_BLOCK(...)                                                                       \
@@ -50,6 +50,8 @@ static void ids(void)
         assert(thread == __gpu_thread_id_x() + 5 * __gpu_thread_id_y() + 20 * __gpu_thread_id_z());
         assert(block == __gpu_block_id_y() + 2 * __gpu_block_id_z() && __gpu_lane_id() == thread % WARP);
         seen[block][thread] += __builtin_popcountll(__gpu_lane_mask());
+#else
+        (void)seen;
 #endif
     }
     for (int i = 0; i < 6 * 60; i++)

@@ -1,13 +1,14 @@
-# A kernel that cannot run ends its program with status 1 and one line, which names the source line.
+# A kernel that cannot run ends its program with status 1 and one line, which names the source line even
+# without -g.
 set(program errors.bad_kernels)
-heddle_test_program(${program} bad_kernels.c -O2 -g)
+heddle_test_program(${program} bad_kernels.c -O2)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS bad_kernels.c)
 file(READ bad_kernels.c source)
 
-# error_test(CASE REGEX [any option of heddle_run_test])
+# error_test(CASE[.VARIANT] REGEX [any option of heddle_run_test])
 #
 # In REGEX, <MARK> stands for the file name and number of the line that ends in "// MARK".
-function(error_test case regex)
+function(error_test name regex)
   while(regex MATCHES "<([a-z_ ]+)>")
     set(mark ${CMAKE_MATCH_1})
     string(FIND "${source}" "// ${mark}\n" offset)
@@ -19,7 +20,8 @@ function(error_test case regex)
     list(LENGTH ends line)
     string(REPLACE "<${mark}>" "[^ ]*bad_kernels.c:${line}" regex "${regex}")
   endwhile()
-  heddle_run_test(errors.${case} ${program} ARGUMENTS ${case} ERROR "^heddle: ${regex}" ${ARGN})
+  cmake_path(GET name STEM case)
+  heddle_run_test(errors.${name} ${program} ARGUMENTS ${case} ERROR "^heddle: ${regex}" ${ARGN})
 endfunction()
 set(both ENGINES simd reference)
 
@@ -34,7 +36,7 @@ error_test(dynamic_shared "kernel at <launch> asks for 1048576 bytes of shared m
 error_test(static_shared "kernel at <static_shared> asks for 1048576 bytes of shared memory.*smaller" ${both})
 
 error_test(failed_allocation "the directive at <failed_allocation> cannot map 'vast.*cannot allocate")
-error_test(failed_new_variable "kernel at <failed_new_variable> failed .*no room for a variable" ${both})
+error_test(vast_private_array "kernel at <vast_private_array> .*smaller private arrays" ${both})
 
 error_test(missing_function "kernel at <missing_function> .*only_on_host" ENGINES auto simd reference)
 error_test(missing_variable "kernel at <missing_variable> .*host_table" ${both})
@@ -53,11 +55,6 @@ error_test(deadlock "kernel at <deadlock> .*deadlock: thread" ENGINES reference)
 error_test(lanes_wait_for_each_other "kernel at <lanes_wait_for_each_other> cannot be compiled: .*SIMD"
   ENGINES simd)
 
-# Without -g, a kernel is known by its function and line.
-heddle_test_program(${program}.plain bad_kernels.c -O0)
-heddle_run_test(errors.trap.plain ${program}.plain ARGUMENTS trap ${both}
-  ERROR "^heddle: kernel at trap:[0-9]+ failed in block .*trap")
-
 # The runtime starts the compiler that lies beside it, so a copy of it gets one that crashes.
 set(broken ${CMAKE_CURRENT_BINARY_DIR}/broken)
 configure_file(crashing_compiler.sh ${broken}/heddle/heddle-compile COPYONLY)
@@ -66,3 +63,7 @@ set_property(TEST errors.compiler_crash.copy PROPERTY FIXTURES_SETUP broken_runt
 error_test(compiler_crash "kernel at <launch> cannot be compiled: the compiler crashed .Segmentation fault"
   ENVIRONMENT LD_LIBRARY_PATH=${broken} REAL_COMPILER=${HEDDLE_PRIVATE_DIR}/heddle-compile)
 set_property(TEST errors.compiler_crash.auto APPEND PROPERTY FIXTURES_REQUIRED broken_runtime)
+
+set(program errors.bad_kernels.debug)
+heddle_test_program(${program} bad_kernels.c -O0 -g)
+error_test(trap.debug "kernel at <trap> failed at <trap itself> in block .*trap" ${both})

@@ -5,6 +5,7 @@
 #include <ompx.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "cases.h"
 
@@ -88,14 +89,16 @@ static void failed_allocation(void)
     vast[0] = 1;
 }
 
-static void failed_new_variable(void)
+// Memory that is never touched costs nothing, so only a limit on addresses makes this fail on every machine.
+static void vast_private_array(void)
 {
-#pragma omp target map(cells) // failed_new_variable
+    expect_equal(setrlimit(RLIMIT_AS, &(struct rlimit){1L << 40, 1L << 40}), 0);
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(256, 4) map(cells) // vast_private_array
     {
-        int vast[1L << 48];
-#pragma omp allocate(vast) allocator(omp_large_cap_mem_alloc)
-        vast[cells[0]] = 1;
-        cells[1] = vast[cells[1]];
+        int vast[1 << 29];
+        vast[cells[ompx_thread_id_x()]] = 1;
+        ompx_sync_block_acq_rel();
+        cells[ompx_thread_id_x()] = vast[cells[ompx_thread_id_x()]];
     }
 }
 
@@ -234,7 +237,7 @@ int main(int argc, char **argv)
 
         CASE(static_shared),
         CASE(failed_allocation),
-        CASE(failed_new_variable),
+        CASE(vast_private_array),
         CASE(missing_function),
         CASE(missing_variable),
         CASE(missing_c_function),

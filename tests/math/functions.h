@@ -12,7 +12,7 @@
 // clang-format off
 #define FUNCTIONS \
     UNARY(fabs, 0, 0, -9, 9) \
-    UNARY(sqrt, 0, 0, 0, 9) \
+    ROW(sqrt, F(sqrt)(x), F(sqrt)(x), 0, 0, 0, 9) \
     UNARY(floor, 0, 0, -9, 9) \
     UNARY(ceil, 0, 0, -9, 9) \
     UNARY(trunc, 0, 0, -9, 9) \

@@ -54,7 +54,7 @@
     ROW(__double2ull_rz(V(0x1p64)), ULLONG_MAX) \
     ROW(__int2float_rn(V(16777219)), 16777220) \
     ROW(__uint2float_rn(V(UINT_MAX)), 1ULL << 32) \
-    ROW(__ull2double_rn(V((1ULL << 63) + 1025)), (1ULL << 63) + 2048) \
+    ROW(__ull2double_rn(V((1ULL << 63) + 1025)) - 0x1p63, 2048) \
     ROW(__double2float_rn(V(16777217.0)), 16777216) \
     ROW(__float_as_int(V(-2.0f)), INT_MIN / 2) \
     ROW(__uint_as_float(V(0x42280000u)), 42) \

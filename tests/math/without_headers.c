@@ -51,6 +51,7 @@ static void functions(void)
 }
 
 static const double parts[] = {0, 1.5, -3, __builtin_inf(), __builtin_nan("")};
+#pragma omp declare target(parts)
 enum { PARTS = sizeof parts / sizeof *parts, NUMBERS = PARTS * PARTS, PAIRS = NUMBERS * NUMBERS };
 
 static void multiply_and_divide(int pair, double _Complex *results)

@@ -12,6 +12,7 @@ SLEEF_IMPORT(log1p, "u10", real);
 SLEEF_IMPORT(pow, "u10", real, real);
 SLEEF_IMPORT(cbrt, "u10", real);
 SLEEF_IMPORT(hypot, "u05", real, real);
+LIBM_IMPORT(pow, real, real);
 
 /* The high part is so short that its product with any exponent is exact. */
 #define LN2_HIGH BY_PRECISION(0x1.62e4p-1f, 0x1.62e42fefa4p-1)
@@ -113,7 +114,7 @@ real NV(log1p)(real x)
     /* SLEEF overflows near the top of the range, where the 1 makes no difference. */
     if (x > BY_PRECISION(1e37f, 1e306))
         return NV(log)(x);
-    return SLEEF(log1p)(x);
+    return keep_subnormal(x, SLEEF(log1p)(x));
 }
 
 real NV(pow)(real x, real y)
@@ -121,7 +122,9 @@ real NV(pow)(real x, real y)
     /* Squares are the commonest use by far, and with a constant exponent the test folds away. */
     if (y == 2)
         return x * x;
-    return SLEEF(pow)(x, y);
+    /* SLEEF overflows a little too early. */
+    real result = SLEEF(pow)(x, y);
+    return __builtin_isinf(result) ? LIBM(pow)(x, y) : result;
 }
 
 real NV(cbrt)(real x)

@@ -73,6 +73,12 @@ static inline bool is_finite_nonzero(real x)
     return magnitude(x) < REAL_INFINITY && x != 0;
 }
 
+/* For functions that are x itself near zero, where SLEEF can lose the least subnormal and its sign. */
+static inline real keep_subnormal(real x, real result)
+{
+    return magnitude(x) < REAL_MIN ? x : result;
+}
+
 /* For an exponent of the normal range, in two's complement. Its high bits are ignored. */
 static inline real power_of_two(real_bits exponent)
 {

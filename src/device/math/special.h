@@ -3,9 +3,7 @@
 
 SLEEF_IMPORT(erf, "u10", real);
 SLEEF_IMPORT(erfc, "u15", real);
-SLEEF_IMPORT(tgamma, "u10", real);
 SLEEF_IMPORT(lgamma, "u10", real);
-LIBM_IMPORT(tgamma, real);
 LIBM_IMPORT(j0, real);
 LIBM_IMPORT(j1, real);
 LIBM_IMPORT(jn, int, real);
@@ -23,10 +21,25 @@ real NV(erfc)(real x)
     return SLEEF(erfc)(x);
 }
 
+#if REAL_BITS == 32
+double __nv_tgamma(double x);
+
+/* SLEEF's own is inaccurate near underflow. */
+float __nv_tgammaf(float x)
+{
+    return (float)__nv_tgamma(x);
+}
+#else
+SLEEF_IMPORT(tgamma, "u10", real);
+
 real NV(tgamma)(real x)
 {
-    return SLEEF(tgamma)(x);
+    /* A result that underflows has lost its sign, which is negative where floor(x) is odd. */
+    real result = SLEEF(tgamma)(x);
+    bool odd = BUILTIN(floor)(x) != 2 * BUILTIN(floor)(x / 2);
+    return result == 0 ? BUILTIN(copysign)(0, odd ? -1 : 1) : result;
 }
+#endif
 
 real NV(lgamma)(real x)
 {

@@ -51,7 +51,7 @@ void NV(sincos)(real x, real *sine, real *cosine)
 
 real NV(tan)(real x)
 {
-    return SLEEF(tan)(x);
+    return keep_subnormal(x, SLEEF(tan)(x));
 }
 
 /* The same angle in [-1, 1], exactly. */
@@ -124,7 +124,7 @@ real NV(tanh)(real x)
 
 real NV(asinh)(real x)
 {
-    return square_may_overflow(x) ? LIBM(asinh)(x) : SLEEF(asinh)(x);
+    return square_may_overflow(x) ? LIBM(asinh)(x) : keep_subnormal(x, SLEEF(asinh)(x));
 }
 
 real NV(acosh)(real x)
