@@ -17,7 +17,7 @@ pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, l
 
 /* openmp/: clang's OpenMP code. */
 pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions, find_team_variables,
-    narrow_teams, tidy_worksharing_loops, outline_regions;
+    narrow_teams, tidy_worksharing_loops, split_off_whole_turns, outline_regions;
 
 /* cpu/: from primitives to an object. */
 pass retarget, lower_nvvm_intrinsics, fold_launch_constants, lower_for_reference_engine, bind_variables,

@@ -43,6 +43,7 @@ static const struct step kernel_steps[] = {
     STEP(find_team_variables),
     STEP(narrow_teams),
     STEP(tidy_worksharing_loops),
+    STEP(split_off_whole_turns),
     STEP(lower_assembly),
     STEP(lower_math_intrinsics),
     STEP(link_device_library),

@@ -6,19 +6,14 @@
 
 enum { LOOP_SCHEDULE = 2, LOOP_IS_LAST, LOOP_LOWER, LOOP_UPPER, LOOP_STRIDE, LOOP_STEP, LOOP_CHUNK };
 
-static inline bool calls_prefix(LLVMValueRef value, const char *prefix)
-{
-    return callee_of(value) && starts_with(name_of(callee_of(value)), prefix);
-}
+bool calls_prefix(LLVMValueRef value, const char *prefix);
+bool is_load_of(LLVMValueRef value, LLVMValueRef address);
 
-static inline bool starts_static_loop(LLVMValueRef value)
-{
-    return calls_prefix(value, "__kmpc_for_static_init_") && LLVMGetNumArgOperands(value) > LOOP_CHUNK;
-}
+/* Whether the value is such a call, and an array of all of them. */
+bool starts_static_loop(LLVMValueRef value);
+LLVMValueRef *static_loop_starts(LLVMModuleRef module);
 
-static inline bool is_load_of(LLVMValueRef value, LLVMValueRef address)
-{
-    return LLVMIsALoadInst(value) && LLVMGetOperand(value, 0) == address;
-}
+/* Whether threads take one iteration each in turn, which is clang's default on a GPU. */
+bool deals_single_iterations(LLVMValueRef start);
 
 #endif

@@ -61,9 +61,9 @@ static LLVMValueRef find_chunk_test(LLVMValueRef lower, LLVMValueRef upper)
 static void flatten_unit_chunks(struct compilation *compilation, LLVMValueRef start)
 {
     LLVMValueRef lower = LLVMGetOperand(start, LOOP_LOWER), upper = LLVMGetOperand(start, LOOP_UPPER);
-    LLVMValueRef chunk = LLVMGetOperand(start, LOOP_CHUNK), test = find_chunk_test(lower, upper);
+    LLVMValueRef test = find_chunk_test(lower, upper);
     LLVMValueRef next_lower = store_of(lower, LLVMAdd), next_upper = store_of(upper, LLVMAdd);
-    if (chunk != LLVMConstInt(LLVMTypeOf(chunk), 1, false) || !test || !next_lower || !next_upper ||
+    if (!deals_single_iterations(start) || !test || !next_lower || !next_upper ||
         LLVMGetInstructionParent(next_lower) != LLVMGetInstructionParent(next_upper))
         return;
     LLVMSetOperand(next_upper, 0, LLVMGetOperand(next_lower, 0));
@@ -82,11 +82,7 @@ static void flatten_unit_chunks(struct compilation *compilation, LLVMValueRef st
 
 void tidy_worksharing_loops(struct compilation *compilation)
 {
-    LLVMValueRef *starts = NULL;
-    for_each_function (function, compilation->module)
-        for_each_instruction_in (instruction, function)
-            if (starts_static_loop(instruction))
-                arrput(starts, instruction);
+    LLVMValueRef *starts = static_loop_starts(compilation->module);
     for_each_item (start, starts) {
         narrow_bound(compilation, *start);
         flatten_unit_chunks(compilation, *start);
