@@ -2,6 +2,7 @@
  * not matter and no thread sees it half done. Only large copies run outside, with their mappings marked. */
 #include "openmp/environment.h"
 
+#include "openmp/constants.h"
 #include "openmp/images.h"
 #include "openmp/report.h"
 
@@ -285,6 +286,12 @@ static bool holds_memory(const struct directive *directive)
     return false;
 }
 
+static bool is_copied_out(const struct item *item)
+{
+    return item->role == ITEM_STORAGE && item->mapping && (item->type & MAP_FROM) &&
+           ((item->type & MAP_ALWAYS) || item->mapping->leaving) && !is_host_constant(item->begin);
+}
+
 void environment_exit(struct directive *directive)
 {
     if (!holds_memory(directive))
@@ -296,8 +303,7 @@ void environment_exit(struct directive *directive)
             release_storage(directive, item, serial);
     }
     for_each_item (item, directive)
-        item->is_copied = item->role == ITEM_STORAGE && item->mapping && (item->type & MAP_FROM) &&
-                          ((item->type & MAP_ALWAYS) || item->mapping->leaving);
+        item->is_copied = is_copied_out(item);
     copy_items(directive, TO_HOST);
     remove_leaving(directive);
     pthread_mutex_unlock(&table_of(directive)->lock);

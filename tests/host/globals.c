@@ -5,10 +5,10 @@
 enum { N = 4 };
 
 #pragma omp begin declare target
-static int table[N] = {1, 2, 3, 4};
+int table[N] = {1, 2, 3, 4};
 static int *third = &table[2];
 int counter = 10;
-static int *buffer;
+int *buffer;
 extern int shared_between_files;
 int next_elsewhere(void);
 #pragma omp end declare target

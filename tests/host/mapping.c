@@ -205,6 +205,19 @@ static void device_addresses_pass_through_clauses(void)
     expect_equal(x, 5);
 }
 
+static void constants_are_not_copied_back(void)
+{
+    static const int primes[] = {2, 3, 5, 7};
+    static const struct {
+        const int *relocated;
+        int factor;
+    } record = {primes, 10};
+    int value = 2;
+#pragma omp target map(value, primes, record)
+    value = primes[value] * record.factor;
+    expect_equal(value, 50);
+}
+
 static void alignment_carries_over(void)
 {
     _Alignas(128) char bytes[256] = {0};
@@ -285,6 +298,7 @@ int main(int argc, char **argv)
         CASE(present_accepts_what_is_mapped),
         CASE(private_copies_are_apart_from_mapped_ones),
         CASE(device_addresses_pass_through_clauses),
+        CASE(constants_are_not_copied_back),
         CASE(alignment_carries_over),
         CASE(update_copies_only_its_section),
         CASE(thousands_of_neighbours_stay_apart),

@@ -2,6 +2,15 @@
 #include "cases.h"
 #include "device_access.h"
 
+#pragma omp begin declare target
+static int is_host() noexcept
+{
+    return omp_is_initial_device();
+}
+
+int was_set_on_host = 10 + is_host();
+#pragma omp end declare target
+
 namespace
 {
 
@@ -80,15 +89,6 @@ void lambdas_capture_device_storage()
     expect_equal(values[N - 1], 6);
     expect_equal(sum, 6);
 }
-
-#pragma omp begin declare target
-int is_host() noexcept
-{
-    return omp_is_initial_device();
-}
-
-int was_set_on_host = 10 + is_host();
-#pragma omp end declare target
 
 void the_device_constructs_its_own_globals()
 {
