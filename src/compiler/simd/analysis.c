@@ -22,7 +22,7 @@ bool is_seed(LLVMValueRef instruction)
 
 struct shape shape_of_seed(const struct geometry *geometry, const char *name)
 {
-    if (strcmp(name, SEED_VECTOR) == 0)
+    if (strcmp(name, SEED_VECTOR) == 0 || geometry->lanes == 1)
         return UNIFORM_SHAPE;
     struct shape shape = {.spread = SPREAD_LINEAR, .per_segment = geometry->segments > 1};
     if (strcmp(name, SEED_ROW) == 0)
@@ -78,7 +78,7 @@ static struct shape shape_of_source(const struct analysis *analysis, const struc
         return shape_of_seed(premises->geometry, name_of(callee_of(instruction)));
     if (premises->geometry && is_warp_operation(instruction))
         return shape_of_warp_operation(analysis, instruction);
-    return VARYING_SHAPE;
+    return premises->geometry && premises->geometry->lanes == 1 ? UNIFORM_SHAPE : VARYING_SHAPE;
 }
 
 static struct derivation derive(const struct analysis *analysis, const struct premises *premises,

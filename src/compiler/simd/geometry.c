@@ -54,26 +54,28 @@ static void read_shape(const struct compilation *compilation, LLVMValueRef regio
     }
 }
 
-static bool rows_suit_vectors(const struct geometry *geometry, bool whole_warps)
+static bool rows_suit_vectors(const struct geometry *geometry)
 {
     uint32_t length = geometry->row_length, shortest = MAX(geometry->lanes / MAX_SEGMENTS, MIN_LANES);
-    if (whole_warps)
+    if (geometry->whole_warps)
         return length % geometry->lanes == 0 || (length >= shortest && geometry->lanes % length == 0);
     return length > shortest / 2;
 }
 
 static struct geometry choose_geometry(const struct compilation *compilation, LLVMValueRef region,
-                                       bool whole_warps)
+                                       bool one_lane)
 {
-    struct geometry geometry = {.rows = 1, .count_parameter = -1};
+    struct geometry geometry = {.whole_warps = needs_whole_warps(region), .rows = 1, .count_parameter = -1};
     read_shape(compilation, region, &geometry);
     uint32_t threads = geometry.row_length * geometry.rows;
     if (threads == 0)
         threads = compilation->block[0] ? compilation->block[0] : HEDDLE_MAX_BLOCK_THREADS;
-    geometry.lanes = whole_warps
-                         ? HEDDLE_WARP_SIZE
-                         : MIN(preferred_lanes[compilation->isa], power_of_two_from(MIN_LANES, threads));
-    if (geometry.rows > 1 && !rows_suit_vectors(&geometry, whole_warps)) {
+    geometry.lanes = MIN(preferred_lanes[compilation->isa], power_of_two_from(MIN_LANES, threads));
+    if (geometry.whole_warps)
+        geometry.lanes = HEDDLE_WARP_SIZE;
+    else if (one_lane || threads == 1)
+        geometry.lanes = 1;
+    if (geometry.rows > 1 && !rows_suit_vectors(&geometry)) {
         geometry.row_length = threads;
         geometry.rows = 1;
     }
@@ -141,9 +143,9 @@ LLVMValueRef build_id_from_index(const struct compilation *compilation, LLVMBuil
 }
 
 static LLVMValueRef build_query(const struct compilation *compilation, LLVMBuilderRef builder,
-                                const struct geometry *geometry, LLVMValueRef query, bool whole_warps)
+                                const struct geometry *geometry, LLVMValueRef query)
 {
-    if (is_call_to(query, THREAD_LANE) && whole_warps)
+    if (is_call_to(query, THREAD_LANE) && geometry->whole_warps)
         return build_seed(builder, geometry, SEED_LANE);
     LLVMValueRef column = build_seed(builder, geometry, SEED_COLUMN);
     LLVMValueRef row = build_seed(builder, geometry, SEED_ROW);
@@ -160,17 +162,15 @@ static LLVMValueRef build_query(const struct compilation *compilation, LLVMBuild
                : LLVMBuildURem(builder, index, word(builder, HEDDLE_WARP_SIZE), "");
 }
 
-struct geometry place_threads(struct compilation *compilation, LLVMValueRef region)
+struct geometry place_threads(struct compilation *compilation, LLVMValueRef region, bool one_lane)
 {
-    bool whole_warps = needs_whole_warps(region);
-    struct geometry geometry = choose_geometry(compilation, region, whole_warps);
+    struct geometry geometry = choose_geometry(compilation, region, one_lane);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(compilation->context);
     for_each_instruction_in (instruction, region) {
         if (!is_thread_query(instruction))
             continue;
         position_before(builder, instruction);
-        replace_and_erase(instruction,
-                          build_query(compilation, builder, &geometry, instruction, whole_warps));
+        replace_and_erase(instruction, build_query(compilation, builder, &geometry, instruction));
     }
     LLVMDisposeBuilder(builder);
     return geometry;

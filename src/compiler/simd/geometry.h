@@ -19,6 +19,7 @@ struct geometry {
     unsigned lanes;
     unsigned segment_lanes;
     unsigned segments;
+    bool whole_warps;    /* each vector has to be a warp */
     uint32_t row_length; /* 0 if only known at run time; there is one row then */
     uint32_t rows;
     uint32_t vectors_per_row; /* at most, if the row's length is not known */
@@ -27,7 +28,7 @@ struct geometry {
 };
 
 /* Chooses the geometry, and rewrites the region's thread ids in terms of the seeds. */
-struct geometry place_threads(struct compilation *compilation, LLVMValueRef region);
+struct geometry place_threads(struct compilation *compilation, LLVMValueRef region, bool one_lane);
 
 LLVMValueRef build_seed(LLVMBuilderRef builder, const struct geometry *geometry, const char *name);
 LLVMValueRef build_block_size(const struct compilation *compilation, LLVMBuilderRef builder,

@@ -18,6 +18,9 @@ const char *find_lanes_that_meet_apart(const struct plan *plan);
 /* spin_loops.c: whether a loop of the function may wait for another thread to write to memory. */
 bool has_spin_loop(LLVMValueRef function);
 
+/* costs.c */
+bool is_faster_as_scalar(const struct compilation *compilation, const struct plan *plan);
+
 /* private_memory.c: moves the region's local variables to the frame. */
 void place_private_memory(struct compilation *compilation, LLVMValueRef region,
                           const struct geometry *geometry, struct frame *frame);

@@ -25,6 +25,12 @@ int slot_loaded_by(LLVMValueRef instruction);
 int slot_stored_by(LLVMValueRef instruction);
 int phase_awaited_by(LLVMValueRef instruction);
 
+static inline bool is_phase_marker(LLVMValueRef instruction)
+{
+    return slot_loaded_by(instruction) >= 0 || slot_stored_by(instruction) >= 0 ||
+           phase_awaited_by(instruction) >= 0;
+}
+
 static inline LLVMValueRef value_stored_in_slot(LLVMValueRef store)
 {
     return LLVMGetOperand(store, 1);

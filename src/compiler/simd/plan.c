@@ -107,7 +107,9 @@ struct plan plan_region(struct compilation *compilation, struct geometry geometr
         compare_all_threads(&plan, compilation->layout);
     /* Threads that meet at a barrier may have come from different phases. */
     for (ptrdiff_t i = 0; plan.pace == PACE_SCATTERED && i < slots; i++)
-        plan.region_shapes[i] = plan.vector_shapes[i] = VARYING_SHAPE;
+        plan.region_shapes[i] = VARYING_SHAPE;
+    for (ptrdiff_t i = 0; plan.pace == PACE_SCATTERED && geometry.lanes > 1 && i < slots; i++)
+        plan.vector_shapes[i] = VARYING_SHAPE;
     plan.analyses = analyze_phases(
         &phases, (struct premises){.layout = compilation->layout, .geometry = &geometry}, plan.vector_shapes);
     for_each_item (shape, plan.vector_shapes)

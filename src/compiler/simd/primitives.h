@@ -24,6 +24,7 @@ bool is_region(LLVMValueRef function);
 /* Whether the instruction's result follows from its operands alone, and it has no other effect. */
 bool is_pure(LLVMValueRef instruction);
 bool is_division(LLVMValueRef instruction);
+bool is_scalar_type(LLVMTypeRef type);
 
 /* Whether a load or store is volatile or atomic. */
 bool is_ordered_access(LLVMValueRef instruction);

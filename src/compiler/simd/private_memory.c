@@ -3,6 +3,7 @@
  * An array that is only read and written in elements of one size is interleaved, with the lanes' copies of an
  * element side by side, so that a uniform index gives a contiguous access. Anything else, such as a variable
  * whose address escapes, keeps its own layout, and the copies follow one another. */
+#include "compiler/simd/access_pattern.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
 
@@ -82,8 +83,7 @@ static void uses_free(struct uses *uses)
 
 static uint64_t bytes_accessed(const struct placement *placement, LLVMValueRef access)
 {
-    LLVMValueRef value = LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access;
-    return LLVMStoreSizeOfType(placement->compilation->layout, LLVMTypeOf(value));
+    return LLVMStoreSizeOfType(placement->compilation->layout, accessed_type(access));
 }
 
 static uint64_t alignment_of_operand(LLVMValueRef call, unsigned index)
@@ -182,7 +182,8 @@ static void place_variable(const struct placement *placement, LLVMValueRef varia
 {
     const struct geometry *geometry = placement->geometry;
     struct uses uses = uses_of(variable);
-    uint64_t element = element_bytes(placement, &uses), alignment = LLVMGetAlignment(variable);
+    uint64_t element = geometry->lanes > 1 ? element_bytes(placement, &uses) : 0,
+             alignment = LLVMGetAlignment(variable);
     for_each_item (transfer, uses.transfers)
         if (element)
             expand_into_loop(placement, *transfer, element);

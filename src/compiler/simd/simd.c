@@ -1,6 +1,7 @@
 /* The SIMD engine's passes, in order. */
 #include "compiler/simd/simd.h"
 
+#include "compiler/ir/clone.h"
 #include "compiler/simd/emit/driver.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
@@ -17,7 +18,7 @@ static const char inline_and_optimize[] =
     "loop-mssa(loop-rotate,licm),simplifycfg," COMBINE
     ",loop(loop-deletion,loop-unroll-full),sroa,gvn,sccp," COMBINE
     ",memcpyopt,dse,adce,simplifycfg),globaldce";
-static const char tidy_region[] = "early-cse," COMBINE ",simplifycfg";
+static const char tidy_region[] = "scalarizer<load-store>,early-cse," COMBINE ",simplifycfg";
 static const char tidy_vector_code[] = "mem2reg,sccp,adce,simplifycfg";
 
 static void optimize_thread_code(struct compilation *compilation)
@@ -34,14 +35,35 @@ static void optimize_thread_code(struct compilation *compilation)
     checkpoint(compilation, "simd-optimize");
 }
 
+/* Uses up the body of `code`. */
+static struct plan make_plan(struct compilation *compilation, LLVMValueRef code, bool one_lane,
+                             struct frame *frame)
+{
+    struct geometry geometry = place_threads(compilation, code, one_lane);
+    place_private_memory(compilation, code, &geometry, frame);
+    run_llvm_passes(compilation, code, tidy_region);
+    checkpoint(compilation, "simd-place");
+    return plan_region(compilation, geometry, split_at_barriers(compilation, code));
+}
+
+static struct plan choose_plan(struct compilation *compilation, LLVMValueRef region, struct frame *frame)
+{
+    LLVMValueRef spare = clone_reachable_code(region, "heddle.spare");
+    struct frame before = *frame;
+    struct plan plan = make_plan(compilation, region, false, frame);
+    if (plan.geometry.lanes > 1 && !plan.geometry.whole_warps && is_faster_as_scalar(compilation, &plan)) {
+        plan_free(&plan);
+        *frame = before;
+        plan = make_plan(compilation, spare, true, frame);
+    }
+    LLVMDeleteFunction(spare);
+    return plan;
+}
+
 static const char *vectorize_region(struct compilation *compilation, LLVMValueRef region, struct frame frame,
                                     int64_t thread_word)
 {
-    struct geometry geometry = place_threads(compilation, region);
-    place_private_memory(compilation, region, &geometry, &frame);
-    run_llvm_passes(compilation, region, tidy_region);
-    checkpoint(compilation, "simd-place");
-    struct plan plan = plan_region(compilation, geometry, split_at_barriers(compilation, region));
+    struct plan plan = choose_plan(compilation, region, &frame);
     const char *obstacle = find_lanes_that_meet_apart(&plan);
     if (!obstacle) {
         emit_region(compilation, region, &plan, &frame, thread_word);

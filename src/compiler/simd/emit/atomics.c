@@ -111,12 +111,12 @@ static void merge_real_additions(struct emitter *e, LLVMValueRef update)
 void emit_atomic_update(struct emitter *e, LLVMValueRef update)
 {
     const struct operation *operation = operation_of(update);
-    bool has_one_address = operation && is_uniform_value(e, address_of(update));
+    bool has_one_address = operation && e->geometry->lanes > 1 && is_uniform_value(e, address_of(update));
     if (has_one_address && operation->identity != NOT_MERGED && linear_bits(LLVMTypeOf(update)))
         define_vector(e, update, merge_integer_updates(e, update, operation));
     else if (has_one_address && operation->opcode == LLVMFAdd && !LLVMGetFirstUse(update) &&
              is_scalar_type(LLVMTypeOf(update)))
         merge_real_additions(e, update);
     else
-        define_vector(e, update, build_lane_by_lane(e, update, update_one));
+        emit_lane_by_lane(e, update, update_one);
 }

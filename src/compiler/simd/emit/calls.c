@@ -140,5 +140,5 @@ void emit_call(struct emitter *e, LLVMValueRef call)
     else if (is_hint(call))
         define_uniform(e, call, LLVMGetFirstUse(call) ? LLVMGetPoison(LLVMTypeOf(call)) : NULL);
     else if (!emit_marker(e, call))
-        define_vector(e, call, build_lane_by_lane(e, call, build_copy));
+        emit_lane_by_lane(e, call, build_copy);
 }

@@ -49,7 +49,7 @@ static void emit_instruction(struct emitter *e, LLVMValueRef instruction)
         build_copy(e, instruction, NULL);
         break;
     default:
-        define_vector(e, instruction, build_lane_by_lane(e, instruction, build_copy));
+        emit_lane_by_lane(e, instruction, build_copy);
     }
 }
 

@@ -78,7 +78,7 @@ bool emit_marker(struct emitter *e, LLVMValueRef call)
     } else if (slot_stored_by(call) >= 0) {
         struct lanes_variable variable = slot_variable(e, slot_stored_by(call), true);
         store_variable(e, &variable, value_stored_in_slot(call),
-                       e->driver->plan->pace == PACE_SCATTERED ? e->mask : NULL);
+                       e->driver->plan->pace == PACE_SCATTERED && e->geometry->lanes > 1 ? e->mask : NULL);
     } else if (phase_awaited_by(call) >= 0) {
         emit_wait(e, phase_awaited_by(call));
     } else {
@@ -170,10 +170,11 @@ static LLVMValueRef starting_mask(struct emitter *e, int phase, LLVMBasicBlockRe
         LLVMBuildCondBr(e->builder, LLVMBuildIsNull(e->builder, bits, ""), idle, busy);
         LLVMPositionBuilderAtEnd(e->builder, busy);
         LLVMBuildStore(e->builder, const_i32(e, 0), word);
-        return build_mask_from_bits(e, bits);
+        if (geometry->lanes > 1)
+            return build_mask_from_bits(e, bits);
     }
     LLVMValueRef mask = LLVMConstAllOnes(wide_type(e, e->i1));
-    if (!geometry->row_length || geometry->row_length % geometry->segment_lanes)
+    if (geometry->row_length ? geometry->row_length % geometry->segment_lanes : geometry->lanes > 1)
         mask = limit_mask(e, mask, SEED_COLUMN, e->driver->row_length);
     if (geometry->rows % geometry->segments)
         mask = limit_mask(e, mask, SEED_ROW, const_i32(e, geometry->rows));
@@ -199,7 +200,7 @@ static void emit_sweep(struct emitter *e, int phase)
                     (LLVMBasicBlockRef[]){before, step}, 2);
     LLVMBasicBlockRef after = new_block(e);
     LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntSLT, following, e->driver->vectors, "");
-    forbid_unrolling(LLVMBuildCondBr(builder, goes_on, head, after));
+    LLVMBuildCondBr(builder, goes_on, head, after);
     LLVMPositionBuilderAtEnd(builder, after);
 }
 

@@ -16,6 +16,7 @@ struct lanes {
     LLVMValueRef vector;
     LLVMBasicBlockRef vector_home;
     LLVMValueRef guard;
+    LLVMValueRef fallback; /* if not null, the vector for where the guard fails */
     /* Of `type`, but an integer with a stride has 64-bit bases. Only a narrow one has two distinct views. */
     LLVMValueRef bases[VIEW_COUNT][MAX_SEGMENTS];
 };
@@ -49,6 +50,7 @@ struct emitter {
         struct lanes value;
     } *values;
     struct scratch *scratch;
+    LLVMValueRef *deferred_stores; /* to fields of one struct, which are all made at the last of them */
 };
 
 /* vectors.c: types, constants and rearrangements. */
@@ -57,7 +59,7 @@ struct emitter {
 LLVMTypeRef wide_type(const struct emitter *e, LLVMTypeRef type);
 unsigned member_count(LLVMTypeRef type); /* 0 for a scalar */
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
-bool is_scalar_type(LLVMTypeRef type);
+
 LLVMValueRef build_member(struct emitter *e, LLVMValueRef whole, unsigned index);
 LLVMValueRef build_with_member(struct emitter *e, LLVMValueRef whole, unsigned index, LLVMValueRef member);
 unsigned lanes_in(LLVMValueRef vector);
@@ -99,6 +101,8 @@ LLVMValueRef end_choice(struct emitter *e, struct choice *choice, LLVMValueRef u
 
 struct lanes lanes_of(struct emitter *e, LLVMValueRef value);
 LLVMValueRef vector_of(struct emitter *e, LLVMValueRef value);
+/* Computes a dear value once if its guard fails, and not again for each use. */
+void prepare_for_failed_guard(struct emitter *e, LLVMValueRef instruction);
 LLVMValueRef scalar_of(struct emitter *e, LLVMValueRef uniform_value);
 bool is_uniform_value(const struct emitter *e, LLVMValueRef value);
 void define_lanes(struct emitter *e, LLVMValueRef value, struct lanes lanes);
@@ -124,6 +128,7 @@ void forget_variable(struct emitter *e, const struct lanes_variable *variable);
 typedef LLVMValueRef lane_action(struct emitter *e, LLVMValueRef instruction, LLVMValueRef *operands);
 LLVMValueRef build_copy(struct emitter *e, LLVMValueRef instruction, LLVMValueRef *operands);
 LLVMValueRef build_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action);
+void emit_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action);
 void free_scratch(struct emitter *e);
 
 /* linear.c */

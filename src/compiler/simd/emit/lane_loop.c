@@ -185,3 +185,18 @@ LLVMValueRef build_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lan
     arrfree(loop.buffers);
     return result;
 }
+
+void emit_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action)
+{
+    if (e->geometry->lanes > 1) {
+        define_vector(e, instruction, build_lane_by_lane(e, instruction, action));
+        return;
+    }
+    LLVMValueRef *operands = NULL;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        arrput(operands, scalar_of(e, LLVMGetOperand(instruction, i)));
+    if (tells_thread(e, instruction))
+        LLVMBuildStore(e->builder, e->vector_number, e->thread_word);
+    define_uniform(e, instruction, action(e, instruction, operands));
+    arrfree(operands);
+}

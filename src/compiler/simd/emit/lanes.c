@@ -79,10 +79,23 @@ LLVMValueRef vector_of(struct emitter *e, LLVMValueRef value)
     struct lanes lanes = lanes_of(e, value);
     if (lanes.vector && (!lanes.vector_home || lanes.vector_home == LLVMGetInsertBlock(e->builder)))
         return lanes.vector;
-    lanes.vector = lanes.shape.guarded ? widen(e, value) : build_from_bases(e, &lanes);
+    if (lanes.fallback)
+        lanes.vector = build_blend(e, lanes.guard, build_from_bases(e, &lanes), lanes.fallback);
+    else
+        lanes.vector = lanes.shape.guarded ? widen(e, value) : build_from_bases(e, &lanes);
     lanes.vector_home = LLVMGetInsertBlock(e->builder);
     define_lanes(e, value, lanes);
     return lanes.vector;
+}
+
+void prepare_for_failed_guard(struct emitter *e, LLVMValueRef instruction)
+{
+    struct lanes lanes = lanes_of(e, instruction);
+    lanes.guard = LLVMBuildFreeze(e->builder, lanes.guard, "");
+    struct choice choice = begin_likely(e, lanes.guard);
+    begin_unlikely(e, &choice, LLVMGetPoison(wide_type(e, lanes.type)));
+    lanes.fallback = end_choice(e, &choice, widen(e, instruction));
+    define_lanes(e, instruction, lanes);
 }
 
 struct part {

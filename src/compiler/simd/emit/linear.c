@@ -187,6 +187,8 @@ void emit_linear(struct emitter *e, LLVMValueRef instruction)
     for (unsigned segment = 0; segment < base_count(e, step.result.shape); segment++)
         emit_segment(&step, segment);
     define_lanes(e, instruction, step.result);
+    if (step.result.shape.guarded && is_division(instruction))
+        prepare_for_failed_guard(e, instruction);
     arrfree(step.operands);
     arrfree(step.scalars);
 }
@@ -200,10 +202,11 @@ static struct lanes seed_lanes(struct emitter *e, const char *name)
         if (strcmp(name, SEED_ROW) == 0)
             base = LLVMBuildNSWAdd(e->builder, e->first_row, const_i32(e, segment), "");
         else if (strcmp(name, SEED_COLUMN) == 0)
-            base = extend(e, e->first_column, VIEW_UNSIGNED);
+            base = e->first_column;
         else if (strcmp(name, SEED_LANE) == 0)
-            base = const_i64(e, (int64_t)segment * geometry->segment_lanes);
-        lanes.bases[VIEW_SIGNED][segment] = lanes.bases[VIEW_UNSIGNED][segment] = base;
+            base = const_i32(e, (int64_t)segment * geometry->segment_lanes);
+        lanes.bases[VIEW_SIGNED][segment] = lanes.bases[VIEW_UNSIGNED][segment] =
+            lanes.shape.stride ? extend(e, base, VIEW_UNSIGNED) : base;
     }
     return lanes;
 }

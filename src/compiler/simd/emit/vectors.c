@@ -24,12 +24,6 @@ LLVMTypeRef member_type(LLVMTypeRef type, unsigned index)
                                                        : LLVMGetElementType(type);
 }
 
-bool is_scalar_type(LLVMTypeRef type)
-{
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind;
-}
-
 static bool is_vector(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
@@ -89,10 +83,12 @@ LLVMValueRef const_i64(const struct emitter *e, int64_t value)
 
 LLVMValueRef const_steps(LLVMTypeRef element, unsigned count, int64_t first, int64_t step)
 {
-    LLVMValueRef steps[MAX_LANES];
+    LLVMValueRef *steps = NULL;
     for (unsigned i = 0; i < count; i++)
-        steps[i] = LLVMConstInt(element, (uint64_t)(first + i * step), true);
-    return LLVMConstVector(steps, count);
+        arrput(steps, LLVMConstInt(element, (uint64_t)(first + i * step), true));
+    LLVMValueRef vector = LLVMConstVector(steps, count);
+    arrfree(steps);
+    return vector;
 }
 
 LLVMValueRef build_splat(struct emitter *e, LLVMValueRef scalar, unsigned count)

@@ -1,0 +1,54 @@
+#include "compiler/simd/access_pattern.h"
+
+#include <stdlib.h>
+
+#include "compiler/simd/primitives.h"
+
+LLVMTypeRef accessed_type(LLVMValueRef access)
+{
+    return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+}
+
+static int64_t accessed_bytes(const struct compilation *compilation, LLVMValueRef access)
+{
+    return (int64_t)LLVMABISizeOfType(compilation->layout, accessed_type(access));
+}
+
+bool suits_vectors(const struct compilation *compilation, LLVMValueRef access)
+{
+    int64_t bytes = accessed_bytes(compilation, access);
+    return is_scalar_type(accessed_type(access)) && bytes <= 8 &&
+           (int64_t)LLVMSizeOfTypeInBits(compilation->layout, accessed_type(access)) == 8 * bytes &&
+           LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
+}
+
+bool has_masked_moves(const struct compilation *compilation, LLVMValueRef access)
+{
+    return compilation->isa == ISA_AVX512 ||
+           (compilation->isa == ISA_AVX2 && accessed_bytes(compilation, access) >= 4);
+}
+
+bool has_gathers(const struct compilation *compilation, LLVMValueRef access)
+{
+    return compilation->isa == ISA_AVX512 && accessed_bytes(compilation, access) >= 4 &&
+           suits_vectors(compilation, access);
+}
+
+enum pattern pattern_of(const struct compilation *compilation, const struct analysis *analysis,
+                        LLVMValueRef access)
+{
+    struct shape address = shape_of(analysis, address_of(access));
+    if (address.spread != SPREAD_LINEAR)
+        return PATTERN_SCATTERED;
+    if (address.stride == 0)
+        return PATTERN_FLAT;
+    if (!suits_vectors(compilation, access))
+        return PATTERN_SCATTERED;
+    int64_t bytes = accessed_bytes(compilation, access);
+    if (llabs(address.stride) == bytes)
+        return PATTERN_CONTIGUOUS;
+    bool is_field = address.stride > 0 && address.stride % bytes == 0 && address.stride <= MAX_FIELDS * bytes;
+    return is_field && has_masked_moves(compilation, access) && !is_ordered_access(access)
+               ? PATTERN_FIELD
+               : PATTERN_SCATTERED;
+}

@@ -1,0 +1,179 @@
+/* Arrays of small structs. The lanes' records are moved as one stretch of memory, which the accesses to their
+ * several fields share. */
+#include <string.h>
+#include <sys/param.h>
+
+#include "compiler/simd/access_pattern.h"
+#include "compiler/simd/emit/access.h"
+
+enum { MAX_SPAN = MAX_FIELDS * MAX_LANES, SEARCH_DISTANCE = 200 };
+
+#define UNRELATED INT64_MAX
+
+/* Strips the constant steps that LLVM's canonical form puts last, and adds them to `offset`. */
+static LLVMValueRef root_of(LLVMValueRef pointer, int64_t *offset)
+{
+    while (LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
+           LLVMIsAConstantInt(LLVMGetOperand(pointer, 1)) &&
+           linear_bits(LLVMGetGEPSourceElementType(pointer)) == 8) {
+        *offset += LLVMConstIntGetSExtValue(LLVMGetOperand(pointer, 1));
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return pointer;
+}
+
+static int field_count(const struct access *access)
+{
+    return (int)(access->address.shape.stride / access->bytes);
+}
+
+/* How many fields past the access's own the other instruction's lies. */
+static int64_t distance_to(const struct access *access, LLVMValueRef other)
+{
+    if ((!LLVMIsALoadInst(other) && !LLVMIsAStoreInst(other)) || accessed_type(other) != access->type ||
+        is_ordered_access(other))
+        return UNRELATED;
+    int64_t from = 0, to = 0;
+    if (root_of(address_of(access->instruction), &from) != root_of(address_of(other), &to) ||
+        (to - from) % access->bytes)
+        return UNRELATED;
+    return (to - from) / access->bytes;
+}
+
+/* Fields that fit in one record, counted from the access's own. */
+struct window {
+    int64_t first, last;
+};
+
+static bool extend_window(const struct access *access, struct window *window, int64_t field)
+{
+    if (field == UNRELATED || MAX(window->last, field) - MIN(window->first, field) >= field_count(access))
+        return false;
+    *window = (struct window){MIN(window->first, field), MAX(window->last, field)};
+    return true;
+}
+
+/* A call may not return, and so protect what follows it. */
+static bool is_within_reach(LLVMValueRef instruction, int distance)
+{
+    return instruction && distance < SEARCH_DISTANCE &&
+           (!LLVMIsACallInst(instruction) || is_pure(instruction));
+}
+
+static unsigned span_of(const struct access *access)
+{
+    unsigned lanes = access->e->geometry->segment_lanes, span = lanes;
+    while (span < lanes * field_count(access))
+        span *= 2;
+    return span;
+}
+
+static LLVMValueRef move_stretch(const struct access *access, unsigned segment, int64_t first_field,
+                                 LLVMValueRef value, const bool *moved)
+{
+    struct emitter *e = access->e;
+    LLVMValueRef flags[MAX_SPAN];
+    for (unsigned i = 0; i < span_of(access); i++)
+        flags[i] = LLVMConstInt(e->i1, moved[i], false);
+    LLVMValueRef start =
+        LLVMBuildGEP2(e->builder, access->type, base_of(&access->address, VIEW_SIGNED, segment),
+                      &(LLVMValueRef){const_i64(e, first_field)}, 1, "");
+    LLVMValueRef move = build_move(access, start, value, LLVMConstVector(flags, span_of(access)));
+    LLVMSetMetadata(move, LLVMGetMDKindIDInContext(e->compilation->context, "tbaa", strlen("tbaa")), NULL);
+    return move;
+}
+
+/* The load of each field asks for the same stretch, and LLVM merges them unless a store comes between. */
+LLVMValueRef load_field(const struct access *access)
+{
+    struct emitter *e = access->e;
+    struct window window = {0};
+    for (int forwards = 0; forwards < 2; forwards++) {
+        LLVMValueRef other = access->instruction;
+        for (int distance = 0; is_within_reach(other, distance); distance++) {
+            extend_window(access, &window, distance_to(access, other));
+            other = forwards ? LLVMGetNextInstruction(other) : LLVMGetPreviousInstruction(other);
+        }
+    }
+    unsigned lanes = e->geometry->segment_lanes;
+    bool moved[MAX_SPAN] = {0};
+    memset(moved, true, (lanes - 1) * field_count(access) + window.last - window.first + 1);
+    LLVMValueRef pieces[MAX_SEGMENTS] = {0};
+    for (unsigned segment = 0; segment < e->geometry->segments; segment++)
+        pieces[segment] = build_slice(e, move_stretch(access, segment, window.first, NULL, moved),
+                                      (int)-window.first, field_count(access), lanes);
+    return build_concatenation(e, pieces, e->geometry->segments);
+}
+
+static bool is_stored(const struct access *access, LLVMValueRef *stores, int64_t field)
+{
+    for_each_item (store, stores)
+        if (distance_to(access, *store) == field)
+            return true;
+    return false;
+}
+
+/* This store and those after it to other fields, as far as nothing in between could tell if all came last. */
+static LLVMValueRef *find_store_group(const struct access *access)
+{
+    LLVMValueRef *stores = NULL, other = access->instruction;
+    struct window window = {0};
+    for (int distance = 0; is_within_reach(other, distance);
+         distance++, other = LLVMGetNextInstruction(other)) {
+        if (is_pure(other))
+            continue;
+        int64_t field = distance_to(access, other);
+        if (is_stored(access, stores, field) || !extend_window(access, &window, field))
+            break;
+        if (LLVMIsAStoreInst(other))
+            arrput(stores, other);
+    }
+    return stores;
+}
+
+static void store_fields(const struct access *access, LLVMValueRef *stores)
+{
+    struct emitter *e = access->e;
+    int lanes = (int)e->geometry->segment_lanes, fields = field_count(access), indices[MAX_SPAN] = {0};
+    int64_t first = 0;
+    for_each_item (store, stores)
+        first = MIN(first, distance_to(access, *store));
+    bool moved[MAX_SPAN] = {0};
+    for (unsigned segment = 0; segment < e->geometry->segments; segment++) {
+        LLVMValueRef columns[MAX_FIELDS];
+        for (int field = 0; field < MAX_FIELDS; field++)
+            columns[field] = LLVMGetPoison(LLVMVectorType(access->type, lanes));
+        for_each_item (store, stores) {
+            int field = (int)(distance_to(access, *store) - first);
+            columns[field] =
+                build_slice(e, vector_of(e, LLVMGetOperand(*store, 0)), (int)segment * lanes, 1, lanes);
+            for (int lane = 0; lane < lanes; lane++) {
+                indices[lane * fields + field] = field * lanes + lane;
+                moved[lane * fields + field] = true;
+            }
+        }
+        LLVMValueRef table = build_concatenation(e, columns, span_of(access) / lanes);
+        move_stretch(access, segment, first, build_shuffle(e, table, NULL, indices, span_of(access)), moved);
+    }
+}
+
+void emit_field_store(const struct access *access)
+{
+    struct emitter *e = access->e;
+    if (!e->deferred_stores)
+        e->deferred_stores = find_store_group(access);
+    if (e->deferred_stores && arrlast(e->deferred_stores) != access->instruction)
+        return;
+    LLVMValueRef test = build_whole_vector_test(access);
+    struct choice choice = test ? begin_likely(e, test) : (struct choice){0};
+    store_fields(access, e->deferred_stores);
+    if (test) {
+        begin_unlikely(e, &choice, NULL);
+        for_each_item (store, e->deferred_stores) {
+            struct access single = describe_access(e, *store);
+            move_anywhere(&single);
+        }
+        end_choice(e, &choice, NULL);
+    }
+    arrfree(e->deferred_stores);
+}
