@@ -32,7 +32,5 @@ find_program(HEDDLE_CLANG clang-${HEDDLE_LLVM_VERSION} REQUIRED)
 
 enable_testing()
 foreach(folder src/base src/parallel src/device src/compiler src/runtime src/openmp src/cli examples bench tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -67,6 +67,11 @@ struct heddle_services {
     void *(*allocate)(const struct heddle_block *block, uint64_t bytes, uint64_t alignment);
     void (*release)(const struct heddle_block *block, void *memory);
     uint64_t (*nanoseconds)(const struct heddle_block *block);
+    /* A thread that polls often may be spinning. On the reference engine this precedes every atomic, volatile
+     * access and fence. */
+    void (*poll)(const struct heddle_block *block);
+    /* The thread knows that it waits for another one. */
+    void (*yield)(const struct heddle_block *block);
 
     /* The rest exists on the reference engine only, and acts on the calling thread. Threads that have exited,
      * and lanes past the end of the block, never hold any of these up. */
@@ -80,10 +85,6 @@ struct heddle_services {
     /* Waits until no lane of the warp can run on, and returns the lanes that wait at this `site`. Sites are
      * numbered in program order, and the lowest goes first so that lanes that lag can catch up. */
     uint32_t (*active_mask)(const struct heddle_block *block, uint32_t site);
-    /* Precedes every atomic, volatile access and fence: a thread that polls often may be spinning. */
-    void (*poll)(const struct heddle_block *block);
-    /* The thread knows that it waits for another one. */
-    void (*yield)(const struct heddle_block *block);
     void (*exit_thread)(const struct heddle_block *block);
 };
 

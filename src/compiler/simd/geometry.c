@@ -45,10 +45,6 @@ static void read_shape(const struct compilation *compilation, LLVMValueRef regio
             geometry->rows = geometry->row_length ? compilation->block[1] * compilation->block[2] : 1;
         } else if (LLVMIsAConstantInt(count)) {
             geometry->row_length = (uint32_t)LLVMConstIntGetZExtValue(count);
-        } else {
-            do
-                geometry->count_parameter++;
-            while (LLVMGetParam(region, geometry->count_parameter) != count);
         }
         LLVMInstructionEraseFromParent(instruction);
     }
@@ -65,7 +61,7 @@ static bool rows_suit_vectors(const struct geometry *geometry)
 static struct geometry choose_geometry(const struct compilation *compilation, LLVMValueRef region,
                                        bool one_lane)
 {
-    struct geometry geometry = {.whole_warps = needs_whole_warps(region), .rows = 1, .count_parameter = -1};
+    struct geometry geometry = {.whole_warps = needs_whole_warps(region), .rows = 1};
     read_shape(compilation, region, &geometry);
     uint32_t threads = geometry.row_length * geometry.rows;
     if (threads == 0)

@@ -24,7 +24,6 @@ struct geometry {
     uint32_t rows;
     uint32_t vectors_per_row; /* at most, if the row's length is not known */
     uint32_t vectors;         /* likewise */
-    int count_parameter;      /* the region's parameter that has an unknown length; -1 for the block's size */
 };
 
 /* Chooses the geometry, and rewrites the region's thread ids in terms of the seeds. */

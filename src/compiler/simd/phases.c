@@ -252,7 +252,6 @@ struct phases split_at_barriers(struct compilation *compilation, LLVMValueRef re
     end_phases_at_cuts(&splitter);
     splitter.phases.functions = zeroed_array(arrlen(splitter.cuts) + 1, sizeof(LLVMValueRef));
     extract_phase(&splitter, 0, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(splitter.prologue), 0));
-    delete_body(region);
     arrfree(splitter.cuts);
     arrfree(splitter.cut_before);
     arrfree(splitter.live_in);

@@ -16,7 +16,7 @@ struct phases {
     LLVMTypeRef *slot_types;
 };
 
-/* Leaves the region without a body. The phases are in the form that schedule.h asks for. */
+/* Leaves the region fit only for deletion. The phases are in the form that schedule.h asks for. */
 struct phases split_at_barriers(struct compilation *compilation, LLVMValueRef region);
 void phases_free(struct phases *phases);
 

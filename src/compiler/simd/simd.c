@@ -35,29 +35,28 @@ static void optimize_thread_code(struct compilation *compilation)
     checkpoint(compilation, "simd-optimize");
 }
 
-/* Uses up the body of `code`. */
-static struct plan make_plan(struct compilation *compilation, LLVMValueRef code, bool one_lane,
+static struct plan make_plan(struct compilation *compilation, LLVMValueRef region, bool one_lane,
                              struct frame *frame)
 {
+    LLVMValueRef code = clone_reachable_code(region, "heddle.placed");
     struct geometry geometry = place_threads(compilation, code, one_lane);
     place_private_memory(compilation, code, &geometry, frame);
     run_llvm_passes(compilation, code, tidy_region);
     checkpoint(compilation, "simd-place");
-    return plan_region(compilation, geometry, split_at_barriers(compilation, code));
+    struct phases phases = split_at_barriers(compilation, code);
+    LLVMDeleteFunction(code);
+    return plan_region(compilation, geometry, phases);
 }
 
 static struct plan choose_plan(struct compilation *compilation, LLVMValueRef region, struct frame *frame)
 {
-    LLVMValueRef spare = clone_reachable_code(region, "heddle.spare");
     struct frame before = *frame;
     struct plan plan = make_plan(compilation, region, false, frame);
-    if (plan.geometry.lanes > 1 && !plan.geometry.whole_warps && is_faster_as_scalar(compilation, &plan)) {
-        plan_free(&plan);
-        *frame = before;
-        plan = make_plan(compilation, spare, true, frame);
-    }
-    LLVMDeleteFunction(spare);
-    return plan;
+    if (plan.geometry.lanes == 1 || plan.geometry.whole_warps || !is_faster_as_scalar(compilation, &plan))
+        return plan;
+    plan_free(&plan);
+    *frame = before;
+    return make_plan(compilation, region, true, frame);
 }
 
 static const char *vectorize_region(struct compilation *compilation, LLVMValueRef region, struct frame frame,
@@ -66,6 +65,7 @@ static const char *vectorize_region(struct compilation *compilation, LLVMValueRe
     struct plan plan = choose_plan(compilation, region, &frame);
     const char *obstacle = find_lanes_that_meet_apart(&plan);
     if (!obstacle) {
+        delete_body(region);
         emit_region(compilation, region, &plan, &frame, thread_word);
         checkpoint(compilation, "simd-vectorize");
         run_llvm_passes(compilation, region, tidy_vector_code);

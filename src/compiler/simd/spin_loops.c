@@ -162,7 +162,20 @@ static bool may_repeat_poll(struct loop loop, LLVMValueRef instruction)
            !retries_update(loop, address_of(instruction));
 }
 
+static bool is_yield(LLVMValueRef instruction)
+{
+    return is_call_to(instruction, THREAD_YIELD) &&
+           !starts_with(name_of(function_of(instruction)), LOCK_BETWEEN_WARPS);
+}
+
+static bool may_yield(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = callee_of(instruction);
+    return is_yield(instruction) || (callee && function_reaches(callee, is_yield));
+}
+
 struct habits {
+    bool yields;
     bool counts; /* it ends by itself, whatever it polls */
     bool sweeps; /* it works its way through memory */
     bool has_barrier;
@@ -178,6 +191,7 @@ static struct habits habits_of(struct loop loop)
             habits.sweeps |= (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
                              !may_stand_still(loop, address_of(instruction), MAX_STEPS);
             habits.has_barrier |= is_barrier(instruction);
+            habits.yields |= may_yield(instruction);
         }
     return habits;
 }
@@ -185,6 +199,8 @@ static struct habits habits_of(struct loop loop)
 static bool is_waiting(struct loop loop)
 {
     struct habits habits = habits_of(loop);
+    if (habits.yields)
+        return true;
     /* A poll only cuts such a loop short. One that counts and does nothing else is a wait with a time limit.
      */
     if (habits.counts && habits.sweeps)
@@ -204,12 +220,9 @@ static bool is_waiting(struct loop loop)
 bool has_spin_loop(LLVMValueRef function)
 {
     bool polls = false;
-    for_each_instruction_in (instruction, function) {
-        if (is_call_to(instruction, THREAD_YIELD))
-            return true;
-        polls |=
-            is_poll(instruction) || (callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)));
-    }
+    for_each_instruction_in (instruction, function)
+        polls |= is_poll(instruction) || is_yield(instruction) ||
+                 (callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction)));
     if (!polls)
         return false;
     struct graph graph = graph_of(function);

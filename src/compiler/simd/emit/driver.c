@@ -125,8 +125,8 @@ static void count_threads(struct emitter *e)
     driver->vectors = const_i32(e, geometry->vectors);
     if (geometry->row_length)
         return;
-    if (geometry->count_parameter >= 0) {
-        driver->row_length = LLVMGetParam(e->function, geometry->count_parameter);
+    if (e->compilation->mode != HEDDLE_KERNEL_BARE) {
+        driver->row_length = LLVMGetParam(e->function, 0);
     } else {
         driver->row_length = const_i32(e, 1);
         for (unsigned dimension = 0; dimension < 3; dimension++)
