@@ -83,7 +83,9 @@ int main(int argc, char **argv)
         compiler_fail("%s", usage);
     struct request request = parse_request(argc - 1, argv + 1);
 
-    static const char *const llvm_options[] = {"heddle-compile", "-expand-variadics-override=lowering"};
+    /* LLVM's usual pipeline includes its OpenMP optimizer, which drops stores that a team's regions make. */
+    static const char *const llvm_options[] = {"heddle-compile", "-expand-variadics-override=lowering",
+                                               "-openmp-opt-disable"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     LLVMInstallFatalErrorHandler(report_fatal_error);
 

@@ -220,13 +220,35 @@ static void across_launches(void)
     expect_equal(total, 3 * (plain_sum(0, 1000) + plain_sum(0, 2000) + plain_sum(0, 3000)));
 }
 
+// Serial code reads, before a region, what the same region left in the round before.
+static void read_back_in_the_next_round(void)
+{
+    enum { ROUNDS = 3, TURNS = 60 };
+    int rounds = ROUNDS;
+    unsigned seen[2] = {0};
+#pragma omp target teams distribute map(to : data) map(seen)
+    for (int team = 0; team < 2; team++) {
+        unsigned total = 0, history = 0;
+        for (int round = 0; round < rounds; round++) {
+            history = history * 31 + total;
+#pragma omp parallel for reduction(+ : total) schedule(static, 1)
+            for (int i = 0; i < TURNS; i++)
+                total += data[i];
+        }
+        seen[team] = history;
+    }
+    for (int team = 0; team < 2; team++)
+        expect("seen", team, seen[team], (31 + 2) * (unsigned)plain_sum(0, TURNS));
+}
+
 int main(int argc, char **argv)
 {
     for (int i = 0; i < N; i++)
         data[i] = i * 7919 % 1000 - 500;
     const struct test_case cases[] = {
-        CASE(every_operator),  CASE(arrays_and_sections), CASE(declared_reduction), CASE(rows_then_teams),
-        CASE(inside_a_region), CASE(teams_and_threads),   CASE(without_threads),    CASE(across_launches),
+        CASE(every_operator),  CASE(arrays_and_sections), CASE(declared_reduction),
+        CASE(rows_then_teams), CASE(inside_a_region),     CASE(teams_and_threads),
+        CASE(without_threads), CASE(across_launches),     CASE(read_back_in_the_next_round),
     };
     return RUN_CASES(cases, argc, argv);
 }
