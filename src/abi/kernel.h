@@ -1,7 +1,8 @@
 /* What a compiled CPU kernel and the runtime know of each other.
  *
  * A kernel is a shared object that holds no state and exports one symbol, its descriptor. Kernel objects live
- * only in the disposable cache, whose keys cover the compiler's identity, so this layout may change freely. */
+ * only in the disposable cache, whose keys cover the compiler's identity, so this layout may change freely.
+ */
 #ifndef HEDDLE_ABI_KERNEL_H
 #define HEDDLE_ABI_KERNEL_H
 
@@ -44,7 +45,8 @@ struct heddle_block {
 
 /* On the SIMD engine one call runs the whole block, and `thread` is 0. On the reference engine one call runs
  * one thread, numbered x first. `shared` has shared_bytes and then the dynamic shared memory. */
-typedef void heddle_kernel_entry(const struct heddle_block *block, char *shared, char *frame, uint32_t thread);
+typedef void heddle_kernel_entry(const struct heddle_block *block, char *shared, char *frame,
+                                 uint32_t thread);
 
 struct heddle_kernel_descriptor {
     heddle_kernel_entry *run;
@@ -67,9 +69,6 @@ struct heddle_services {
     void *(*allocate)(const struct heddle_block *block, uint64_t bytes, uint64_t alignment);
     void (*release)(const struct heddle_block *block, void *memory);
     uint64_t (*nanoseconds)(const struct heddle_block *block);
-    /* A thread that polls often may be spinning. On the reference engine this precedes every atomic, volatile
-     * access and fence. */
-    void (*poll)(const struct heddle_block *block);
     /* The thread knows that it waits for another one. */
     void (*yield)(const struct heddle_block *block);
 
@@ -80,11 +79,14 @@ struct heddle_services {
      * 0. A warp has arrived once all its lanes have, at whichever call. */
     void (*barrier)(const struct heddle_block *block, uint32_t id, uint32_t threads);
     /* Both wait for the lanes in `mask`. A shuffle from a lane that does not take part gives `value`. */
-    uint32_t (*shuffle)(const struct heddle_block *block, uint32_t mask, uint32_t value, uint32_t source_lane);
+    uint32_t (*shuffle)(const struct heddle_block *block, uint32_t mask, uint32_t value,
+                        uint32_t source_lane);
     uint32_t (*ballot)(const struct heddle_block *block, uint32_t mask, uint32_t vote);
     /* Waits until no lane of the warp can run on, and returns the lanes that wait at this `site`. Sites are
      * numbered in program order, and the lowest goes first so that lanes that lag can catch up. */
     uint32_t (*active_mask)(const struct heddle_block *block, uint32_t site);
+    /* Precedes every atomic, volatile access and fence: a thread that polls often may be spinning. */
+    void (*poll)(const struct heddle_block *block);
     void (*exit_thread)(const struct heddle_block *block);
 };
 

@@ -39,7 +39,7 @@ static int plan_layout(struct generator *g, const struct array *array, struct ru
             return owners <= 256 ? 256 : 65536;
         break;
     default:
-        rule->slots = tight || chance(g, 40) ? 1 : between(g, 2, 4);
+        rule->slots = tight || chance(g, 40) ? 1 : between(g, 2, is_shared(array) ? 4 : 9);
         return owners * rule->slots + rule->twist;
     }
     rule->layout = ROTATED;
@@ -173,6 +173,38 @@ bool write_store(struct generator *g)
     array = pick_array(g, OWNED);
     struct value place = element(g, array, owned_index(g, array));
     line(g, "%s = %s;", place.text, updated(g, place));
+    return true;
+}
+
+/* A thread's slots as the fields of a struct, some of them, in any order, with reads between the writes. */
+bool write_fields(struct generator *g)
+{
+    const struct array *array = pick_array(g, OWNED);
+    const struct rule *rule = &array->rules[g->phase];
+    if (rule->layout != STRIDED || rule->slots == 1)
+        return false;
+    const char *fields = new_name(g, "fields");
+    line(g, "{");
+    line(g, "%s *%s = &%s[%d] + %d * (%s)%s;", type_name(array->type), fields, array->name, rule->twist,
+         rule->slots, pick_index_type(g), array->storage == GRID_GLOBAL ? "id" : "thread");
+    for (int count = between(g, 2, rule->slots + 2); count > 0; count--) {
+        struct value source = {text(g, "%s[%d]", fields, below(g, rule->slots)), array->type};
+        const char *value = updated(g, source);
+        line(g, "%s[%d] = %s;", fields, below(g, rule->slots), value);
+    }
+    line(g, "}");
+    return true;
+}
+
+/* Ragged loops of gathers, which may make the compiler run the whole region one thread at a time. */
+bool write_walk(struct generator *g)
+{
+    const char *start = operand(g, U32, VARYING);
+    line(g, "for (u32 at = %s, row = at %% 3; row < 3; row++) {", start);
+    line(g, "for (u32 left = at %% 4; left > 0; left--)");
+    line(g, "    at += ((const u16 *)words)[((const u16 *)words)[((const u16 *)words)[(u16)at]]];");
+    line(g, "SEE(at);");
+    line(g, "}");
     return true;
 }
 

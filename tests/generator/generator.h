@@ -50,6 +50,8 @@ enum feature {
     WRAPPING = 1 << 15,
     GUARDS = 1 << 16,
     WORKSHARING = 1 << 17,
+    WALKS = 1 << 18,
+    LAST_FEATURE = WALKS,
 };
 
 /* How a value differs between the threads of a region. An expression reads nothing above its own spread. */
@@ -230,7 +232,7 @@ void plan_arrays(struct generator *g, bool shared);
 struct value load_array(struct generator *g, enum spread spread);
 void fill_shared_arrays(struct generator *g, int threads);
 void observe_shared_arrays(struct generator *g, int threads);
-statement_writer write_store, write_pointer_choice, write_atomic, write_ticket;
+statement_writer write_store, write_fields, write_walk, write_pointer_choice, write_atomic, write_ticket;
 
 /* statements.c */
 void write_statements(struct generator *g, int count);

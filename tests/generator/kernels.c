@@ -11,8 +11,8 @@ enum form { BARE, TEAMS, LOOP_NEST, DISTRIBUTE };
 
 static void plan_features(struct generator *g, enum form form)
 {
-    for (unsigned feature = 1; feature <= WORKSHARING; feature <<= 1) {
-        bool rare = feature & (DIVERGENT_BARRIERS | RECURSION | INDIRECT_CALLS | RECORDS);
+    for (unsigned feature = 1; feature <= LAST_FEATURE; feature <<= 1) {
+        bool rare = feature & (DIVERGENT_BARRIERS | RECURSION | INDIRECT_CALLS | RECORDS | WALKS);
         g->features |= chance(g, rare ? 30 : 60) ? feature : 0;
     }
     if (form != BARE)

@@ -189,7 +189,7 @@ void trial_keep(const struct batch *batch, const char *suffix, const struct verd
              batch->first, suffix);
     write_source(batch, path);
     printf("Seed %" PRIu64 ", kernel %d, under HEDDLE_ENGINE=%s HEDDLE_ISA=%s: %s\n"
-           "    %s cc %s -w -I %s %s\n",
+           "    %s cc %s -w -I %s %s -lm\n",
            batch->seed, batch->first, verdict->engine, verdict->isa, verdict->error.message, FUZZ_HEDDLE,
            optimization(batch->first), FUZZ_SOURCE_DIR, path);
     fflush(stdout);

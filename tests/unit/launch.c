@@ -143,7 +143,7 @@ KERNEL(fail_while_others_wait)
     if (block->id[0] == 0 && block->id[1] == 0 && block->id[2] == 0)
         CALL(fail, "trap", NULL);
     for (;;)
-        CALL(poll);
+        CALL(yield);
 }
 
 TEST(a_failure_ends_the_largest_grid_and_spares_the_next)

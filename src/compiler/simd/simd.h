@@ -4,7 +4,8 @@
  * runs once for each block. It calls regions: noinline void functions with the attribute REGION_ATTRIBUTE,
  * written for one thread, each of which calls REGION_THREADS(i32 count) once, unconditionally, in its entry
  * block. A bare kernel is one region with the block's shape; any other region is a row of `count` threads,
- * and has that number as its first parameter. Shared and device variables are still globals, the shared ones in address space 3.
+ * and has that number as its first parameter. Shared and device variables are still globals, the shared ones
+ * in address space 3.
  *
  * Afterwards one call of a region runs all its threads, and of device/cpu/primitives.h only those that do not
  * depend on the thread are left. */

@@ -15,26 +15,19 @@ struct worker {
     unsigned pauses;
 };
 
-/* A block that waits for another would wait for ever if that one has failed. */
-static void leave_if_failed(const struct heddle_block *block)
-{
-    const struct share *share = share_of(block);
-    if (grid_has_failed(share->grid))
-        context_resume(&share->host);
-}
-
 static void wait_for_other_block(const struct heddle_block *block)
 {
     struct worker *worker = (struct worker *)block;
-    leave_if_failed(block);
+    /* It would wait for ever for a block that has failed. */
+    if (grid_has_failed(worker->share.grid))
+        context_resume(&worker->share.host);
     if (++worker->pauses % PAUSES_PER_YIELD == 0)
         sched_yield();
     else
         _mm_pause();
 }
 
-static const struct heddle_services services = {COMMON_SERVICES, .poll = leave_if_failed,
-                                                .yield = wait_for_other_block};
+static const struct heddle_services services = {COMMON_SERVICES, .yield = wait_for_other_block};
 
 static void run_blocks(void *argument)
 {
