@@ -4,8 +4,9 @@ CMAKE_FLAGS ?=
 KERNELS ?= 2000
 SEED ?= 1
 WORKLOADS ?=
+PREFIX ?= /usr/local
 
-.PHONY: all demo test fuzz bench lint format clean configure
+.PHONY: all install demo test fuzz bench lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -13,6 +14,9 @@ all: configure
 
 configure: packages-build
 	cmake -G Ninja -S . -B "$(BUILD)" --log-level=WARNING $(CMAKE_FLAGS)
+
+install: all
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
 
 demo: configure
 	cmake --build "$(BUILD)" --target example_nbody

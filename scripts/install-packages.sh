@@ -5,9 +5,10 @@ set -euo pipefail
 case "${1-}" in
 build)
     packages=(clang-22 clang-tools-22 llvm-22-dev llvm-22-tools lld-22 libomp-22-dev libstdc++-12-dev
-        libsleef-dev libxxhash-dev libstb-dev uthash-dev libcmocka-dev cmake ninja-build pkg-config)
+        libsleef-dev libxxhash-dev libstb-dev uthash-dev libcmocka-dev libclc-22 ocl-icd-opencl-dev
+        cmake ninja-build pkg-config)
     ;;
-bench) packages=(pocl-opencl-icd ocl-icd-opencl-dev) ;;
+bench) packages=(pocl-opencl-icd) ;;
 lint) packages=(clang-format-22 clang-tidy-22 shellcheck) ;;
 *)
     echo "usage: $0 build|bench|lint" >&2

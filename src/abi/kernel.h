@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "abi/range.h"
+
 #define HEDDLE_KERNEL_SYMBOL "heddle_kernel"
 
 enum {
@@ -41,6 +43,7 @@ struct heddle_block {
     uint32_t flags; /* heddle_launch_flag bits */
     int32_t device_number;
     int32_t device_count;
+    struct heddle_range range; /* unless the kernel is compiled for none */
 };
 
 /* On the SIMD engine one call runs the whole block, and `thread` is 0. On the reference engine one call runs

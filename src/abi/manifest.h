@@ -1,6 +1,6 @@
 /* A module's manifest: all that the runtime, which cannot read bitcode, has to know of a device image.
  *
- * The file is the header, then its variables, kernels, segments and relocations, then `text_bytes` of text.
+ * The file is the header, then its variables, kernels, segments, relocations and parameters, then `text_bytes` of text.
  * A field marked "text" is an offset into that. Like kernel objects, manifests live only in the cache. */
 #ifndef HEDDLE_ABI_MANIFEST_H
 #define HEDDLE_ABI_MANIFEST_H
@@ -20,6 +20,7 @@ struct heddle_manifest_header {
     uint64_t segment_count;
     uint64_t relocation_count;
     uint64_t text_bytes;
+    uint64_t parameter_count;
 };
 
 /* A variable that the host may ask for by name. */
@@ -36,6 +37,13 @@ enum heddle_kernel_mode {
     HEDDLE_KERNEL_GENERIC, /* OpenMP teams with serial code around their parallel regions */
 };
 
+enum heddle_kernel_flag {
+    HEDDLE_KERNEL_OPENCL = 1,
+    HEDDLE_KERNEL_NEEDS_WHOLE_GROUPS = 2, /* it was built for uniform work-groups */
+    HEDDLE_KERNEL_SEES_GROUPS = 4,        /* it could tell how its work-items are grouped */
+    HEDDLE_KERNEL_PRINTS = 8,
+};
+
 struct heddle_manifest_kernel {
     uint64_t name;            /* text */
     uint64_t location;        /* text: "file:line" with debug information, else "function:line" */
@@ -43,7 +51,30 @@ struct heddle_manifest_kernel {
     uint32_t parameter_count; /* the hidden first one included */
     uint32_t max_threads;     /* the bound that clang gave the kernel, or 0 */
     uint32_t max_teams;       /* likewise */
+    uint32_t flags;           /* heddle_kernel_flag bits; the rest is of OpenCL kernels only */
+    uint32_t required_block[3]; /* or zeros */
+    uint64_t attributes;      /* text, as the source has them */
+    uint64_t shared_bytes;    /* of its own variables */
+    uint64_t private_bytes;   /* of its arrays and structs */
+    uint64_t first_parameter;
 };
+
+enum heddle_parameter_space {
+    HEDDLE_PARAMETER_VALUE,
+    HEDDLE_PARAMETER_GLOBAL,
+    HEDDLE_PARAMETER_CONSTANT,
+    HEDDLE_PARAMETER_SHARED, /* its slot holds an offset into the dynamic shared memory */
+};
+
+/* Of an OpenCL kernel, which has no hidden one. */
+struct heddle_manifest_parameter {
+    uint64_t name, type, qualifiers; /* text */
+    uint64_t bytes;
+    uint32_t space;         /* heddle_parameter_space */
+    uint32_t is_by_address; /* its slot points to the value, which is aligned to HEDDLE_VALUE_ALIGNMENT */
+};
+
+enum { HEDDLE_VALUE_ALIGNMENT = 128 };
 
 /* Initial bytes of the globals. */
 struct heddle_manifest_segment {

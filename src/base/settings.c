@@ -10,6 +10,7 @@
 static const char *const engine_names[] = {"auto", "simd", "reference", NULL};
 static const char *const isa_names[] = {"sse4.2", "avx2", "avx512", NULL};
 static const char *const backend_names[] = {"pool", "seq", NULL};
+static const char *const opencl_type_names[] = {"cpu", "gpu", "any", NULL};
 static const char *const switch_names[] = {"0", "1", NULL};
 
 /* A set-user-ID program must not let its caller pick the folder that it loads code from. */
@@ -89,16 +90,18 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
     int engine = HEDDLE_CHOOSE_AUTO;
     int isa_cap = HEDDLE_ISA_AVX512;
     int backend = HEDDLE_BACKEND_POOL;
+    int opencl_type = HEDDLE_OPENCL_CPU;
     int round_teams = false;
     int log = false;
     if (!read_choice("HEDDLE_ENGINE", engine_names, &engine, error) ||
         !read_choice("HEDDLE_ISA", isa_names, &isa_cap, error) ||
         !read_choice("HEDDLE_BACKEND", backend_names, &backend, error) ||
+        !read_choice("HEDDLE_OPENCL_TYPE", opencl_type_names, &opencl_type, error) ||
         !read_choice("HEDDLE_ROUND_TEAMS", switch_names, &round_teams, error) ||
         !read_choice("HEDDLE_LOG", switch_names, &log, error))
         return false;
     *settings = (struct heddle_settings){
-        .engine = engine, .isa_cap = isa_cap, .backend = backend, .round_teams = round_teams, .log = log};
+        .engine = engine, .isa_cap = isa_cap, .backend = backend, .opencl_type = opencl_type, .round_teams = round_teams, .log = log};
     settings->cache_directory_was_named = value_of("HEDDLE_CACHE_DIR") != NULL;
     return read_threads(&settings->threads, error) && read_cache_directory(settings->cache_directory, error);
 }

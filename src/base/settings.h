@@ -15,10 +15,14 @@ enum heddle_isa { HEDDLE_ISA_SSE42, HEDDLE_ISA_AVX2, HEDDLE_ISA_AVX512 };
 
 enum heddle_backend { HEDDLE_BACKEND_POOL, HEDDLE_BACKEND_SEQ };
 
+/* What the OpenCL device answers to. With the last it calls itself a CPU. */
+enum heddle_opencl_type { HEDDLE_OPENCL_CPU, HEDDLE_OPENCL_GPU, HEDDLE_OPENCL_ANY };
+
 struct heddle_settings {
     enum heddle_engine_choice engine;
     enum heddle_isa isa_cap;
     enum heddle_backend backend;
+    enum heddle_opencl_type opencl_type;
     int threads; /* 0 if unset */
     bool round_teams;
     bool log;

@@ -1,7 +1,6 @@
 /* `heddle cc` and `heddle c++`: stock clang, told to leave the device code as bitcode and to link our
  * runtime. */
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -160,24 +159,11 @@ static bool names_an_input(const struct command_line *line)
     return false;
 }
 
-/* The folder of our libomptarget.so, found from where this program really is. */
-static char *find_runtime_folder(void)
-{
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program)
-        heddle_die("cannot find the heddle program through /proc/self/exe: %s.", strerror(errno));
-    char *folder = NULL;
-    if (asprintf(&folder, "%s/lib/heddle", dirname(dirname(program))) < 0)
-        heddle_die("there is no memory for clang's command line.");
-    free(program);
-    return folder;
-}
-
 /* Ours goes ahead of every other library: it replaces a few routines of libomp, and the -lomptarget that
  * clang adds must not find LLVM's. -Xlinker, unlike -Wl, leaves a comma in the path alone. */
 static void add_runtime(struct command_line *line)
 {
-    char *folder = find_runtime_folder();
+    char *folder = private_folder();
     if (strchr(folder, ':'))
         heddle_die("programs cannot load Heddle's runtime from '%s', as a library path may not hold a colon. "
                    "Move Heddle to a folder without one.",

@@ -7,5 +7,9 @@ enum { EXIT_USAGE = 2 };
 int command_cc(int count, char **arguments);
 int command_cxx(int count, char **arguments);
 int command_info(int count, char **arguments);
+int command_run(int count, char **arguments);
+
+/* Where the libraries are that only Heddle loads, found from where this program really is. From malloc. */
+char *private_folder(void);
 
 #endif

@@ -1,5 +1,6 @@
 /* The `heddle` command: finds the command that was asked for, by the program's name or its first argument. */
 #include <errno.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,10 +18,23 @@ struct command {
 static const struct command commands[] = {
     {"cc", "cc ARGUMENTS...", "compile and link C with OpenMP offload; takes clang's arguments", command_cc},
     {"c++", "c++ ARGUMENTS...", "the same for C++", command_cxx},
+    {"run", "run PROGRAM...", "run a program with Heddle as its only OpenCL platform", command_run},
     {"info", "info", "show the devices, their limits, the instruction set and the cache", command_info},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+char *private_folder(void)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        heddle_die("cannot find the heddle program through /proc/self/exe: %s.", strerror(errno));
+    char *folder = NULL;
+    if (asprintf(&folder, "%s/lib/heddle", dirname(dirname(program))) < 0)
+        heddle_die("there is no memory left.");
+    free(program);
+    return folder;
+}
 
 static const struct command *find_command(const char *name)
 {

@@ -21,6 +21,9 @@ set_source_files_properties(cpu/link.c PROPERTIES
   COMPILE_DEFINITIONS "HEDDLE_LINKER=\"${HEDDLE_LINKER}\";HEDDLE_KERNEL_LIBRARIES=${kernel_libraries}")
 
 set(device_folder ${PROJECT_BINARY_DIR}/src/device)
-set_source_files_properties(kernel/libraries.S PROPERTIES INCLUDE_DIRECTORIES ${device_folder} OBJECT_DEPENDS
-  "${device_folder}/library_direct.bc;${device_folder}/library_state_machine.bc;${device_folder}/library_cpu.bc")
+find_file(HEDDLE_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc /usr/share/clc REQUIRED)
+set(libraries direct state_machine cpu opencl)
+list(TRANSFORM libraries REPLACE ".+" "${device_folder}/library_\\0.bc")
+set_source_files_properties(kernel/libraries.S PROPERTIES INCLUDE_DIRECTORIES ${device_folder}
+  COMPILE_DEFINITIONS "HEDDLE_LIBCLC=\"${HEDDLE_LIBCLC}\"" OBJECT_DEPENDS "${libraries};${HEDDLE_LIBCLC}")
 add_dependencies(heddle_compile heddle_device_library)

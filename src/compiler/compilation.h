@@ -22,6 +22,7 @@ struct request {
     enum { ENGINE_AUTO, ENGINE_SIMD, ENGINE_REFERENCE } engine;
     enum isa isa;
     uint32_t block[3];
+    enum heddle_range_kind range;
 };
 
 struct kernel {

@@ -19,6 +19,9 @@ pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, l
 pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions, find_team_variables,
     narrow_teams, tidy_worksharing_loops, split_off_whole_turns, outline_regions;
 
+/* opencl/: programs in OpenCL C. */
+pass check_opencl_symbols, link_opencl_builtins, relax_alignment;
+
 /* cpu/: from primitives to an object. */
 pass retarget, lower_nvvm_intrinsics, fold_launch_constants, lower_for_reference_engine, bind_variables,
     bind_primitives, bind_math_imports, add_entry, optimize_bound_kernel, guard_divisions, add_descriptor,

@@ -34,6 +34,8 @@ static const struct step module_steps[] = {
 static const struct step kernel_steps[] = {
     STEP(detach_variables),
     STEP(select_kernel),
+    STEP(link_opencl_builtins),
+    STEP(relax_alignment),
     STEP(keep_only_line_tables),
     STEP(retarget),
     STEP(relax_attributes),
@@ -88,6 +90,7 @@ void compile_manifest(const struct request *request)
 {
     struct compilation compilation;
     prepare_module(&compilation, request);
+    check_opencl_symbols(&compilation);
     write_manifest(&compilation);
     compilation_close(&compilation);
 }

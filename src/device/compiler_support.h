@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "abi/manifest.h"
+#include "abi/range.h"
 
 #define CONSTANT __attribute__((const))
 /* For functions that the compiler has to see through before it optimizes anything. */
@@ -14,9 +15,10 @@
 /* One for each block, with no first value. */
 #define BLOCK_SHARED __attribute__((address_space(3), loader_uninitialized))
 
-/* Both are constants in each kernel. An SPMD kernel has a main thread too if its team has variables. */
+/* These are constants in each kernel. An SPMD kernel has a main thread too if its team has variables. */
 CONSTANT enum heddle_kernel_mode __heddle_kernel_mode(void);
 CONSTANT bool __heddle_has_main_thread(void);
+CONSTANT enum heddle_range_kind __heddle_range_kind(void);
 
 /* The calling thread's HEDDLE_TASK_STATE_BYTES, zero at first. Being a local variable of the kernel, the
  * state mostly dissolves into constants. */

@@ -12,6 +12,8 @@ int vprintf(const char *format, void *arguments);
 /* HEDDLE_LAUNCH_SCRATCH_BYTES that all blocks share, zero at the launch. */
 void *__heddle_launch_scratch(void);
 uint32_t __heddle_launch_flags(void);
+/* What lies at this offset in the launch's struct heddle_range. */
+CONSTANT uint64_t __heddle_range_field(uint64_t offset);
 int __heddle_device_number(void);
 int __heddle_device_count(void);
 

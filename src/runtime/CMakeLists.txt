@@ -1,18 +1,16 @@
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-
 # The unit tests link these objects, to reach what the library does not export.
 add_library(heddle_runtime OBJECT
-  cache.c cache_directory.c compiler.c kernel.c manifest.c module.c runtime.c
+  cache.c cache_directory.c compiler.c kernel.c manifest.c module.c runtime.c source.c tool.c
   cpu/context.S cpu/device.c cpu/grid.c cpu/launch.c cpu/memory.c cpu/print.c cpu/services.c
   cpu/simd_engine.c cpu/stacks.c cpu/workspace.c
   cpu/reference/barriers.c cpu/reference/engine.c cpu/reference/residents.c cpu/reference/scheduler.c
   cpu/reference/warp_operations.c)
+set_source_files_properties(source.c PROPERTIES
+  COMPILE_DEFINITIONS "HEDDLE_CLANG=\"${HEDDLE_CLANG}\";HEDDLE_LLVM_LINK=\"${HEDDLE_LLVM_LINK}\"")
 target_link_libraries(heddle_runtime PUBLIC heddle_parallel heddle_base PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 
 add_library(heddle SHARED)
 target_link_libraries(heddle PRIVATE heddle_runtime)
 # Worker threads and thread destructors run the library's code, so dlclose must leave it in place.
 target_link_options(heddle PRIVATE LINKER:-z,nodelete LINKER:-z,defs)
-if(TARGET heddle_compile)
-  add_dependencies(heddle heddle_compile)
-endif()
+add_dependencies(heddle heddle_compile)

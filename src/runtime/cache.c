@@ -16,7 +16,7 @@
 #include "runtime/cache_directory.h"
 #include "runtime/compiler.h"
 
-static XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes)
+XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes)
 {
     XXH128_hash_t both[] = {earlier, XXH3_128bits(content, bytes)};
     return XXH3_128bits(both, sizeof both);
@@ -24,7 +24,7 @@ static XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_
 
 static bool compute_key(const struct cache_request *request, XXH128_hash_t *key, struct heddle_error *error)
 {
-    struct compiler_identity compiler;
+    struct tool_identity compiler;
     if (!compiler_identify(&compiler, error))
         return false;
     *key = hash_onto(request->bitcode->hash, &compiler, sizeof compiler);
@@ -42,8 +42,7 @@ static char *path_of(const char *directory, XXH128_hash_t key, const char *exten
                          extension);
 }
 
-/* Null unless it is a plain file that no other user can change. */
-static char *read_private_file(const char *path, size_t *bytes)
+char *read_private_file(const char *path, size_t *bytes)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (file < 0)
@@ -184,16 +183,37 @@ static bool compile_once(const struct cache_request *request, XXH128_hash_t key,
     return present;
 }
 
-bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error)
+bool cache_check(const char *directory, struct heddle_error *error)
 {
-    *entry = (struct cache_entry){0};
-    if (!cache_directory_revisit(request->directory, error))
-        return heddle_fail(error,
+    return cache_directory_revisit(directory, error) || heddle_fail(error,
                            "the kernel cache cannot be used, because %s. Set HEDDLE_CACHE_DIR to a directory "
                            "that only you can write.",
                            error->message);
+}
+
+bool cache_find(const char *directory, XXH128_hash_t key, const char *extension, struct cache_entry *entry)
+{
+    *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){""})};
+    if (entry->path && read_entry(key, entry))
+        return true;
+    cache_entry_free(entry);
+    return false;
+}
+
+void cache_adopt(const char *directory, XXH128_hash_t key, const char *extension, const char *file)
+{
+    struct heddle_error error;
+    struct cache_entry entry = {.path = path_of(directory, key, extension, &error)};
+    if (!entry.path || !seal_and_publish(file, key, &entry, &error))
+        heddle_log("%s", error.message);
+    cache_entry_free(&entry);
+}
+
+bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error)
+{
+    *entry = (struct cache_entry){0};
     XXH128_hash_t key;
-    if (!compute_key(request, &key, error))
+    if (!cache_check(request->directory, error) || !compute_key(request, &key, error))
         return false;
     entry->path = path_of(request->directory, key, request->extension, error);
     if (entry->path && (read_entry(key, entry) || compile_once(request, key, entry, error)))

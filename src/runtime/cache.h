@@ -31,4 +31,14 @@ struct cache_entry {
 bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error);
 void cache_entry_free(struct cache_entry *entry);
 
+/* For results that another tool makes. The directory has to be checked before it is used. */
+XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes);
+bool cache_check(const char *directory, struct heddle_error *error);
+bool cache_find(const char *directory, XXH128_hash_t key, const char *extension, struct cache_entry *entry);
+/* Moves a file from below the directory into the cache, if it can. */
+void cache_adopt(const char *directory, XXH128_hash_t key, const char *extension, const char *file);
+
+/* From malloc, with room for one more byte. Null unless it is a plain file that no other user can change. */
+char *read_private_file(const char *path, size_t *bytes);
+
 #endif

@@ -10,6 +10,12 @@ struct device_code {
     uint64_t static_shared_bytes; /* those that count against the limit */
 };
 
+/* The launches that one piece of code is for. */
+struct specialization {
+    uint32_t block[3]; /* zeros for any shape */
+    enum heddle_range_kind range;
+};
+
 struct device_operations {
     void *(*allocate)(struct heddle_device *device, size_t bytes, bool zeroed, struct heddle_error *error);
     void (*release)(struct heddle_device *device, void *memory);
@@ -18,9 +24,9 @@ struct device_operations {
     bool (*read)(struct heddle_device *device, void *destination, const void *source, size_t bytes,
                  struct heddle_error *error);
 
-    /* Code for blocks of one shape, or of any if `block` is null. The error does not name the kernel. */
+    /* The error does not name the kernel. */
     struct device_code *(*load_code)(struct heddle_device *device, const struct bitcode *bitcode,
-                                     const struct heddle_kernel_info *kernel, const uint32_t *block,
+                                     const struct heddle_kernel_info *kernel, const struct specialization *specialization,
                                      struct heddle_error *error);
     void (*unload_code)(struct heddle_device *device, struct device_code *code);
     /* The launch is within the device's limits. The error goes on from "kernel at LOCATION ". */

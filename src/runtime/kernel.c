@@ -10,8 +10,7 @@
 enum { MAX_SHAPED_VARIANTS = 8 };
 
 struct variant {
-    bool any_shape;
-    uint32_t block[3];
+    struct specialization specialization;
     struct device_code *code;
     struct variant *older;
 };
@@ -21,23 +20,38 @@ const struct heddle_kernel_info *heddle_kernel_describe(const struct heddle_kern
     return &kernel->info;
 }
 
-static const struct variant *find_variant(const struct variant *newest, const uint32_t block[3], int *shapes)
+/* Ragged edges differ with each size of a problem, and are little of its work, so they share one variant. */
+static struct specialization specialization_for(const struct heddle_launch *launch)
 {
-    const struct variant *general = NULL;
-    *shapes = 0;
-    for (const struct variant *variant = newest; variant; variant = variant->older) {
-        if (variant->any_shape)
-            general = variant;
-        else if (memcmp(variant->block, block, sizeof variant->block) == 0)
-            return variant;
-        else
-            ++*shapes;
+    const struct heddle_range *range = launch->range;
+    struct specialization wanted = {{launch->block[0], launch->block[1], launch->block[2]},
+                                    range ? HEDDLE_RANGE_SMALL : HEDDLE_RANGE_NONE};
+    for (int i = 0; range && i < 3; i++) {
+        if (range->enqueued_size[i] != launch->block[i])
+            return (struct specialization){.range = HEDDLE_RANGE_ANY};
+        if (range->offset[i] || range->first_group[i] || range->global_size[i] > INT32_MAX)
+            wanted.range = HEDDLE_RANGE_ANY;
     }
-    return general;
+    return wanted;
 }
 
-static struct variant *load_variant(const struct heddle_kernel *kernel, const uint32_t block[3],
-                                    bool any_shape, struct heddle_error *error)
+/* Code for any shape does for a known one only once there are too many of those. */
+static const struct variant *find_variant(const struct variant *newest, struct specialization *wanted)
+{
+    int shapes = 0;
+    for (const struct variant *variant = newest; variant; variant = variant->older) {
+        if (memcmp(&variant->specialization, wanted, sizeof *wanted) == 0)
+            return variant;
+        shapes += variant->specialization.block[0] != 0;
+    }
+    if (shapes < MAX_SHAPED_VARIANTS || wanted->block[0] == 0)
+        return NULL;
+    *wanted = (struct specialization){.range = wanted->range};
+    return find_variant(newest, wanted);
+}
+
+static struct variant *load_variant(const struct heddle_kernel *kernel, const struct specialization *wanted,
+                                    struct heddle_error *error)
 {
     struct variant *variant = malloc(sizeof *variant);
     if (!variant) {
@@ -45,9 +59,8 @@ static struct variant *load_variant(const struct heddle_kernel *kernel, const ui
         return NULL;
     }
     struct heddle_device *device = kernel->home->device;
-    *variant = (struct variant){.any_shape = any_shape, .block = {block[0], block[1], block[2]}};
-    variant->code = device->operations->load_code(device, &kernel->home->bitcode, &kernel->info,
-                                                  any_shape ? NULL : block, error);
+    *variant = (struct variant){.specialization = *wanted};
+    variant->code = device->operations->load_code(device, &kernel->home->bitcode, &kernel->info, wanted, error);
     if (variant->code)
         return variant;
     free(variant);
@@ -62,16 +75,15 @@ static void unload_variant(const struct heddle_kernel *kernel, struct variant *v
 }
 
 /* Takes no lock: loading needs the dynamic loader's, which a constructor that launches already holds. */
-static const struct variant *variant_for(struct heddle_kernel *kernel, const uint32_t block[3],
+static const struct variant *variant_for(struct heddle_kernel *kernel, struct specialization wanted,
                                          struct heddle_error *error)
 {
-    int shapes;
     struct variant *newest = atomic_load_explicit(&kernel->variants, memory_order_acquire);
-    const struct variant *found = find_variant(newest, block, &shapes);
+    const struct variant *found = find_variant(newest, &wanted);
     if (found)
         return found;
 
-    struct variant *fresh = load_variant(kernel, block, shapes >= MAX_SHAPED_VARIANTS, error);
+    struct variant *fresh = load_variant(kernel, &wanted, error);
     if (!fresh)
         return NULL;
     while (!found) {
@@ -79,7 +91,7 @@ static const struct variant *variant_for(struct heddle_kernel *kernel, const uin
         if (atomic_compare_exchange_strong_explicit(&kernel->variants, &newest, fresh, memory_order_acq_rel,
                                                     memory_order_acquire))
             return fresh;
-        found = find_variant(newest, block, &shapes);
+        found = find_variant(newest, &wanted);
     }
     unload_variant(kernel, fresh);
     return found;
@@ -147,7 +159,7 @@ static bool check_and_launch(struct heddle_kernel *kernel, const struct heddle_l
     if (!check_shape(&device->info, launch, error) ||
         !check_shared_memory(&device->info, 0, launch->dynamic_shared_bytes, error))
         return false;
-    const struct variant *variant = variant_for(kernel, launch->block, error);
+    const struct variant *variant = variant_for(kernel, specialization_for(launch), error);
     if (!variant)
         return heddle_fail(error, "cannot be compiled: %s", error->message);
     return check_shared_memory(&device->info, variant->code->static_shared_bytes,

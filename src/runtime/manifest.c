@@ -45,6 +45,13 @@ static bool is_consistent(const struct manifest *manifest)
         const struct heddle_manifest_kernel *kernel = &manifest->kernels[i];
         valid = is_string(manifest, kernel->name) && is_string(manifest, kernel->location) &&
                 kernel->mode <= HEDDLE_KERNEL_GENERIC;
+        if (valid && kernel->flags & HEDDLE_KERNEL_OPENCL)
+            valid = is_string(manifest, kernel->attributes) && fits(kernel->first_parameter, kernel->parameter_count, header->parameter_count);
+    }
+    for (uint64_t i = 0; valid && i < header->parameter_count; i++) {
+        const struct heddle_manifest_parameter *parameter = &manifest->parameters[i];
+        valid = is_string(manifest, parameter->name) && is_string(manifest, parameter->type) &&
+                is_string(manifest, parameter->qualifiers) && parameter->space <= HEDDLE_PARAMETER_SHARED;
     }
     for (uint64_t i = 0; valid && i < header->segment_count; i++) {
         const struct heddle_manifest_segment *segment = &manifest->segments[i];
@@ -67,6 +74,7 @@ bool manifest_parse(const char *content, size_t bytes, struct manifest *manifest
     manifest->kernels = take(&reader, header->kernel_count, sizeof *manifest->kernels);
     manifest->segments = take(&reader, header->segment_count, sizeof *manifest->segments);
     manifest->relocations = take(&reader, header->relocation_count, sizeof *manifest->relocations);
+    manifest->parameters = take(&reader, header->parameter_count, sizeof *manifest->parameters);
     manifest->text = take(&reader, header->text_bytes, 1);
     return manifest->text && reader.left == 0 && is_consistent(manifest);
 }

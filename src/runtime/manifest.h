@@ -14,6 +14,7 @@ struct manifest {
     const struct heddle_manifest_kernel *kernels;
     const struct heddle_manifest_segment *segments;
     const struct heddle_manifest_relocation *relocations;
+    const struct heddle_manifest_parameter *parameters;
     const char *text;
 };
 

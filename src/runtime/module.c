@@ -45,6 +45,16 @@ static bool fetch_manifest(struct heddle_module *module, struct heddle_error *er
                        file->path);
 }
 
+static void describe_opencl_kernel(const struct manifest *manifest, const struct heddle_manifest_kernel *listed, struct heddle_kernel_info *info)
+{
+    memcpy(info->required_block, listed->required_block, sizeof info->required_block);
+    info->attributes = manifest->text + listed->attributes;
+    info->shared_bytes = listed->shared_bytes;
+    info->private_bytes = listed->private_bytes;
+    info->parameters = manifest->parameters + listed->first_parameter;
+    info->text = manifest->text;
+}
+
 static bool index_kernels(struct heddle_module *module, struct heddle_error *error)
 {
     const struct manifest *manifest = &module->manifest;
@@ -63,7 +73,10 @@ static bool index_kernels(struct heddle_module *module, struct heddle_error *err
             .parameter_count = listed->parameter_count,
             .max_threads = listed->max_threads,
             .max_teams = listed->max_teams,
+            .flags = listed->flags,
         };
+        if (listed->flags & HEDDLE_KERNEL_OPENCL)
+            describe_opencl_kernel(manifest, listed, &entry->kernel.info);
         HASH_ADD_KEYPTR(hh, module->kernels_by_name, name, strlen(name), entry);
         if (!entry->hh.tbl)
             return heddle_out_of_memory(error);
@@ -189,4 +202,14 @@ struct heddle_kernel *heddle_module_kernel(struct heddle_module *module, const c
     struct named_kernel *entry;
     HASH_FIND_STR(module->kernels_by_name, name, entry);
     return entry ? &entry->kernel : NULL;
+}
+
+size_t heddle_module_variable_bytes(const struct heddle_module *module)
+{
+    return module->manifest.header->globals_bytes;
+}
+
+struct heddle_kernel *heddle_module_kernel_at(struct heddle_module *module, size_t index)
+{
+    return index < module->manifest.header->kernel_count ? &module->kernels[index].kernel : NULL;
 }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "abi/manifest.h"
+#include "abi/range.h"
 #include "base/error.h"
 
 struct heddle_device;
@@ -54,6 +55,11 @@ HEDDLE_EXPORT void *heddle_module_variable(const struct heddle_module *module, c
                                            size_t *bytes);
 HEDDLE_EXPORT struct heddle_kernel *heddle_module_kernel(struct heddle_module *module, const char *name);
 
+HEDDLE_EXPORT size_t heddle_module_variable_bytes(const struct heddle_module *module);
+/* In the order of the source; null past the last. */
+HEDDLE_EXPORT struct heddle_kernel *heddle_module_kernel_at(struct heddle_module *module, size_t index);
+
+/* abi/manifest.h describes the fields. */
 struct heddle_kernel_info {
     const char *name;
     const char *location;
@@ -61,6 +67,12 @@ struct heddle_kernel_info {
     uint32_t parameter_count;
     uint32_t max_threads;
     uint32_t max_teams;
+    uint32_t flags;
+    uint32_t required_block[3];
+    const char *attributes;
+    uint64_t shared_bytes, private_bytes;
+    const struct heddle_manifest_parameter *parameters;
+    const char *text; /* which the parameters point into */
 };
 
 HEDDLE_EXPORT const struct heddle_kernel_info *heddle_kernel_describe(const struct heddle_kernel *kernel);
@@ -70,6 +82,7 @@ struct heddle_launch {
     uint32_t block[3];
     uint64_t dynamic_shared_bytes;
     const uint64_t *arguments; /* parameter_count slots */
+    const struct heddle_range *range; /* null unless the kernel is OpenCL's */
 };
 
 /* Checks the launch against the device's limits, compiles the kernel if need be, and runs it to its end. */

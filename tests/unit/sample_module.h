@@ -32,11 +32,11 @@ struct sample_manifest {
 #define SAMPLE_TEXT(field) offsetof(struct sample_text, field)
 
 static const struct sample_manifest sample_manifest = {
-    .header = {sizeof(struct sample_globals), SAMPLE_ALIGNMENT, 1, 3, 1, 1, sizeof(struct sample_text)},
+    .header = {sizeof(struct sample_globals), SAMPLE_ALIGNMENT, 1, 3, 1, 1, sizeof(struct sample_text), 0},
     .variable = {SAMPLE_TEXT(variable), 0, sizeof(struct sample_globals)},
-    .kernels = {{SAMPLE_TEXT(kernel), SAMPLE_TEXT(location), HEDDLE_KERNEL_SPMD, 1, 128, 7},
-                {SAMPLE_TEXT(constructors), SAMPLE_TEXT(constructors), HEDDLE_KERNEL_BARE, 1, 0, 0},
-                {SAMPLE_TEXT(destructors), SAMPLE_TEXT(destructors), HEDDLE_KERNEL_BARE, 1, 0, 0}},
+    .kernels = {{SAMPLE_TEXT(kernel), SAMPLE_TEXT(location), HEDDLE_KERNEL_SPMD, 1, 128, .max_teams = 7},
+                {SAMPLE_TEXT(constructors), SAMPLE_TEXT(constructors), HEDDLE_KERNEL_BARE, .parameter_count = 1},
+                {SAMPLE_TEXT(destructors), SAMPLE_TEXT(destructors), HEDDLE_KERNEL_BARE, .parameter_count = 1}},
     .segment = {0, offsetof(struct sample_globals, tally), SAMPLE_TEXT(greeting)},
     .relocation = {offsetof(struct sample_globals, third_letter)},
     .text = {"globals", "count", "jacobi.c:41", HEDDLE_CONSTRUCTORS_KERNEL, HEDDLE_DESTRUCTORS_KERNEL,

@@ -119,6 +119,7 @@ static const struct primitive {
 } primitives[] = {
     {"__heddle_block_pointer", .bind = bind_field},
     {"__heddle_block_word", .bind = bind_field},
+    {"__heddle_block_long", .bind = bind_field},
     {"__heddle_block_size", .bind = bind_block_size},
     {"__heddle_thread_id", .bind = bind_thread_id},
     {"__heddle_lane", .bind = bind_lane},

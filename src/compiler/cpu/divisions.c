@@ -8,16 +8,28 @@ static LLVMValueRef emit_equal(LLVMBuilderRef builder, LLVMValueRef value, LLVMV
     return LLVMBuildICmp(builder, LLVMIntEQ, value, constant, "");
 }
 
+static LLVMValueRef constant_of(LLVMTypeRef type, uint64_t value)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return LLVMConstInt(type, value, false);
+    LLVMValueRef *elements = NULL;
+    for (unsigned i = 0; i < LLVMGetVectorSize(type); i++)
+        arrput(elements, constant_of(LLVMGetElementType(type), value));
+    LLVMValueRef vector = LLVMConstVector(elements, arrlen(elements));
+    arrfree(elements);
+    return vector;
+}
+
 static void guard(struct compilation *compilation, LLVMValueRef division, bool is_signed)
 {
     LLVMBuilderRef builder = compilation->builder;
     LLVMTypeRef type = LLVMTypeOf(division);
-    LLVMValueRef divisor = LLVMGetOperand(division, 1), one = LLVMConstInt(type, 1, false);
+    LLVMValueRef divisor = LLVMGetOperand(division, 1), one = constant_of(type, 1);
     emit_before(compilation, division);
     LLVMValueRef traps = emit_equal(builder, divisor, LLVMConstNull(type));
     if (is_signed) {
-        LLVMValueRef lowest =
-            LLVMBuildShl(builder, one, LLVMConstInt(type, LLVMGetIntTypeWidth(type) - 1, false), "");
+        LLVMTypeRef element = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+        LLVMValueRef lowest = LLVMBuildShl(builder, one, constant_of(type, LLVMGetIntTypeWidth(element) - 1), "");
         LLVMValueRef overflows =
             LLVMBuildAnd(builder, emit_equal(builder, LLVMGetOperand(division, 0), lowest),
                          emit_equal(builder, divisor, LLVMConstAllOnes(type)), "");
@@ -33,8 +45,7 @@ void guard_divisions(struct compilation *compilation)
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
             bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
             if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
-                LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind &&
-                !LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)))
+                !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))
                 guard(compilation, instruction, is_signed);
         }
     }

@@ -15,6 +15,7 @@ static const struct query {
     const char *name;
     uint64_t lowest, bound;
 } queries[] = {
+    {"__heddle_block_long", 0, 0},
     {"__heddle_block_pointer", 0, 0},
     {"__heddle_block_size", 1, MAX_THREADS + 1},
     {"__heddle_block_word", 0, (uint64_t)INT32_MAX + 1},

@@ -2,6 +2,7 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 
+#include "compiler/kernel/libraries.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
@@ -9,6 +10,29 @@
 extern const char library_direct_start[], library_direct_end[];
 extern const char library_state_machine_start[], library_state_machine_end[];
 extern const char library_cpu_start[], library_cpu_end[];
+extern const char library_opencl_start[], library_opencl_end[];
+extern const char library_clc_start[], library_clc_end[];
+
+static const struct {
+    const char *start, *end;
+} libraries[] = {
+    [LIBRARY_DIRECT] = {library_direct_start, library_direct_end},
+    [LIBRARY_STATE_MACHINE] = {library_state_machine_start, library_state_machine_end},
+    [LIBRARY_CPU] = {library_cpu_start, library_cpu_end},
+    [LIBRARY_OPENCL] = {library_opencl_start, library_opencl_end},
+    [LIBRARY_CLC] = {library_clc_start, library_clc_end},
+};
+
+LLVMModuleRef open_library(struct compilation *compilation, enum library library)
+{
+    const char *start = libraries[library].start;
+    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
+        start, (uintptr_t)libraries[library].end - (uintptr_t)start, "device library", false);
+    LLVMModuleRef module;
+    if (LLVMGetBitcodeModuleInContext2(compilation->context, bitcode, &module))
+        compiler_fail("the device library is damaged. Build or install Heddle again.");
+    return module;
+}
 
 /* The linker reads the body of such a function only if something calls it. */
 static void link_on_demand(LLVMValueRef global)
@@ -17,29 +41,22 @@ static void link_on_demand(LLVMValueRef global)
         LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
 }
 
-static void link_library(struct compilation *compilation, const char *start, const char *end)
+void link_library(struct compilation *compilation, enum library library)
 {
-    LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
-        start, (uintptr_t)end - (uintptr_t)start, "device library", false);
-    LLVMModuleRef library;
-    if (LLVMGetBitcodeModuleInContext2(compilation->context, bitcode, &library))
-        compiler_fail("the device library is damaged. Build or install Heddle again.");
-    LLVMSetTarget(library, LLVMGetTarget(compilation->module));
-    LLVMSetModuleDataLayout(library, compilation->layout);
-    for_each_function (function, library)
+    LLVMModuleRef module = open_library(compilation, library);
+    LLVMSetTarget(module, LLVMGetTarget(compilation->module));
+    LLVMSetModuleDataLayout(module, compilation->layout);
+    for_each_function (function, module)
         link_on_demand(function);
-    for_each_global (global, library)
+    for_each_global (global, module)
         link_on_demand(global);
-    if (LLVMLinkModules2(compilation->module, library))
+    if (LLVMLinkModules2(compilation->module, module))
         compiler_fail("it does not link with the device library.");
 }
 
 void link_device_library(struct compilation *compilation)
 {
-    if (compilation->engine == HEDDLE_ENGINE_SIMD)
-        link_library(compilation, library_direct_start, library_direct_end);
-    else
-        link_library(compilation, library_state_machine_start, library_state_machine_end);
+    link_library(compilation, compilation->engine == HEDDLE_ENGINE_SIMD ? LIBRARY_DIRECT : LIBRARY_STATE_MACHINE);
 }
 
 /* The code generator calls memcpy, fma and the like by name, and has to get the C library's. */
@@ -56,7 +73,7 @@ static void adopt(struct compilation *compilation, LLVMValueRef function)
 
 void link_cpu_library(struct compilation *compilation)
 {
-    link_library(compilation, library_cpu_start, library_cpu_end);
+    link_library(compilation, LIBRARY_CPU);
     detach_shared_variables(compilation, LIBRARY_SHARED_PREFIX);
     for_each_function (function, compilation->module)
         if (!LLVMIsDeclaration(function) && function != compilation->root)

@@ -1,6 +1,7 @@
 /* Makes the root, which calls the kernel with the launch's arguments, and drops all that it does not need. */
 #include <string.h>
 
+#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
@@ -25,7 +26,22 @@ static LLVMValueRef wrap_bare_kernel(struct compilation *compilation, LLVMValueR
     return wrapper;
 }
 
-static LLVMValueRef make_root(struct compilation *compilation, LLVMValueRef callee)
+/* Follows struct heddle_manifest_parameter. */
+static LLVMValueRef emit_argument(struct compilation *compilation, LLVMValueRef kernel, LLVMValueRef slots, unsigned index)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, index));
+    uint64_t slot = index * sizeof(uint64_t);
+    if (is_opencl(compilation) && LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == SHARED_ADDRESS_SPACE)
+        return LLVMBuildInBoundsGEP2(compilation->builder, compilation->i8, LLVMGetNamedGlobal(compilation->module, DYNAMIC_SHARED),
+            VALUES(emit_invariant_load(compilation, compilation->i64, slots, slot)), "");
+    if (LLVMABISizeOfType(compilation->layout, type) <= sizeof(uint64_t))
+        return emit_invariant_load(compilation, type, slots, slot);
+    if (!is_opencl(compilation))
+        compiler_fail("its parameter %u is larger than 8 bytes. Pass a pointer to the value.", index);
+    return emit_invariant_load(compilation, type, emit_invariant_load(compilation, compilation->pointer, slots, slot), 0);
+}
+
+static LLVMValueRef make_root(struct compilation *compilation, LLVMValueRef kernel, LLVMValueRef callee)
 {
     LLVMValueRef root =
         emit_function(compilation, "heddle.root", LLVMFunctionType(compilation->void_type, NULL, 0, false));
@@ -34,12 +50,8 @@ static LLVMValueRef make_root(struct compilation *compilation, LLVMValueRef call
         emit_call_to(compilation, "__heddle_block_pointer", compilation->pointer,
                      VALUES(emit_i64(compilation, offsetof(struct heddle_block, arguments))));
     LLVMValueRef *arguments = parameters_of(callee);
-    for (ptrdiff_t i = 0; i < arrlen(arguments); i++) {
-        LLVMTypeRef type = LLVMTypeOf(arguments[i]);
-        if (LLVMABISizeOfType(compilation->layout, type) > sizeof(uint64_t))
-            compiler_fail("its parameter %td is larger than 8 bytes. Pass a pointer to the value.", i);
-        arguments[i] = emit_invariant_load(compilation, type, slots, i * sizeof(uint64_t));
-    }
+    for (unsigned i = 0; i < arrlen(arguments); i++)
+        arguments[i] = emit_argument(compilation, kernel, slots, i);
     build_call(compilation->builder, callee, arguments, arrlen(arguments));
     LLVMBuildRetVoid(compilation->builder);
     arrfree(arguments);
@@ -69,7 +81,7 @@ void select_kernel(struct compilation *compilation)
     compilation->mode = kernel->mode;
     if (kernel->mode == HEDDLE_KERNEL_BARE)
         function = wrap_bare_kernel(compilation, function);
-    compilation->root = make_root(compilation, function);
+    compilation->root = make_root(compilation, kernel->function, function);
     arrfree(compilation->kernels);
     run_llvm_passes(compilation, NULL, "globaldce");
 }

@@ -5,16 +5,9 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/module/initializers.h"
+#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/symbols.h"
-
-static uint64_t add_string(char **text, const char *string)
-{
-    uint64_t offset = arrlen(*text);
-    size_t bytes = strlen(string) + 1;
-    memcpy(arraddnptr(*text, bytes), string, bytes);
-    return offset;
-}
 
 static const char *last_line_mark(const char *name)
 {
@@ -49,19 +42,29 @@ static char *location_of(LLVMValueRef kernel)
     return location;
 }
 
-static struct heddle_manifest_kernel *describe_kernels(const struct compilation *compilation, char **text)
+static char *opencl_location_of(LLVMValueRef kernel)
+{
+    char *line = source_line(kernel, LLVMGetDebugLocLine(kernel));
+    char *location = line ? format_text("%s (%s)", line, name_of(kernel)) : demangled(name_of(kernel));
+    free(line);
+    return location;
+}
+
+static struct heddle_manifest_kernel *describe_kernels(const struct compilation *compilation, struct heddle_manifest_parameter **parameters, char **text)
 {
     struct heddle_manifest_kernel *kernels = NULL;
     for_each_item (kernel, compilation->kernels) {
-        char *location = location_of(kernel->function);
+        char *location = is_opencl(compilation) ? opencl_location_of(kernel->function) : location_of(kernel->function);
         struct heddle_manifest_kernel entry = {
             .mode = kernel->mode,
             .parameter_count = LLVMCountParams(kernel->function),
             .max_threads = kernel->max_threads,
             .max_teams = kernel->max_teams,
         };
-        entry.name = add_string(text, name_of(kernel->function));
-        entry.location = add_string(text, location);
+        entry.name = add_string(text, name_of(kernel->function), strlen(name_of(kernel->function)));
+        entry.location = add_string(text, location, strlen(location));
+        if (is_opencl(compilation) && kernel->mode == HEDDLE_KERNEL_BARE)
+            describe_opencl_kernel(compilation, kernel->function, &entry, parameters, text);
         arrput(kernels, entry);
         free(location);
     }
@@ -75,7 +78,7 @@ static struct heddle_manifest_variable *describe_variables(const struct compilat
         const struct device_variable *variable = &compilation->variables[i];
         if (LLVMGetLinkage(variable->key) == LLVMPrivateLinkage)
             continue;
-        uint64_t name = add_string(text, name_of(variable->key));
+        uint64_t name = add_string(text, name_of(variable->key), strlen(name_of(variable->key)));
         arrput(variables, ((struct heddle_manifest_variable){name, variable->offset, variable->bytes}));
     }
     return variables;
@@ -92,7 +95,8 @@ void write_manifest(struct compilation *compilation)
 {
     struct initial_data data = evaluate_initializers(compilation);
     struct heddle_manifest_variable *variables = describe_variables(compilation, &data.text);
-    struct heddle_manifest_kernel *kernels = describe_kernels(compilation, &data.text);
+    struct heddle_manifest_parameter *parameters = NULL;
+    struct heddle_manifest_kernel *kernels = describe_kernels(compilation, &parameters, &data.text);
     const struct heddle_manifest_header header = {
         .globals_bytes = compilation->globals_bytes,
         .globals_alignment = compilation->globals_alignment,
@@ -101,16 +105,18 @@ void write_manifest(struct compilation *compilation)
         .segment_count = arrlen(data.segments),
         .relocation_count = arrlen(data.relocations),
         .text_bytes = arrlen(data.text),
+        .parameter_count = arrlen(parameters),
     };
     const char *path = compilation->request->output;
     FILE *file = fopen(path, "wb");
     bool written = file && put(file, &header, sizeof header, 1) && PUT_ARRAY(file, variables) &&
                    PUT_ARRAY(file, kernels) && PUT_ARRAY(file, data.segments) &&
-                   PUT_ARRAY(file, data.relocations) && PUT_ARRAY(file, data.text);
+                   PUT_ARRAY(file, data.relocations) && PUT_ARRAY(file, parameters) && PUT_ARRAY(file, data.text);
     if (!file || fclose(file) != 0 || !written)
         compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
     arrfree(variables);
     arrfree(kernels);
+    arrfree(parameters);
     arrfree(data.segments);
     arrfree(data.relocations);
     arrfree(data.text);

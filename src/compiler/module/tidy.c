@@ -2,6 +2,7 @@
  * symbols alive for a linker, and the source locations that clang hands to the OpenMP runtime. */
 #include <string.h>
 
+#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
@@ -45,11 +46,12 @@ static void expand_variadics(struct compilation *compilation)
     LLVMValueRef print = LLVMGetNamedFunction(compilation->module, "printf");
     if (!print || !LLVMIsDeclaration(print))
         return;
-    LLVMValueRef packed = LLVMGetNamedFunction(compilation->module, "vprintf");
+    const char *name = is_opencl(compilation) ? OPENCL_PRINTF : "vprintf";
+    LLVMValueRef packed = LLVMGetNamedFunction(compilation->module, name);
     if (packed)
         LLVMReplaceAllUsesWith(print, packed);
     else
-        set_name(print, "vprintf");
+        set_name(print, name);
 }
 
 void tidy_module(struct compilation *compilation)

@@ -24,7 +24,7 @@ static bool is_reduction_callback(LLVMValueRef function)
 
 static bool reveals_team(LLVMValueRef function)
 {
-    static const char *const runtime[] = {"__kmpc_", "omp_", "ompx_", "llvm_omp_", "llvm.nvvm."};
+    static const char *const runtime[] = {"__kmpc_", "omp_", "ompx_", "llvm_omp_", "llvm.nvvm.", "__ockl_"};
     static const char *const harmless[] = {
         "__kmpc_for_static_",       "__kmpc_dispatch_",
         "__kmpc_global_thread_num", "__kmpc_nvptx_parallel_reduce",

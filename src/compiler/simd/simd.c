@@ -18,7 +18,7 @@ static const char inline_and_optimize[] =
     "loop-mssa(loop-rotate,licm),simplifycfg," COMBINE
     ",loop(loop-deletion,loop-unroll-full),sroa,gvn,sccp," COMBINE
     ",memcpyopt,dse,adce,simplifycfg),globaldce";
-static const char tidy_region[] = "scalarizer<load-store>,early-cse," COMBINE ",simplifycfg";
+static const char tidy_region[] = "early-cse," COMBINE ",simplifycfg";
 static const char tidy_vector_code[] = "mem2reg,sccp,adce,simplifycfg";
 
 static void optimize_thread_code(struct compilation *compilation)
@@ -40,6 +40,9 @@ static struct plan make_plan(struct compilation *compilation, LLVMValueRef regio
 {
     LLVMValueRef code = clone_reachable_code(region, "heddle.placed");
     struct geometry geometry = place_threads(compilation, code, one_lane);
+    /* One thread at a time can use its vector types as they are. */
+    if (geometry.lanes > 1)
+        run_llvm_passes(compilation, code, "scalarizer<load-store>");
     place_private_memory(compilation, code, &geometry, frame);
     run_llvm_passes(compilation, code, tidy_region);
     checkpoint(compilation, "simd-place");

@@ -38,6 +38,11 @@ uint32_t __heddle_launch_flags(void)
     return BLOCK_WORD(flags);
 }
 
+EXPANDED uint64_t __heddle_range_field(uint64_t offset)
+{
+    return __heddle_block_long(offsetof(struct heddle_block, range) + offset);
+}
+
 int __heddle_device_number(void)
 {
     return (int)BLOCK_WORD(device_number);

@@ -8,6 +8,7 @@
 
 /* Fields of the running struct heddle_block. Unlike loads, these calls can be moved and repeated freely. */
 CONSTANT uint32_t __heddle_block_word(uint64_t offset);
+CONSTANT uint64_t __heddle_block_long(uint64_t offset);
 CONSTANT void *__heddle_block_pointer(uint64_t offset);
 #define BLOCK_WORD(field) __heddle_block_word(offsetof(struct heddle_block, field))
 #define BLOCK_POINTER(field) __heddle_block_pointer(offsetof(struct heddle_block, field))

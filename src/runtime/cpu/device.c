@@ -9,6 +9,7 @@
 #include <sys/param.h>
 
 #include "base/log.h"
+#include "runtime/compiler.h"
 #include "runtime/cpu/launch.h"
 #include "runtime/cpu/memory.h"
 
@@ -75,16 +76,26 @@ static struct cpu_code *open_object(const char *path, struct heddle_error *error
 }
 
 static struct device_code *load_code(struct heddle_device *device, const struct bitcode *bitcode,
-                                     const struct heddle_kernel_info *kernel, const uint32_t *block,
+                                     const struct heddle_kernel_info *kernel, const struct specialization *specialization,
                                      struct heddle_error *error)
 {
+    const uint32_t *block = specialization->block;
     char shape[sizeof "4294967295," * 3] = "any shape";
-    if (block)
+    if (block[0])
         snprintf(shape, sizeof shape, "%" PRIu32 ",%" PRIu32 ",%" PRIu32, block[0], block[1], block[2]);
     const struct heddle_device_info *info = &device->info;
-    const char *const options[] = {"kernel",     "--name", kernel->name, "--engine",
-                                   info->engine, "--isa",  info->isa,    block ? "--block" : NULL,
-                                   shape,        NULL};
+    const char *options[COMPILER_MAX_OPTIONS] = {"kernel", "--name", kernel->name, "--engine", info->engine, "--isa", info->isa};
+    const char **next = options;
+    while (*next)
+        next++;
+    if (block[0]) {
+        *next++ = "--block";
+        *next++ = shape;
+    }
+    if (specialization->range != HEDDLE_RANGE_NONE) {
+        *next++ = "--range";
+        *next = specialization->range == HEDDLE_RANGE_SMALL ? "small" : "any";
+    }
     struct cache_request request = {info->cache_directory, bitcode, options, info->name, "so"};
     struct cache_entry entry;
     if (!cache_fetch(&request, &entry, error))
@@ -122,6 +133,8 @@ static bool launch_code(struct heddle_device *device, const struct device_code *
         .device_number = device->number,
         .device_count = heddle_device_count(),
     };
+    if (launch->range)
+        model.range = *launch->range;
     return cpu_launch(cpu->pool, ((const struct cpu_code *)code)->descriptor, &model, error);
 }
 

@@ -23,6 +23,7 @@ struct conversion {
     char flags[sizeof flag_letters];
     int width;
     int precision; /* negative if there is none */
+    unsigned elements; /* of an OpenCL vector; else 0 */
     size_t integer_bytes;
     char letter;
 };
@@ -62,7 +63,7 @@ static size_t parse_length(struct printer *printer)
     static const struct {
         const char *text;
         size_t bytes;
-    } lengths[] = {{"hh", 1}, {"h", 2}, {"ll", 8}, {"l", 8}, {"j", 8},
+    } lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"j", 8},
                    {"z", 8},  {"t", 8}, {"L", 8},  {"q", 8}};
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
         if (skip(printer, lengths[i].text))
@@ -78,6 +79,8 @@ static struct conversion parse_conversion(struct printer *printer)
             conversion.flags[strlen(conversion.flags)] = *printer->format;
     conversion.width = parse_amount(printer);
     conversion.precision = skip(printer, ".") ? parse_amount(printer) : -1;
+    if (*printer->format == 'v' && isdigit((unsigned char)printer->format[1]) && skip(printer, "v"))
+        conversion.elements = (unsigned)parse_amount(printer);
     conversion.integer_bytes = parse_length(printer);
     conversion.letter = *printer->format;
     if (conversion.letter)
@@ -134,6 +137,34 @@ static int print_conversion(struct printer *printer, const struct conversion *co
     return print_text(printer, start);
 }
 
+/* A vector's elements are not promoted. One of three takes the room of four. */
+static int print_vector(struct printer *printer, const struct conversion *conversion, const char *start)
+{
+    enum { MAX_ELEMENTS = 16 };
+    size_t bytes = conversion->integer_bytes, room = conversion->elements + (conversion->elements == 3);
+    bool is_real = strchr("fFeEgGaA", conversion->letter);
+    if (!conversion->letter || room > MAX_ELEMENTS || !powerof2(room) || (is_real ? bytes < sizeof(float) : !strchr("diouxX", conversion->letter)))
+        return print_text(printer, start);
+    char vector[sizeof(double[MAX_ELEMENTS])] = {0};
+    take_argument(printer, vector, room * bytes);
+    int printed = 0;
+    for (unsigned i = 0; i < conversion->elements; i++) {
+        union {
+            float narrow;
+            double wide;
+        } element = {.wide = 0};
+        memcpy(&element, vector + i * bytes, bytes);
+        if (is_real && bytes == sizeof(float))
+            element.wide = element.narrow;
+        struct printer single = {.stream = printer->stream, .arguments = (const char *)&element};
+        int length = i > 0 && fputc(',', printer->stream) == EOF ? -1 : print_conversion(&single, conversion, start);
+        if (length < 0)
+            return -1;
+        printed += length + (i > 0);
+    }
+    return printed;
+}
+
 static int print_piece(struct printer *printer)
 {
     const char *start = printer->format;
@@ -142,7 +173,7 @@ static int print_piece(struct printer *printer)
         return print_text(printer, start);
     }
     struct conversion conversion = parse_conversion(printer);
-    return print_conversion(printer, &conversion, start);
+    return conversion.elements ? print_vector(printer, &conversion, start) : print_conversion(printer, &conversion, start);
 }
 
 int print_packed(FILE *stream, const char *format, const void *arguments)

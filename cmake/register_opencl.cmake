@@ -1,0 +1,10 @@
+# Runs at installation. The loader looks only in /etc, which an installation elsewhere must leave alone.
+cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX NORMALIZE OUTPUT_VARIABLE prefix)
+string(REGEX REPLACE "/$" "" prefix "${prefix}")
+set(vendors "${prefix}/etc/OpenCL/vendors")
+if(prefix MATCHES "^/usr(/local)?$" OR prefix MATCHES "^/opt/")
+  set(vendors /etc/OpenCL/vendors)
+endif()
+message(STATUS "Registering the OpenCL driver in $ENV{DESTDIR}${vendors}")
+file(WRITE "$ENV{DESTDIR}${vendors}/heddle.icd" "${prefix}/lib/heddle/libheddle-opencl.so\n")
+list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${vendors}/heddle.icd")

@@ -1,0 +1,197 @@
+#include "compiler/opencl/signatures.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
+
+enum { GLOBAL_ADDRESS_SPACE = 1, CONSTANT_ADDRESS_SPACE = 4 };
+
+bool is_opencl(const struct compilation *compilation)
+{
+    return LLVMGetNamedMetadataNumOperands(compilation->module, "opencl.ocl.version") > 0;
+}
+
+uint64_t add_string(char **text, const char *string, size_t length)
+{
+    uint64_t offset = arrlen(*text);
+    if (length)
+        memcpy(arraddnptr(*text, length), string, length);
+    arrput(*text, '\0');
+    return offset;
+}
+
+static LLVMTypeRef value_type(LLVMValueRef kernel, unsigned parameter)
+{
+    LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(
+        kernel, parameter + 1, LLVMGetEnumAttributeKindForName("byval", strlen("byval")));
+    return by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, parameter));
+}
+
+bool is_passed_by_address(const struct compilation *compilation, LLVMValueRef kernel, unsigned parameter)
+{
+    return has_attribute(kernel, parameter + 1, "byval") ||
+           LLVMABISizeOfType(compilation->layout, value_type(kernel, parameter)) > sizeof(uint64_t);
+}
+
+/* Item `index` of the kernel's metadata of this name, or null. */
+static LLVMValueRef annotation(LLVMValueRef kernel, const char *name, unsigned index)
+{
+    LLVMContextRef context = LLVMGetValueContext(kernel);
+    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    LLVMValueRef item = NULL;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind && index < LLVMGetMDNodeNumOperands(node))
+            item = LLVMGetOperand(node, index);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return item;
+}
+
+static uint64_t add_annotation(char **text, LLVMValueRef kernel, const char *name, unsigned index)
+{
+    LLVMValueRef item = annotation(kernel, name, index);
+    unsigned length = 0;
+    const char *string = item ? LLVMGetMDString(item, &length) : NULL;
+    return add_string(text, string, length);
+}
+
+static enum heddle_parameter_space space_of(LLVMValueRef parameter)
+{
+    LLVMTypeRef type = LLVMTypeOf(parameter);
+    switch (LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : 0) {
+    case GLOBAL_ADDRESS_SPACE:
+        return HEDDLE_PARAMETER_GLOBAL;
+    case SHARED_ADDRESS_SPACE:
+        return HEDDLE_PARAMETER_SHARED;
+    case CONSTANT_ADDRESS_SPACE:
+        return HEDDLE_PARAMETER_CONSTANT;
+    default:
+        return HEDDLE_PARAMETER_VALUE;
+    }
+}
+
+static struct heddle_manifest_parameter describe_parameter(const struct compilation *compilation,
+                                                           LLVMValueRef kernel, unsigned index, char **text)
+{
+    struct heddle_manifest_parameter parameter = {
+        .bytes = LLVMABISizeOfType(compilation->layout, value_type(kernel, index)),
+        .space = space_of(LLVMGetParam(kernel, index)),
+        .is_by_address = is_passed_by_address(compilation, kernel, index),
+    };
+    parameter.name = add_annotation(text, kernel, "kernel_arg_name", index);
+    parameter.type = add_annotation(text, kernel, "kernel_arg_type", index);
+    parameter.qualifiers = add_annotation(text, kernel, "kernel_arg_type_qual", index);
+    return parameter;
+}
+
+static void print_size_attribute(FILE *stream, LLVMValueRef kernel, const char *name, uint32_t size[3])
+{
+    for (unsigned axis = 0; axis < 3; axis++) {
+        LLVMValueRef item = annotation(kernel, name, axis);
+        size[axis] = item ? (uint32_t)LLVMConstIntGetZExtValue(item) : 0;
+    }
+    if (size[0])
+        fprintf(stream, " %s(%u,%u,%u)", name, size[0], size[1], size[2]);
+}
+
+static void print_type_hint(FILE *stream, LLVMValueRef kernel)
+{
+    static const char name[] = "vec_type_hint", *const integers[] = {"char", "short", "int", "long"};
+    LLVMValueRef sample = annotation(kernel, name, 0);
+    if (!sample)
+        return;
+    LLVMTypeRef type = LLVMTypeOf(sample);
+    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    LLVMTypeRef element = is_vector ? LLVMGetElementType(type) : type;
+    char *real = LLVMPrintTypeToString(element);
+    if (LLVMGetTypeKind(element) == LLVMIntegerTypeKind)
+        fprintf(stream, " %s(%s%s", name, LLVMIsNull(annotation(kernel, name, 1)) ? "u" : "",
+                integers[__builtin_ctz(LLVMGetIntTypeWidth(element) / 8) % COUNT_OF(integers)]);
+    else
+        fprintf(stream, " %s(%s", name, real);
+    fprintf(stream, "%.0u)", is_vector ? LLVMGetVectorSize(type) : 0);
+    LLVMDisposeMessage(real);
+}
+
+static void describe_attributes(LLVMValueRef kernel, struct heddle_manifest_kernel *entry, char **text)
+{
+    char attributes[256] = "";
+    FILE *stream = fmemopen(attributes, sizeof attributes, "w");
+    if (!stream)
+        compiler_fail("the compiler has run out of memory.");
+    print_size_attribute(stream, kernel, "reqd_work_group_size", entry->required_block);
+    print_size_attribute(stream, kernel, "work_group_size_hint", (uint32_t[3]){0});
+    print_type_hint(stream, kernel);
+    fclose(stream);
+    const char *first = attributes + (*attributes == ' ');
+    entry->attributes = add_string(text, first, strlen(first));
+}
+
+static bool tells_of_groups(LLVMValueRef function)
+{
+    static const char *const words[] = {"local", "group", "barrier", "__ockl_", "ompx_", "llvm.nvvm."};
+    for (size_t i = 0; LLVMIsDeclaration(function) && i < COUNT_OF(words); i++)
+        if (strstr(name_of(function), words[i]))
+            return true;
+    return false;
+}
+
+static void add_shared_variables(function_set *variables, LLVMValueRef value)
+{
+    if (LLVMIsAGlobalVariable(value) && is_shared_variable(value))
+        set_add(variables, value);
+    for (int i = 0; LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value) && i < LLVMGetNumOperands(value); i++)
+        add_shared_variables(variables, LLVMGetOperand(value, i));
+}
+
+static void survey_code(const struct compilation *compilation, LLVMValueRef kernel,
+                        struct heddle_manifest_kernel *entry)
+{
+    function_set reached = NULL, variables = NULL;
+    set_add(&reached, kernel);
+    add_callees(&reached, NULL);
+    bool sees_groups = false;
+    for (ptrdiff_t f = 0; f < hmlen(reached); f++) {
+        sees_groups |= tells_of_groups(reached[f].key);
+        entry->flags |= strcmp(name_of(reached[f].key), OPENCL_PRINTF) == 0 ? HEDDLE_KERNEL_PRINTS : 0;
+        for_each_instruction_in (instruction, reached[f].key) {
+            LLVMTypeRef local = LLVMIsAAllocaInst(instruction) ? LLVMGetAllocatedType(instruction) : NULL;
+            /* Scalars end up in registers. */
+            if (local && (LLVMGetTypeKind(local) == LLVMArrayTypeKind || LLVMGetTypeKind(local) == LLVMStructTypeKind))
+                entry->private_bytes += LLVMABISizeOfType(compilation->layout, local);
+            for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+                add_shared_variables(&variables, LLVMGetOperand(instruction, i));
+                sees_groups |= LLVMIsAInlineAsm(LLVMGetOperand(instruction, i)) != NULL;
+            }
+        }
+    }
+    for (ptrdiff_t i = 0; i < hmlen(variables); i++)
+        entry->shared_bytes += LLVMABISizeOfType(compilation->layout, LLVMGlobalGetValueType(variables[i].key));
+    entry->flags |= sees_groups || variables ? HEDDLE_KERNEL_SEES_GROUPS : 0;
+    hmfree(reached);
+    hmfree(variables);
+}
+
+void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef kernel,
+                            struct heddle_manifest_kernel *entry, struct heddle_manifest_parameter **parameters,
+                            char **text)
+{
+    const char *uniform = text_attribute(kernel, "uniform-work-group-size");
+    entry->flags = HEDDLE_KERNEL_OPENCL;
+    if (uniform && strcmp(uniform, "false") != 0)
+        entry->flags |= HEDDLE_KERNEL_NEEDS_WHOLE_GROUPS;
+    entry->first_parameter = arrlen(*parameters);
+    for (unsigned i = 0; i < entry->parameter_count; i++) {
+        arrput(*parameters, describe_parameter(compilation, kernel, i, text));
+        if (arrlast(*parameters).space == HEDDLE_PARAMETER_SHARED)
+            entry->flags |= HEDDLE_KERNEL_SEES_GROUPS;
+    }
+    describe_attributes(kernel, entry, text);
+    survey_code(compilation, kernel, entry);
+}

@@ -1,0 +1,223 @@
+/* What the device says of itself. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "opencl/event.h"
+#include "opencl/platform.h"
+
+#define FLOATING_POINT \
+    (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF)
+#define ATOMICS                                                                                        \
+    (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST | \
+     CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
+
+#define NUMBER(name, type, value) {CL_DEVICE_##name, sizeof(type), value}
+#define VECTOR_WIDTH(type, value) \
+    NUMBER(PREFERRED_VECTOR_WIDTH_##type, cl_uint, value), NUMBER(NATIVE_VECTOR_WIDTH_##type, cl_uint, value)
+#define EMPTY_LIST(name) {CL_DEVICE_##name, 0, 0}
+
+static const struct number {
+    cl_device_info name;
+    uint32_t bytes;
+    uint64_t value;
+} numbers[] = {
+    NUMBER(NUMERIC_VERSION, cl_version, OPENCL_3_0),
+    NUMBER(AVAILABLE, cl_bool, CL_TRUE),
+    NUMBER(COMPILER_AVAILABLE, cl_bool, CL_TRUE),
+    NUMBER(LINKER_AVAILABLE, cl_bool, CL_TRUE),
+    NUMBER(REFERENCE_COUNT, cl_uint, 1),
+    NUMBER(ADDRESS_BITS, cl_uint, 64),
+    NUMBER(ENDIAN_LITTLE, cl_bool, CL_TRUE),
+    NUMBER(ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
+    NUMBER(EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL),
+    NUMBER(QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, QUEUE_PROPERTIES),
+    NUMBER(PROFILING_TIMER_RESOLUTION, size_t, 1),
+    NUMBER(PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
+    NUMBER(MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
+    NUMBER(NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+    NUMBER(WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+    NUMBER(GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+    NUMBER(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
+    NUMBER(SINGLE_FP_CONFIG, cl_device_fp_config, FLOATING_POINT | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+    NUMBER(DOUBLE_FP_CONFIG, cl_device_fp_config, FLOATING_POINT),
+    NUMBER(HALF_FP_CONFIG, cl_device_fp_config, 0),
+    NUMBER(ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ATOMICS),
+    NUMBER(ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities, ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+    NUMBER(PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
+    NUMBER(PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    NUMBER(PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+
+    /* The lanes are work-items, so scalar code is best. */
+    VECTOR_WIDTH(CHAR, 1),
+    VECTOR_WIDTH(SHORT, 1),
+    VECTOR_WIDTH(INT, 1),
+    VECTOR_WIDTH(LONG, 1),
+    VECTOR_WIDTH(FLOAT, 1),
+    VECTOR_WIDTH(DOUBLE, 1),
+    VECTOR_WIDTH(HALF, 0),
+
+    NUMBER(HOST_UNIFIED_MEMORY, cl_bool, CL_TRUE),
+    NUMBER(MEM_BASE_ADDR_ALIGN, cl_uint, 8 * BUFFER_ALIGNMENT),
+    NUMBER(MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, BUFFER_ALIGNMENT),
+    NUMBER(GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
+    NUMBER(GLOBAL_MEM_CACHELINE_SIZE, cl_uint, 64),
+    NUMBER(LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_GLOBAL),
+    /* Nothing enforces these four. Programs size their data by them. */
+    NUMBER(MAX_PARAMETER_SIZE, size_t, 4096),
+    NUMBER(MAX_CONSTANT_ARGS, cl_uint, 512),
+    NUMBER(MAX_CONSTANT_BUFFER_SIZE, cl_ulong, 1 << 20),
+    NUMBER(PRINTF_BUFFER_SIZE, size_t, 16 << 20),
+
+    /* What the device lacks. */
+    NUMBER(IMAGE_SUPPORT, cl_bool, CL_FALSE),
+    NUMBER(MAX_READ_IMAGE_ARGS, cl_uint, 0),
+    NUMBER(MAX_WRITE_IMAGE_ARGS, cl_uint, 0),
+    NUMBER(MAX_READ_WRITE_IMAGE_ARGS, cl_uint, 0),
+    NUMBER(IMAGE2D_MAX_WIDTH, size_t, 0),
+    NUMBER(IMAGE2D_MAX_HEIGHT, size_t, 0),
+    NUMBER(IMAGE3D_MAX_WIDTH, size_t, 0),
+    NUMBER(IMAGE3D_MAX_HEIGHT, size_t, 0),
+    NUMBER(IMAGE3D_MAX_DEPTH, size_t, 0),
+    NUMBER(IMAGE_MAX_BUFFER_SIZE, size_t, 0),
+    NUMBER(IMAGE_MAX_ARRAY_SIZE, size_t, 0),
+    NUMBER(IMAGE_PITCH_ALIGNMENT, cl_uint, 0),
+    NUMBER(IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 0),
+    NUMBER(MAX_SAMPLERS, cl_uint, 0),
+    NUMBER(PIPE_SUPPORT, cl_bool, CL_FALSE),
+    NUMBER(MAX_PIPE_ARGS, cl_uint, 0),
+    NUMBER(PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
+    NUMBER(PIPE_MAX_PACKET_SIZE, cl_uint, 0),
+    NUMBER(SVM_CAPABILITIES, cl_device_svm_capabilities, 0),
+    NUMBER(DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
+    NUMBER(QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
+    NUMBER(QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
+    NUMBER(QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
+    NUMBER(MAX_ON_DEVICE_QUEUES, cl_uint, 0),
+    NUMBER(MAX_ON_DEVICE_EVENTS, cl_uint, 0),
+    NUMBER(PARENT_DEVICE, cl_device_id, 0),
+    NUMBER(PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
+    NUMBER(PARTITION_PROPERTIES, cl_device_partition_property, 0),
+    NUMBER(PARTITION_AFFINITY_DOMAIN, cl_device_affinity_domain, 0),
+    NUMBER(PARTITION_TYPE, cl_device_partition_property, 0),
+    EMPTY_LIST(ILS_WITH_VERSION),
+    EMPTY_LIST(BUILT_IN_KERNELS_WITH_VERSION),
+};
+
+static const struct {
+    cl_device_info name;
+    const char *text;
+} texts[] = {
+    {CL_DEVICE_VENDOR, "Heddle"},
+    {CL_DEVICE_PROFILE, "FULL_PROFILE"},
+    {CL_DEVICE_VERSION, PLATFORM_VERSION},
+    {CL_DRIVER_VERSION, HEDDLE_VERSION},
+    /* The newest version with no optional features, as the specification asks. */
+    {CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Heddle"},
+    /* The form that says that it has passed none. */
+    {CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"},
+    {CL_DEVICE_IL_VERSION, ""},
+    {CL_DEVICE_BUILT_IN_KERNELS, ""},
+};
+
+static cl_uint clock_megahertz(void)
+{
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    char line[256];
+    cl_uint megahertz = 0;
+    while (file && !megahertz && fgets(line, sizeof line, file))
+        if (strncmp(line, "cpu MHz", strlen("cpu MHz")) == 0)
+            megahertz = (cl_uint)strtoul(line + strcspn(line, "0123456789"), NULL, 10);
+    if (file)
+        fclose(file);
+    return megahertz;
+}
+
+static cl_int answer_limit(struct question question, cl_device_info name)
+{
+    enum { PCI_VENDOR_AMD = 0x1022, PCI_VENDOR_INTEL = 0x8086 };
+    const struct heddle_device_info *limits = device_limits();
+    const size_t sizes[] = {limits->max_block[0], limits->max_block[1], limits->max_block[2]};
+    switch (name) {
+    case CL_DEVICE_NAME:
+        return answer_text(question, limits->name);
+    case CL_DEVICE_VENDOR_ID:
+        return ANSWER(question, cl_uint, __builtin_cpu_is("amd") ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+        return ANSWER(question, cl_uint, clock_megahertz());
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return ANSWER(question, cl_uint, limits->workers);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        return answer(question, sizes, sizeof sizes);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+        return ANSWER(question, size_t, limits->max_block_threads);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return ANSWER(question, size_t, limits->warp_size);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+        return ANSWER(question, cl_uint, limits->max_block_threads / limits->warp_size);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+        return ANSWER(question, cl_ulong, limits->max_shared_bytes);
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+        return ANSWER(question, cl_ulong, limits->memory_bytes);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+        return ANSWER(question, cl_ulong, largest_buffer());
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+        return ANSWER(question, cl_ulong, (cl_ulong)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 0));
+    default:
+        return refuse_question(name);
+    }
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *bytes)
+{
+#define FEATURE(feature) {OPENCL_3_0, #feature},
+    static const cl_name_version features[] = {LANGUAGE_FEATURES(FEATURE)};
+    static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+                                                {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+                                                {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+                                                {OPENCL_3_0, "OpenCL C"}};
+    REQUIRE_DEVICE(device);
+    struct question question = {room, value, bytes};
+    /* The low bytes of a number come first. */
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (numbers[i].name == name)
+            return answer(question, &numbers[i].value, numbers[i].bytes);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (texts[i].name == name)
+            return answer_text(question, texts[i].text);
+    switch (name) {
+    case CL_DEVICE_TYPE:
+        return ANSWER(question, cl_device_type, device_type());
+    case CL_DEVICE_PLATFORM:
+        return ANSWER(question, cl_platform_id, &the_platform);
+    case CL_DEVICE_EXTENSIONS:
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return answer_extensions(question, name == CL_DEVICE_EXTENSIONS_WITH_VERSION);
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return answer(question, features, sizeof features);
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+        return answer(question, languages, sizeof languages);
+    default:
+        return answer_limit(question, name);
+    }
+}
+
+cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_time)
+{
+    REQUIRE_DEVICE(device);
+    REQUIRE(host_time, CL_INVALID_VALUE, "the place for the time is null.");
+    *host_time = nanoseconds_now();
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_time, cl_ulong *host_time)
+{
+    TRY(clGetHostTimer(device, device_time));
+    REQUIRE(host_time, CL_INVALID_VALUE, "the place for the time is null.");
+    *host_time = *device_time;
+    return CL_SUCCESS;
+}

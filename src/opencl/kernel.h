@@ -1,0 +1,26 @@
+#ifndef HEDDLE_OPENCL_KERNEL_H
+#define HEDDLE_OPENCL_KERNEL_H
+
+#include "opencl/program.h"
+
+struct argument {
+    bool is_set;
+    cl_mem buffer;       /* not retained, as OpenCL has it */
+    uint64_t value;      /* what fits in a slot, or the size of local memory */
+    size_t value_offset; /* among the kernel's values, if it is passed by address */
+};
+
+struct _cl_kernel {
+    struct object object;
+    cl_program program;
+    struct heddle_kernel *code;
+    const struct heddle_kernel_info *info;
+    struct argument *arguments;
+    char *values;
+    size_t value_bytes;
+};
+
+/* With the arguments as they are now, each rounded up to HEDDLE_VALUE_ALIGNMENT but the last. */
+uint64_t local_argument_bytes(cl_kernel kernel);
+
+#endif

@@ -1,0 +1,42 @@
+/* What all of the API's objects start with. */
+#ifndef HEDDLE_OPENCL_OBJECT_H
+#define HEDDLE_OPENCL_OBJECT_H
+
+#include <stdatomic.h>
+
+#include "opencl/api.h"
+
+enum kind { KIND_CONTEXT, KIND_QUEUE, KIND_BUFFER, KIND_PROGRAM, KIND_KERNEL, KIND_EVENT, KIND_COUNT };
+
+struct object {
+    const cl_icd_dispatch *dispatch; /* first, for the loader */
+    atomic_uint references;          /* the application's and other objects'; 0 once it is released */
+    enum kind kind;
+    void (*destroy)(void *object);
+    struct destructor_callback *_Atomic callbacks; /* newest first */
+    struct object *next_spare;
+};
+
+extern const cl_icd_dispatch dispatch_table;
+
+/* All zero but for its start, with one reference. Objects of one kind have one size. Null is a failure. */
+void *object_create(enum kind kind, size_t bytes, void (*destroy)(void *object));
+/* Safe for any value at all. */
+bool is_object(const void *handle, enum kind kind);
+/* Both take null too. */
+void *retain(void *object);
+void release(void *object);
+
+/* The function takes the handle and the data. */
+cl_int add_destructor_callback(void *object, void (*function)(void), void *data);
+
+#define REQUIRE_OBJECT(handle, kind, code, what) \
+    REQUIRE(is_object(handle, kind), code, "%p is no " what ", or has been released.", (const void *)(handle))
+#define REQUIRE_CONTEXT(handle) REQUIRE_OBJECT(handle, KIND_CONTEXT, CL_INVALID_CONTEXT, "context")
+#define REQUIRE_QUEUE(handle) REQUIRE_OBJECT(handle, KIND_QUEUE, CL_INVALID_COMMAND_QUEUE, "command queue")
+#define REQUIRE_BUFFER(handle) REQUIRE_OBJECT(handle, KIND_BUFFER, CL_INVALID_MEM_OBJECT, "buffer")
+#define REQUIRE_PROGRAM(handle) REQUIRE_OBJECT(handle, KIND_PROGRAM, CL_INVALID_PROGRAM, "program")
+#define REQUIRE_KERNEL(handle) REQUIRE_OBJECT(handle, KIND_KERNEL, CL_INVALID_KERNEL, "kernel")
+#define REQUIRE_EVENT(handle) REQUIRE_OBJECT(handle, KIND_EVENT, CL_INVALID_EVENT, "event")
+
+#endif

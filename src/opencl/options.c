@@ -1,0 +1,151 @@
+/* Build options. Only those that OpenCL defines reach clang, which has others that write files and load code. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/platform.h"
+#include "opencl/program.h"
+
+#define ENABLED(name) ",+" #name
+#define DEFINED(name) "-D" #name "=1",
+
+static const char *const own_words[] = {
+    "-x", "cl", "--target=nvptx64-nvidia-cuda", "-march=sm_80", "--cuda-feature=+ptx80", "--cuda-path=/nonexistent",
+    "-nogpulib", "-c", "-emit-llvm", "-fno-crash-diagnostics", "-cl-std=CL1.2", "-cl-kernel-arg-info",
+    /* Kernels are optimized at their first launch, but this gives them type information and inline functions. */
+    "-O2", "-Xclang", "-disable-llvm-passes",
+    "-gline-tables-only", "-fdebug-compilation-dir=.",
+    /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma) */
+    "-Xclang", "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED),
+    LIBRARY_EXTENSIONS(DEFINED) "-D__OPENCL_VERSION__=300",
+    /* Programs take these to mean that they may use CUDA or PTX. */
+    "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__",
+};
+
+static const char *const passed_on[] = {
+    "-w", "-Werror", "-cl-single-precision-constant", "-cl-mad-enable", "-cl-no-signed-zeros",
+    "-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math", "-cl-uniform-work-group-size",
+    "-cl-std=CL1.0", "-cl-std=CL1.1", "-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0",
+};
+
+/* Hints, and what holds anyway. */
+static const char *const ignored[] = {
+    "-g", "-cl-opt-disable", "-cl-denorms-are-zero", "-cl-strict-aliasing", "-cl-kernel-arg-info",
+    "-cl-no-subgroup-ifp", "-cl-fp32-correctly-rounded-divide-sqrt", "-O0", "-O1", "-O2", "-O3",
+};
+
+static const char *const linker_hints[] = {
+    "-cl-denorms-are-zero", "-cl-no-signed-zeros", "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
+    "-cl-finite-math-only", "-cl-fast-relaxed-math", "-cl-no-subgroup-ifp",
+};
+
+#define IS_AMONG(word, list) is_among(word, list, COUNT_OF(list))
+
+static bool is_among(const char *word, const char *const *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(word, list[i]) == 0)
+            return true;
+    return false;
+}
+
+struct splitter {
+    const char *rest;
+    char *room; /* for the words, which are never longer than the text */
+    char open_quote;
+};
+
+static bool is_space(char letter)
+{
+    return isspace((unsigned char)letter);
+}
+
+/* Appends the next word, unquoted as a shell would, but with nothing expanded. False at the end of the text. */
+static bool append_word(struct splitter *splitter)
+{
+    const char *at = splitter->rest;
+    while (is_space(*at))
+        at++;
+    if (!*at)
+        return false;
+    for (; *at && (splitter->open_quote || !is_space(*at)); at++) {
+        if (*at == '\\' && splitter->open_quote != '\'' && at[1] && strchr("\\\"' ", at[1]))
+            *splitter->room++ = *++at;
+        else if (*at == splitter->open_quote)
+            splitter->open_quote = 0;
+        else if (!splitter->open_quote && (*at == '"' || *at == '\''))
+            splitter->open_quote = *at;
+        else
+            *splitter->room++ = *at;
+    }
+    splitter->rest = at;
+    *splitter->room = '\0';
+    return true;
+}
+
+static bool takes_value(const char *word)
+{
+    return word[0] == '-' && word[1] && strchr("DUI", word[1]);
+}
+
+/* An option and its value make one word, so that clang cannot take the value for anything else. */
+static char *next_word(struct splitter *splitter)
+{
+    char *word = splitter->room;
+    if (!append_word(splitter))
+        return NULL;
+    if (takes_value(word) && !word[2])
+        append_word(splitter);
+    splitter->room++;
+    return word;
+}
+
+bool parse_compiler_options(const char *text, struct compiler_options *options, struct heddle_error *problem)
+{
+    size_t length = strlen(text), count = COUNT_OF(own_words);
+    options->text = malloc(length + 1);
+    options->words = calloc(count + length + 1, sizeof *options->words);
+    if (!options->text || !options->words)
+        return heddle_out_of_memory(problem);
+    memcpy(options->words, own_words, sizeof own_words);
+    struct splitter splitter = {text, options->text, 0};
+    for (const char *word; (word = next_word(&splitter));) {
+        if (splitter.open_quote)
+            return heddle_fail(problem, "the option '%s' lacks a closing %c.", word, splitter.open_quote);
+        if (takes_value(word) && !word[2])
+            return heddle_fail(problem, "the option %s needs a value.", word);
+        if (takes_value(word) || IS_AMONG(word, passed_on))
+            options->words[count++] = word;
+        else if (!IS_AMONG(word, ignored))
+            return heddle_fail(problem, "'%s' is no option of OpenCL's compiler.", word);
+    }
+    return true;
+}
+
+void compiler_options_free(struct compiler_options *options)
+{
+    free(options->words);
+    free(options->text);
+}
+
+bool parse_linker_options(const char *text, bool *makes_library, struct heddle_error *problem)
+{
+    char *room = malloc(strlen(text) + 1);
+    if (!room)
+        return heddle_out_of_memory(problem);
+    struct splitter splitter = {text, room, 0};
+    bool is_valid = true, passes_options_on = false;
+    *makes_library = false;
+    for (const char *word; is_valid && (word = next_word(&splitter));) {
+        if (strcmp(word, "-create-library") == 0)
+            *makes_library = true;
+        else if (strcmp(word, "-enable-link-options") == 0)
+            passes_options_on = true;
+        else if (!IS_AMONG(word, linker_hints))
+            is_valid = heddle_fail(problem, "'%s' is no option of OpenCL's linker.", word);
+    }
+    free(room);
+    if (is_valid && passes_options_on && !*makes_library)
+        return heddle_fail(problem, "-enable-link-options needs -create-library.");
+    return is_valid;
+}

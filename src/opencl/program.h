@@ -1,0 +1,51 @@
+/* Programs. Whatever their binary type, their code is clang's bitcode, before any of Heddle's passes. */
+#ifndef HEDDLE_OPENCL_PROGRAM_H
+#define HEDDLE_OPENCL_PROGRAM_H
+
+#include <pthread.h>
+
+#include "opencl/context.h"
+
+/* What a build makes, all from malloc. */
+struct build {
+    cl_build_status status;
+    cl_program_binary_type type;
+    char *options, *log;
+    char *bitcode;
+    size_t bytes;
+    struct heddle_module *module; /* of an executable that has been built */
+};
+
+struct _cl_program {
+    struct object object;
+    cl_context context;
+    char *source;   /* null unless it was made from source */
+    bool is_linked; /* clLinkProgram made it */
+    pthread_mutex_t lock;
+    /* Locked. While there are kernels, the build stays as it is. */
+    struct build build;
+    unsigned kernel_count;
+};
+
+/* program.c */
+cl_program program_create(cl_context context);
+void build_free(struct build *build);
+/* Those that the source defines, in its order; null past the last. */
+struct heddle_kernel *kernel_in(struct heddle_module *module, size_t index);
+
+/* binary.c */
+size_t binary_size(const struct build *build);
+void binary_write(const struct build *build, unsigned char *binary);
+cl_int binary_read(const unsigned char *binary, size_t bytes, struct build *build);
+
+/* options.c: for each, `problem` tells the build log what is wrong. */
+struct compiler_options {
+    const char **words; /* clang's, up to a null */
+    char *text;         /* which they point into */
+};
+
+bool parse_compiler_options(const char *text, struct compiler_options *options, struct heddle_error *problem);
+void compiler_options_free(struct compiler_options *options);
+bool parse_linker_options(const char *text, bool *makes_library, struct heddle_error *problem);
+
+#endif

@@ -1,0 +1,165 @@
+#include "runtime/tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/log.h"
+
+enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL = 128 };
+
+/* A program that ignores SIGCHLD, or reaps every child, leaves waitpid no status to return. So a shell waits
+ * for the tool, and adds the status to what it printed. The arguments reach it as words, never as code.
+ */
+static const char reporting_script[] = "\"$0\" \"$@\"; printf '\\n%3d' $?";
+enum { STATUS_TEXT_BYTES = 4 };
+
+bool tool_identify(const char *path, struct tool_identity *identity, struct heddle_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return heddle_fail(error, "the compiler %s is missing (%s). Build or install Heddle again.", path,
+                           strerror(errno));
+    *identity = (struct tool_identity){status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    return true;
+}
+
+/* A sanitizer or profiler that was preloaded into the program is not meant for the compiler. */
+static char **environment_without_preloads(void)
+{
+    static const char preload[] = "LD_PRELOAD=";
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **kept = calloc(count + 1, sizeof *kept);
+    for (size_t from = 0, to = 0; kept && from < count; from++)
+        if (strncmp(environ[from], preload, strlen(preload)) != 0)
+            kept[to++] = environ[from];
+    return kept;
+}
+
+/* The child starts with default signal settings and none of the program's files. Returns an errno value. */
+static int spawn(const char *const *command, const char *input, int transcript, pid_t *child)
+{
+    char **environment = environment_without_preloads();
+    if (!environment)
+        return ENOMEM;
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, transcript, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, transcript, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input ? input : "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+
+    sigset_t all, none;
+    sigfillset(&all);
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+
+    int failure = posix_spawn(child, command[0], &files, &attributes, (char *const *)command, environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    free(environment);
+    return failure;
+}
+
+static bool read_outcome(int transcript, struct tool_outcome *outcome)
+{
+    off_t length = lseek(transcript, 0, SEEK_END);
+    *outcome = (struct tool_outcome){.status = -1, .printed = calloc(length < 0 ? 1 : length + 1, 1)};
+    if (!outcome->printed)
+        return false;
+    if (length < STATUS_TEXT_BYTES || pread(transcript, outcome->printed, length, 0) != length)
+        return true;
+    char *tail = outcome->printed + length - STATUS_TEXT_BYTES, *end;
+    long status = strtol(tail, &end, 10);
+    if (*tail == '\n' && !*end) {
+        outcome->status = (int)status;
+        *tail = '\0';
+    }
+    return true;
+}
+
+static bool has_run(const struct tool_outcome *outcome, struct heddle_error *error)
+{
+    if (*outcome->printed)
+        heddle_log("the compiler printed: %s", outcome->printed);
+    if (outcome->status == STATUS_CANNOT_RUN || outcome->status == STATUS_NOT_FOUND)
+        return heddle_fail(error, "the compiler does not start (%.*s). Build or install Heddle again.",
+                           (int)strcspn(outcome->printed, "\n"), outcome->printed);
+    if (outcome->status < 0 || outcome->status == STATUS_SIGNAL + SIGKILL)
+        return heddle_fail(error, "the compiler was killed. Check that the machine has memory to spare.");
+    return true;
+}
+
+void tool_describe_end(int status, char *text, size_t room)
+{
+    if (status > STATUS_SIGNAL)
+        snprintf(text, room, "%s", strsignal(status - STATUS_SIGNAL));
+    else
+        snprintf(text, room, "exit status %d", status);
+}
+
+static const char **command_for_shell(const char *const *command)
+{
+    enum { SHELL_WORDS = 3 };
+    struct heddle_error line = {"running"};
+    size_t count = 0;
+    for (; command[count]; count++)
+        heddle_fail(&line, "%s %s", line.message, command[count]);
+    heddle_log("%s", line.message);
+    const char **words = calloc(SHELL_WORDS + count + 1, sizeof *words);
+    if (words) {
+        memcpy(words, (const char *[]){"/bin/sh", "-c", reporting_script}, SHELL_WORDS * sizeof *words);
+        memcpy(words + SHELL_WORDS, command, count * sizeof *words);
+    }
+    return words;
+}
+
+/* Returns an errno value. */
+static int run_to_end(const char *const *words, const char *input, struct tool_outcome *outcome)
+{
+    /* Not a pipe, whose end would never come if another thread forked meanwhile. */
+    int transcript = memfd_create("heddle-compile", MFD_CLOEXEC);
+    if (transcript < 0)
+        return errno;
+    pid_t child = 0;
+    int failure = spawn(words, input, transcript, &child);
+    if (!failure) {
+        /* ECHILD, too, means that the child has ended. */
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        failure = read_outcome(transcript, outcome) ? 0 : ENOMEM;
+    }
+    close(transcript);
+    return failure;
+}
+
+bool tool_run(const char *const *command, const char *input, struct tool_outcome *outcome,
+              struct heddle_error *error)
+{
+    *outcome = (struct tool_outcome){0};
+    const char **words = command_for_shell(command);
+    int failure = words ? run_to_end(words, input, outcome) : ENOMEM;
+    free(words);
+    if (!outcome->printed)
+        return heddle_fail(error, "the system does not start the compiler (%s). Check the limits of ulimit.",
+                           strerror(failure));
+    if (has_run(outcome, error))
+        return true;
+    free(outcome->printed);
+    outcome->printed = NULL;
+    return false;
+}

@@ -1,0 +1,35 @@
+/* Runs other programs without disturbing the one that the runtime is part of. */
+#ifndef HEDDLE_RUNTIME_TOOL_H
+#define HEDDLE_RUNTIME_TOOL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+enum { TOOL_REFUSED = 1 };
+
+struct tool_outcome {
+    int status;    /* as a shell reports it; -1 if the shell did not live to */
+    char *printed; /* on both streams; from malloc */
+};
+
+/* A null ends the command. `input` is a file for standard input, or null. It fails unless the program ran and
+ * ended by itself, with whatever status, or crashed. */
+bool tool_run(const char *const *command, const char *input, struct tool_outcome *outcome,
+              struct heddle_error *error);
+
+/* "exit status 3", or the name of a signal. */
+void tool_describe_end(int status, char *text, size_t room);
+
+/* Changes whenever the program is rebuilt or replaced. */
+struct tool_identity {
+    uint64_t inode;
+    uint64_t bytes;
+    uint64_t modified_seconds;
+    uint64_t modified_nanoseconds;
+};
+
+bool tool_identify(const char *path, struct tool_identity *identity, struct heddle_error *error);
+
+#endif
