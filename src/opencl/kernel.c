@@ -144,6 +144,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
     const struct heddle_manifest_parameter *parameter = &info->parameters[index];
     const char *name = info->text + parameter->name;
     struct argument *argument = &kernel->arguments[index];
+    REQUIRE(strcmp(info->text + parameter->type, "sampler_t") != 0, CL_INVALID_SAMPLER, "the device has no samplers.");
     if (parameter->space == HEDDLE_PARAMETER_SHARED) {
         REQUIRE(!value, CL_INVALID_ARG_VALUE, "the argument %s of %s is local, and takes only a size.", name, info->name);
         REQUIRE(bytes > 0, CL_INVALID_ARG_SIZE, "the local argument %s of %s has a size of 0.", name, info->name);

@@ -84,3 +84,16 @@ function(heddle_program_test name source)
     heddle_run_test(${name}.${level} ${name}.${level} ${forwarded})
   endforeach()
 endfunction()
+
+# heddle_opencl_test(NAME TARGET ENGINE ...)
+#
+# Runs a plain OpenCL program under `heddle run` and each engine, as the test NAME.ENGINE.
+function(heddle_opencl_test name target)
+  target_link_libraries(${target} PRIVATE OpenCL m)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_TEST_PROGRAMS})
+  foreach(engine IN LISTS ARGN)
+    add_test(NAME ${name}.${engine} COMMAND heddle_cli run $<TARGET_FILE:${target}>)
+    set_tests_properties(${name}.${engine} PROPERTIES
+      ENVIRONMENT "HEDDLE_ENGINE=${engine};HEDDLE_CACHE_DIR=${HEDDLE_TEST_CACHE}" TIMEOUT ${HEDDLE_TEST_TIMEOUT})
+  endforeach()
+endfunction()

@@ -115,6 +115,14 @@ OLD_FUNCTIONS_IN(generic)
     UPDATE(space, type, type, fetch_min)  \
     UPDATE(space, type, type, fetch_max)
 
+/* For intptr_t and uintptr_t. */
+#define MIXED_UPDATES(space, type, operand) \
+    UPDATE(space, type, operand, fetch_and) \
+    UPDATE(space, type, operand, fetch_or) \
+    UPDATE(space, type, operand, fetch_xor) \
+    UPDATE(space, type, operand, fetch_min) \
+    UPDATE(space, type, operand, fetch_max)
+
 #define FUNCTIONS_IN(space)                                                                  \
     INTEGER_FUNCTIONS(space, int)                                                            \
     INTEGER_FUNCTIONS(space, uint)                                                           \
@@ -122,6 +130,8 @@ OLD_FUNCTIONS_IN(generic)
     INTEGER_FUNCTIONS(space, ulong)                                                          \
     MOVES(space, float, uint)                                                                \
     MOVES(space, double, ulong)                                                              \
+    MIXED_UPDATES(space, long, ulong) \
+    MIXED_UPDATES(space, ulong, long) \
     UPDATE(space, ulong, ptrdiff_t, fetch_add)                                               \
     UPDATE(space, ulong, ptrdiff_t, fetch_sub)                                               \
     THREE_FORMS(bool, flag_test_and_set, (volatile space atomic_flag * flag),                \
