@@ -4,9 +4,10 @@ CMAKE_FLAGS ?=
 KERNELS ?= 2000
 SEED ?= 1
 WORKLOADS ?=
+EXTENT ?= full
 PREFIX ?= /usr/local
 
-.PHONY: all install demo test fuzz bench lint format clean configure
+.PHONY: all install demo test outside-tests fuzz bench lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -24,6 +25,9 @@ demo: configure
 
 test: all
 	ctest --test-dir "$(BUILD)" --parallel "$$(nproc)" --output-on-failure --no-tests=error
+
+outside-tests: packages-outside all
+	tests/outside/run.sh "$(BUILD)" "$(EXTENT)"
 
 fuzz: configure
 	cmake --build "$(BUILD)" --target heddle_fuzz

@@ -17,11 +17,12 @@ struct workload {
     bool (*check)(const struct job *job); /* null if there is no output */
 };
 
-#define FOR_EACH_WORKLOAD(X)                                                                          \
-    X(sgemm)                                                                                          \
-    X(reduce)                                                                                         \
-    X(scan) X(bitonic) X(histogram) X(transpose) X(stencil) X(triad) X(spmv) X(nbody) X(blackscholes) \
-        X(mandelbrot) X(launch)
+#define FOR_EACH_WORKLOAD(X)                                                                                \
+    X(sgemm)                                                                                                \
+    X(reduce)                                                                                               \
+    X(scan)                                                                                                 \
+    X(bitonic) X(histogram) X(transpose) X(stencil) X(triad) X(spmv) X(nbody) X(blackscholes) X(mandelbrot) \
+        X(launch)
 
 #define DECLARE_WORKLOAD(name) extern const struct workload name##_workload;
 FOR_EACH_WORKLOAD(DECLARE_WORKLOAD)

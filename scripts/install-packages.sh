@@ -9,9 +9,10 @@ build)
         cmake ninja-build pkg-config)
     ;;
 bench) packages=(pocl-opencl-icd) ;;
-lint) packages=(clang-format-22 clang-tidy-22 shellcheck) ;;
+lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8) ;;
+outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests piglit) ;;
 *)
-    echo "usage: $0 build|bench|lint" >&2
+    echo "usage: $0 build|bench|lint|outside" >&2
     exit 2
     ;;
 esac

@@ -1,6 +1,6 @@
 #!/bin/bash
-# lint.sh format                 lays out all C and C++ code
-# lint.sh check BUILD            runs clang-format, shellcheck and clang-tidy on everything
+# lint.sh format                 lays out all C, C++ and OpenCL C code
+# lint.sh check BUILD            runs clang-format, shellcheck, flake8 and clang-tidy on everything
 # lint.sh tidy BUILD FILE        runs clang-tidy on one file, named from the top of the repository
 set -euo pipefail
 self=$(realpath "$0")
@@ -8,7 +8,7 @@ build=$(realpath "${2-.}")
 cd "$(dirname "$self")/.."
 
 code() {
-    find bench examples src tests -type f \( -name '*.c' -o -name '*.cpp' -o -name '*.h' \) -print0
+    find bench examples src tests -type f \( -name '*.c' -o -name '*.cpp' -o -name '*.h' -o -name '*.cl' -o -name '*.clh' \) -print0
 }
 
 # Device code and offloading programs are built by custom commands, which CMake's database leaves out.
@@ -16,6 +16,10 @@ tidy() {
     local file=$1 flags
     if grep -qF "\"file\": \"$PWD/$file\"" "$build/compile_commands.json"; then
         flags=(-p "$build")
+    elif [[ $file == *.cl ]]; then
+        flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent -nogpulib
+            -cl-std=CL3.0 -Xclang -cl-ext=+all -Dindex_t=int -Dcl_khr_subgroup_{ballot,shuffle,shuffle_relative}
+            -D__opencl_c_{atomic_order_seq_cst,atomic_scope_device,work_group_collective_functions})
     elif [[ $file == src/device/* ]]; then
         flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent
             -std=gnu23 -ffreestanding -I src)
@@ -33,7 +37,8 @@ tidy) tidy "$3" ;;
 check)
     code | xargs -0 clang-format-22 --dry-run --Werror
     find .ci/run scripts tests -type f \( -name '*.sh' -o -name run \) -print0 | xargs -0 shellcheck --external-sources
-    code | grep -zv '\.h$' | xargs -0 -n 1 -P "$(nproc)" "$self" tidy "$build"
+    flake8 --max-line-length=120 tests
+    code | grep -zvE '\.(h|clh)$' | xargs -0 -n 1 -P "$(nproc)" "$self" tidy "$build"
     ;;
 *)
     echo "usage: $0 format | check BUILD | tidy BUILD FILE" >&2

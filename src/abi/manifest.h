@@ -1,7 +1,8 @@
 /* A module's manifest: all that the runtime, which cannot read bitcode, has to know of a device image.
  *
- * The file is the header, then its variables, kernels, segments, relocations and parameters, then `text_bytes` of text.
- * A field marked "text" is an offset into that. Like kernel objects, manifests live only in the cache. */
+ * The file is the header, then its variables, kernels, segments, relocations and parameters, then
+ * `text_bytes` of text. A field marked "text" is an offset into that. Like kernel objects, manifests live
+ * only in the cache. */
 #ifndef HEDDLE_ABI_MANIFEST_H
 #define HEDDLE_ABI_MANIFEST_H
 
@@ -45,17 +46,17 @@ enum heddle_kernel_flag {
 };
 
 struct heddle_manifest_kernel {
-    uint64_t name;            /* text */
-    uint64_t location;        /* text: "file:line" with debug information, else "function:line" */
-    uint32_t mode;            /* heddle_kernel_mode */
-    uint32_t parameter_count; /* the hidden first one included */
-    uint32_t max_threads;     /* the bound that clang gave the kernel, or 0 */
-    uint32_t max_teams;       /* likewise */
-    uint32_t flags;           /* heddle_kernel_flag bits; the rest is of OpenCL kernels only */
+    uint64_t name;              /* text */
+    uint64_t location;          /* text: "file:line" with debug information, else "function:line" */
+    uint32_t mode;              /* heddle_kernel_mode */
+    uint32_t parameter_count;   /* the hidden first one included */
+    uint32_t max_threads;       /* the bound that clang gave the kernel, or 0 */
+    uint32_t max_teams;         /* likewise */
+    uint32_t flags;             /* heddle_kernel_flag bits; the rest is of OpenCL kernels only */
     uint32_t required_block[3]; /* or zeros */
-    uint64_t attributes;      /* text, as the source has them */
-    uint64_t shared_bytes;    /* of its own variables */
-    uint64_t private_bytes;   /* of its arrays and structs */
+    uint64_t attributes;        /* text, as the source has them */
+    uint64_t shared_bytes;      /* of its own variables */
+    uint64_t private_bytes;     /* of its arrays and structs */
     uint64_t first_parameter;
 };
 

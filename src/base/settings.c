@@ -100,8 +100,12 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
         !read_choice("HEDDLE_ROUND_TEAMS", switch_names, &round_teams, error) ||
         !read_choice("HEDDLE_LOG", switch_names, &log, error))
         return false;
-    *settings = (struct heddle_settings){
-        .engine = engine, .isa_cap = isa_cap, .backend = backend, .opencl_type = opencl_type, .round_teams = round_teams, .log = log};
+    *settings = (struct heddle_settings){.engine = engine,
+                                         .isa_cap = isa_cap,
+                                         .backend = backend,
+                                         .opencl_type = opencl_type,
+                                         .round_teams = round_teams,
+                                         .log = log};
     settings->cache_directory_was_named = value_of("HEDDLE_CACHE_DIR") != NULL;
     return read_threads(&settings->threads, error) && read_cache_directory(settings->cache_directory, error);
 }

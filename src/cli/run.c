@@ -20,12 +20,16 @@ int command_run(int count, char **arguments)
         return EXIT_USAGE;
     }
     struct heddle_error error;
-    char *driver = heddle_settings_get(&error) ? heddle_format(&error, "%s/libheddle-opencl.so", private_folder()) : NULL;
+    char *driver = heddle_settings_get(&error)
+                       ? heddle_format(&error, "%s/libheddle-opencl.so", private_folder())
+                       : NULL;
     if (!driver)
         heddle_die("%s", error.message);
     if (access(driver, R_OK) != 0)
-        heddle_die("the OpenCL driver %s is missing (%s). Build or install Heddle again.", driver, strerror(errno));
-    /* ocl-icd takes a library for its vendors. Khronos's loader finds no vendors there, and takes the file names. */
+        heddle_die("the OpenCL driver %s is missing (%s). Build or install Heddle again.", driver,
+                   strerror(errno));
+    /* ocl-icd takes a library for its vendors. Khronos's loader finds no vendors there, and takes the file
+     * names. */
     setenv("OCL_ICD_VENDORS", driver, true);
     setenv("OCL_ICD_FILENAMES", driver, true);
     free(driver);
@@ -37,6 +41,7 @@ int command_run(int count, char **arguments)
     int cause = errno;
     fprintf(stderr, "heddle: cannot run '%s': %s.%s\n", arguments[first], strerror(cause),
             cause == ENOENT && access(arguments[first], X_OK) == 0 && !strchr(arguments[first], '/')
-                ? " Put ./ before a program in this folder." : "");
+                ? " Put ./ before a program in this folder."
+                : "");
     return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }

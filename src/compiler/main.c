@@ -12,7 +12,7 @@
 static const char usage[] = "usage: heddle-compile manifest IN.bc OUT | heddle-compile kernel --name NAME "
                             "[--engine auto|simd|reference] "
                             "[--isa avx512|avx2|sse4.2] [--block X,Y,Z] [--range none|small|any] "
- "[--dump STEP|all] IN.bc OUT.so";
+                            "[--dump STEP|all] IN.bc OUT.so";
 
 static int choose(const char *option, const char *value, const char *const names[static 3])
 {
@@ -44,11 +44,16 @@ static struct request parse_request(int count, char **words)
     static const char *const engines[] = {
         [ENGINE_AUTO] = "auto", [ENGINE_SIMD] = "simd", [ENGINE_REFERENCE] = "reference"};
     static const char *const isas[] = {[ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512"};
-    static const char *const ranges[] = {[HEDDLE_RANGE_NONE] = "none", [HEDDLE_RANGE_SMALL] = "small", [HEDDLE_RANGE_ANY] = "any"};
+    static const char *const ranges[] = {
+        [HEDDLE_RANGE_NONE] = "none", [HEDDLE_RANGE_SMALL] = "small", [HEDDLE_RANGE_ANY] = "any"};
     static const struct option options[] = {
-        {"name", required_argument, NULL, 'n'}, {"engine", required_argument, NULL, 'e'},
-        {"isa", required_argument, NULL, 'i'},  {"block", required_argument, NULL, 'b'},
-        {"dump", required_argument, NULL, 'd'}, {"range", required_argument, NULL, 'r'}, {0},
+        {"name", required_argument, NULL, 'n'},
+        {"engine", required_argument, NULL, 'e'},
+        {"isa", required_argument, NULL, 'i'},
+        {"block", required_argument, NULL, 'b'},
+        {"dump", required_argument, NULL, 'd'},
+        {"range", required_argument, NULL, 'r'},
+        {0},
     };
     struct request request = {.engine = ENGINE_AUTO, .isa = ISA_SSE42};
     opterr = 0;

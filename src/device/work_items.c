@@ -33,7 +33,8 @@ EXPANDED size_t __ockl_get_local_size(uint32_t dimension)
 
 EXPANDED size_t __ockl_get_enqueued_local_size(uint32_t dimension)
 {
-    return dimension < 3 && is_any_range() ? RANGE(enqueued_size, dimension) : __ockl_get_local_size(dimension);
+    return dimension < 3 && is_any_range() ? RANGE(enqueued_size, dimension)
+                                           : __ockl_get_local_size(dimension);
 }
 
 EXPANDED size_t __ockl_get_group_id(uint32_t dimension)

@@ -18,19 +18,19 @@
 
 /* Logs the reason, a sentence in printf's form, and is the error code. */
 #define REFUSAL(code, ...) (heddle_log(#code ": " __VA_ARGS__), code)
-#define REQUIRE(condition, code, ...)            \
-    do {                                         \
-        if (!(condition)) {                      \
-            heddle_log(#code ": " __VA_ARGS__);  \
-            return code;                         \
-        }                                        \
+#define REQUIRE(condition, code, ...)           \
+    do {                                        \
+        if (!(condition)) {                     \
+            heddle_log(#code ": " __VA_ARGS__); \
+            return code;                        \
+        }                                       \
     } while (0)
 #define REQUIRE_MEMORY(pointer) REQUIRE(pointer, CL_OUT_OF_HOST_MEMORY, "the host has run out of memory.")
-#define TRY(call)                   \
-    do {                            \
-        cl_int outcome = (call);    \
-        if (outcome != CL_SUCCESS)  \
-            return outcome;         \
+#define TRY(call)                  \
+    do {                           \
+        cl_int outcome = (call);   \
+        if (outcome != CL_SUCCESS) \
+            return outcome;        \
     } while (0)
 
 /* The end of a call that returns an object and reports through a pointer. */

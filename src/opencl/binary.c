@@ -24,7 +24,8 @@ size_t binary_size(const struct build *build)
 
 void binary_write(const struct build *build, unsigned char *binary)
 {
-    struct header header = {{0}, FORMAT_VERSION, build->type, build->bytes, XXH3_64bits(build->bitcode, build->bytes)};
+    struct header header = {
+        {0}, FORMAT_VERSION, build->type, build->bytes, XXH3_64bits(build->bitcode, build->bytes)};
     memcpy(header.magic, magic, sizeof magic);
     memcpy(mempcpy(binary, &header, sizeof header), build->bitcode, build->bytes);
 }
@@ -36,9 +37,11 @@ cl_int binary_read(const unsigned char *binary, size_t bytes, struct build *buil
             "the binary is not one of Heddle's. Build the program from source.");
     memcpy(&header, binary, sizeof header);
     REQUIRE(header.version == FORMAT_VERSION, CL_INVALID_BINARY,
-            "the binary has format %u, and this Heddle reads %d. Use a newer one.", header.version, FORMAT_VERSION);
+            "the binary has format %u, and this Heddle reads %d. Use a newer one.", header.version,
+            FORMAT_VERSION);
     const unsigned char *bitcode = binary + sizeof header;
-    bool has_type = header.type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || header.type == CL_PROGRAM_BINARY_TYPE_LIBRARY ||
+    bool has_type = header.type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
+                    header.type == CL_PROGRAM_BINARY_TYPE_LIBRARY ||
                     header.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     /* Bytes after the end do no harm, and programs that read files as text often add one. */
     REQUIRE(has_type && header.bitcode_bytes > 0 && header.bitcode_bytes <= bytes - sizeof header &&

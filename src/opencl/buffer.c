@@ -20,8 +20,8 @@ static void destroy_buffer(void *object)
 {
     cl_mem buffer = object;
     struct mapping *mapping, *following;
-    LL_FOREACH_SAFE (buffer->mappings, mapping, following)
-        free(mapping);
+    LL_FOREACH_SAFE(buffer->mappings, mapping, following)
+    free(mapping);
     if (!buffer->parent && !(buffer->flags & CL_MEM_USE_HOST_PTR))
         heddle_memory_release(runtime_device(), buffer->memory);
     free(buffer->properties.list);
@@ -31,8 +31,10 @@ static void destroy_buffer(void *object)
 
 static cl_int check_flags(cl_mem_flags flags, cl_mem_flags allowed)
 {
-    REQUIRE(!(flags & ~allowed), CL_INVALID_VALUE, "the flags 0x%lx are not for such a buffer.", flags & ~allowed);
-    REQUIRE(__builtin_popcountl(flags & KERNEL_ACCESS) <= 1 && __builtin_popcountl(flags & HOST_ACCESS) <= 1 &&
+    REQUIRE(!(flags & ~allowed), CL_INVALID_VALUE, "the flags 0x%lx are not for such a buffer.",
+            flags & ~allowed);
+    REQUIRE(__builtin_popcountl(flags & KERNEL_ACCESS) <= 1 &&
+                __builtin_popcountl(flags & HOST_ACCESS) <= 1 &&
                 (!(flags & CL_MEM_USE_HOST_PTR) || (flags & HOST_POINTER) == CL_MEM_USE_HOST_PTR),
             CL_INVALID_VALUE, "the flags 0x%lx contradict each other.", flags);
     return CL_SUCCESS;
@@ -41,15 +43,18 @@ static cl_int check_flags(cl_mem_flags flags, cl_mem_flags allowed)
 static cl_int give_memory(cl_mem buffer, void *host)
 {
     struct heddle_error error;
-    buffer->memory = buffer->flags & CL_MEM_USE_HOST_PTR ? host : heddle_memory_allocate(runtime_device(), buffer->bytes, &error);
-    bool is_ready = buffer->memory && (!(buffer->flags & CL_MEM_COPY_HOST_PTR) ||
-                                       heddle_memory_write(runtime_device(), buffer->memory, host, buffer->bytes, &error));
+    buffer->memory = buffer->flags & CL_MEM_USE_HOST_PTR
+                         ? host
+                         : heddle_memory_allocate(runtime_device(), buffer->bytes, &error);
+    bool is_ready = buffer->memory &&
+                    (!(buffer->flags & CL_MEM_COPY_HOST_PTR) ||
+                     heddle_memory_write(runtime_device(), buffer->memory, host, buffer->bytes, &error));
     REQUIRE(is_ready, CL_MEM_OBJECT_ALLOCATION_FAILURE, "%s", error.message);
     return CL_SUCCESS;
 }
 
-static cl_int create_buffer(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t bytes,
-                            void *host, cl_mem *result)
+static cl_int create_buffer(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                            size_t bytes, void *host, cl_mem *result)
 {
     REQUIRE_CONTEXT(context);
     REQUIRE(!properties || !*properties, CL_INVALID_PROPERTY, "a buffer has no property 0x%lx.", *properties);
@@ -71,8 +76,8 @@ static cl_int create_buffer(cl_context context, const cl_mem_properties *propert
     return status;
 }
 
-cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                                    size_t bytes, void *host, cl_int *status_place)
+cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
+                                    cl_mem_flags flags, size_t bytes, void *host, cl_int *status_place)
 {
     cl_mem buffer = NULL;
     cl_int status = create_buffer(context, properties, flags, bytes, host, &buffer);
@@ -147,7 +152,7 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t room, void *va
     case CL_MEM_SIZE:
         return ANSWER(question, size_t, buffer->bytes);
     case CL_MEM_HOST_PTR:
-        return ANSWER(question, void *, buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->memory : NULL);
+        return ANSWER(question, void *, buffer->flags &CL_MEM_USE_HOST_PTR ? buffer->memory : NULL);
     case CL_MEM_MAP_COUNT:
         return ANSWER(question, cl_uint, count_mappings(buffer));
     case CL_MEM_REFERENCE_COUNT:
@@ -157,7 +162,8 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t room, void *va
     case CL_MEM_ASSOCIATED_MEMOBJECT:
         return ANSWER(question, cl_mem, buffer->parent);
     case CL_MEM_OFFSET:
-        return ANSWER(question, size_t, buffer->parent ? (size_t)(buffer->memory - buffer->parent->memory) : 0);
+        return ANSWER(question, size_t,
+                      buffer->parent ? (size_t)(buffer->memory - buffer->parent->memory) : 0);
     case CL_MEM_USES_SVM_POINTER:
         return ANSWER(question, cl_bool, CL_FALSE);
     case CL_MEM_PROPERTIES:
@@ -176,7 +182,8 @@ cl_int clSetMemObjectDestructorCallback(cl_mem buffer, void (*function)(cl_mem, 
 cl_int check_buffer(cl_command_queue queue, cl_mem buffer, unsigned host_access)
 {
     REQUIRE_BUFFER(buffer);
-    REQUIRE(buffer->context == queue->context, CL_INVALID_CONTEXT, "the buffer is of another context than the queue.");
+    REQUIRE(buffer->context == queue->context, CL_INVALID_CONTEXT,
+            "the buffer is of another context than the queue.");
     REQUIRE(!(host_access & HOST_READS && buffer->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)),
             CL_INVALID_OPERATION, "the buffer's flags forbid the host to read it.");
     REQUIRE(!(host_access & HOST_WRITES && buffer->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)),
@@ -198,13 +205,15 @@ static void add_mapping(cl_mem buffer, struct mapping *mapping)
     pthread_mutex_unlock(&schedule_lock);
 }
 
-static cl_int map(struct submission submission, cl_mem buffer, cl_map_flags flags, size_t offset, size_t bytes)
+static cl_int map(struct submission submission, cl_mem buffer, cl_map_flags flags, size_t offset,
+                  size_t bytes)
 {
     const cl_map_flags writing = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION;
     TRY(check_submission(&submission));
-    REQUIRE(flags == CL_MAP_WRITE_INVALIDATE_REGION || !(flags & ~(CL_MAP_READ | CL_MAP_WRITE)), CL_INVALID_VALUE,
-            "0x%lx are no flags of a mapping.", flags);
-    TRY(check_buffer(submission.queue, buffer, (flags & CL_MAP_READ ? HOST_READS : 0) | (flags & writing ? HOST_WRITES : 0)));
+    REQUIRE(flags == CL_MAP_WRITE_INVALIDATE_REGION || !(flags & ~(CL_MAP_READ | CL_MAP_WRITE)),
+            CL_INVALID_VALUE, "0x%lx are no flags of a mapping.", flags);
+    TRY(check_buffer(submission.queue, buffer,
+                     (flags & CL_MAP_READ ? HOST_READS : 0) | (flags & writing ? HOST_WRITES : 0)));
     REQUIRE(bytes > 0, CL_INVALID_VALUE, "the region to map is empty.");
     TRY(check_span(buffer, offset, bytes));
     struct mapping *mapping = malloc(sizeof *mapping);
@@ -218,11 +227,13 @@ static cl_int map(struct submission submission, cl_mem buffer, cl_map_flags flag
     return status;
 }
 
-void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
-                         size_t bytes, cl_uint wait_count, const cl_event *wait_list, cl_event *event, cl_int *status_place)
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                         size_t offset, size_t bytes, cl_uint wait_count, const cl_event *wait_list,
+                         cl_event *event, cl_int *status_place)
 {
-    cl_int status = map((struct submission){queue, CL_COMMAND_MAP_BUFFER, wait_count, wait_list, event, blocks},
-                        buffer, flags, offset, bytes);
+    cl_int status =
+        map((struct submission){queue, CL_COMMAND_MAP_BUFFER, wait_count, wait_list, event, blocks}, buffer,
+            flags, offset, bytes);
     return deliver(status == CL_SUCCESS ? buffer->memory + offset : NULL, status, status_place);
 }
 
@@ -244,14 +255,16 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *poin
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *buffers,
-                                  cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                                  cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait_list,
+                                  cl_event *event)
 {
-    struct submission submission = {queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, wait_count, wait_list, event, false};
+    struct submission submission = {queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, wait_count, wait_list, event,
+                                    false};
     TRY(check_submission(&submission));
     REQUIRE(count > 0 && buffers, CL_INVALID_VALUE, "there are no buffers to migrate.");
     for (cl_uint i = 0; i < count; i++)
         TRY(check_buffer(queue, buffers[i], 0));
-    REQUIRE(!(flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)), CL_INVALID_VALUE,
-            "0x%lx are no flags of a migration.", flags);
+    REQUIRE(!(flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)),
+            CL_INVALID_VALUE, "0x%lx are no flags of a migration.", flags);
     return submit(&submission, NULL);
 }

@@ -1,4 +1,5 @@
-/* Compiling, linking and building. Each has ended, and has called its callback, by the time that it returns. */
+/* Compiling, linking and building. Each has ended, and has called its callback, by the time that it returns.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,12 +13,14 @@ typedef void build_callback(cl_program program, void *data);
 static void add_to_log(struct build *build, const char *problem)
 {
     heddle_log("the program does not build: %s", problem);
-    char *longer = heddle_format(&(struct heddle_error){""}, "%serror: %s\n", build->log ? build->log : "", problem);
+    char *longer =
+        heddle_format(&(struct heddle_error){""}, "%serror: %s\n", build->log ? build->log : "", problem);
     free(build->log);
     build->log = longer;
 }
 
-static cl_int check_request(cl_uint device_count, const cl_device_id *devices, build_callback *notify, const void *data)
+static cl_int check_request(cl_uint device_count, const cl_device_id *devices, build_callback *notify,
+                            const void *data)
 {
     REQUIRE(notify || !data, CL_INVALID_VALUE, "there is user data, but no callback.");
     return check_device_list(device_count, devices);
@@ -74,7 +77,8 @@ static bool compile(struct build *build, const char *source, const struct compil
     struct heddle_file file = {"program.cl", source, strlen(source)};
     struct heddle_translation translation;
     struct heddle_error error;
-    bool has_run = heddle_source_compile(runtime_device(), options->words, &file, headers, header_count, &translation, &error);
+    bool has_run = heddle_source_compile(runtime_device(), options->words, &file, headers, header_count,
+                                         &translation, &error);
     return take_translation(build, has_run, &translation, &error);
 }
 
@@ -117,8 +121,10 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
     struct heddle_error problem;
     cl_int status = CL_INVALID_BUILD_OPTIONS;
     if (parse_compiler_options(text, &options, &problem)) {
-        bool has_code = program->source ? compile(&build, program->source, &options, NULL, 0) : copy_bitcode(program, &build);
-        status = has_code && load(&build) ? CL_SUCCESS : REFUSAL(CL_BUILD_PROGRAM_FAILURE, "the build log says why.");
+        bool has_code = program->source ? compile(&build, program->source, &options, NULL, 0)
+                                        : copy_bitcode(program, &build);
+        status = has_code && load(&build) ? CL_SUCCESS
+                                          : REFUSAL(CL_BUILD_PROGRAM_FAILURE, "the build log says why.");
     } else {
         add_to_log(&build, problem.message);
     }
@@ -128,7 +134,8 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
 
 static cl_int check_headers(cl_uint count, const cl_program *headers, const char **names)
 {
-    REQUIRE(!count == !headers && !count == !names, CL_INVALID_VALUE, "the headers, their names and their number disagree.");
+    REQUIRE(!count == !headers && !count == !names, CL_INVALID_VALUE,
+            "the headers, their names and their number disagree.");
     for (cl_uint i = 0; i < count; i++) {
         REQUIRE_PROGRAM(headers[i]);
         REQUIRE(headers[i]->source, CL_INVALID_OPERATION, "header %u has no source.", i);
@@ -137,8 +144,9 @@ static cl_int check_headers(cl_uint count, const cl_program *headers, const char
     return CL_SUCCESS;
 }
 
-cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_device_id *devices, const char *text,
-                        cl_uint header_count, const cl_program *headers, const char **names, build_callback *notify, void *data)
+cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                        const char *text, cl_uint header_count, const cl_program *headers, const char **names,
+                        build_callback *notify, void *data)
 {
     REQUIRE_PROGRAM(program);
     TRY(check_request(device_count, devices, notify, data));
@@ -178,7 +186,8 @@ static bool link_parts(struct build *build, cl_uint count, const cl_program *inp
     }
     struct heddle_translation translation = {0};
     struct heddle_error error;
-    bool has_run = has_all ? heddle_source_link(runtime_device(), parts, count, &translation, &error) : heddle_out_of_memory(&error);
+    bool has_run = has_all ? heddle_source_link(runtime_device(), parts, count, &translation, &error)
+                           : heddle_out_of_memory(&error);
     for (cl_uint i = 0; parts && i < count; i++)
         free((char *)parts[i].content);
     free(parts);
@@ -194,34 +203,43 @@ static cl_int check_inputs(cl_uint count, const cl_program *inputs)
         struct build build = inputs[i]->build;
         pthread_mutex_unlock(&inputs[i]->lock);
         REQUIRE(build.status != CL_BUILD_IN_PROGRESS &&
-                    (build.type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || build.type == CL_PROGRAM_BINARY_TYPE_LIBRARY),
+                    (build.type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||
+                     build.type == CL_PROGRAM_BINARY_TYPE_LIBRARY),
                 CL_INVALID_OPERATION, "input %u is neither a compiled object nor a library.", i);
     }
     return CL_SUCCESS;
 }
 
-static cl_int link_program(cl_context context, cl_uint device_count, const cl_device_id *devices, const char *text,
-                           cl_uint count, const cl_program *inputs, build_callback *notify, void *data, cl_program *result)
+static cl_int link_program(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                           const char *text, cl_uint count, const cl_program *inputs, build_callback *notify,
+                           void *data, cl_program *result)
 {
     REQUIRE_CONTEXT(context);
     TRY(check_request(device_count, devices, notify, data));
     bool makes_library;
     struct heddle_error problem;
-    REQUIRE(parse_linker_options(text, &makes_library, &problem), CL_INVALID_LINKER_OPTIONS, "%s", problem.message);
+    REQUIRE(parse_linker_options(text, &makes_library, &problem), CL_INVALID_LINKER_OPTIONS, "%s",
+            problem.message);
     TRY(check_inputs(count, inputs));
     cl_program program = *result = program_create(context);
     REQUIRE_MEMORY(program);
     program->is_linked = true;
     struct build build = {.type = CL_PROGRAM_BINARY_TYPE_LIBRARY};
     bool is_done = link_parts(&build, count, inputs) && (makes_library || load(&build));
-    return end_build(program, &build, text, is_done ? CL_SUCCESS : REFUSAL(CL_LINK_PROGRAM_FAILURE, "the build log says why."), notify, data);
+    return end_build(program, &build, text,
+                     is_done ? CL_SUCCESS : REFUSAL(CL_LINK_PROGRAM_FAILURE, "the build log says why."),
+                     notify, data);
 }
 
 /* A link that fails still gives a program, for the sake of its log. */
-cl_program clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices, const char *text,
-                         cl_uint count, const cl_program *inputs, build_callback *notify, void *data, cl_int *status_place)
+cl_program clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                         const char *text, cl_uint count, const cl_program *inputs, build_callback *notify,
+                         void *data, cl_int *status_place)
 {
     cl_program program = NULL;
-    deliver(NULL, link_program(context, device_count, devices, text ? text : "", count, inputs, notify, data, &program), status_place);
+    deliver(
+        NULL,
+        link_program(context, device_count, devices, text ? text : "", count, inputs, notify, data, &program),
+        status_place);
     return program;
 }

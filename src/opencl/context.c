@@ -22,8 +22,9 @@ static cl_int check_properties(const cl_context_properties *list)
     return CL_SUCCESS;
 }
 
-static cl_int create_context(const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
-                             error_callback *notify, void *data, cl_context *result)
+static cl_int create_context(const cl_context_properties *properties, cl_uint count,
+                             const cl_device_id *devices, error_callback *notify, void *data,
+                             cl_context *result)
 {
     TRY(check_properties(properties));
     REQUIRE(count > 0, CL_INVALID_VALUE, "a context needs a device.");
@@ -39,8 +40,9 @@ static cl_int create_context(const cl_context_properties *properties, cl_uint co
     return status;
 }
 
-cl_context clCreateContext(const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
-                           error_callback *notify, void *data, cl_int *status_place)
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *devices, error_callback *notify, void *data,
+                           cl_int *status_place)
 {
     cl_context context = NULL;
     cl_int status = create_context(properties, count, devices, notify, data, &context);

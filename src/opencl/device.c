@@ -8,9 +8,10 @@
 #include "opencl/event.h"
 #include "opencl/platform.h"
 
-#define FLOATING_POINT \
-    (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF)
-#define ATOMICS                                                                                        \
+#define FLOATING_POINT                                                                         \
+    (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA | CL_FP_ROUND_TO_ZERO | \
+     CL_FP_ROUND_TO_INF)
+#define ATOMICS                                                                                         \
     (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST | \
      CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
 
@@ -45,7 +46,8 @@ static const struct number {
     NUMBER(DOUBLE_FP_CONFIG, cl_device_fp_config, FLOATING_POINT),
     NUMBER(HALF_FP_CONFIG, cl_device_fp_config, 0),
     NUMBER(ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ATOMICS),
-    NUMBER(ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities, ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+    NUMBER(ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
+           ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
     NUMBER(PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
     NUMBER(PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
     NUMBER(PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),

@@ -7,8 +7,9 @@
 
 static cl_int lacks_feature(void)
 {
-    return REFUSAL(CL_INVALID_OPERATION, "the device has no images, samplers, pipes, shared virtual memory, native "
-                                         "kernels, queues of its own, intermediate language or sharing with graphics.");
+    return REFUSAL(CL_INVALID_OPERATION,
+                   "the device has no images, samplers, pipes, shared virtual memory, native "
+                   "kernels, queues of its own, intermediate language or sharing with graphics.");
 }
 
 static cl_int lacks_object(cl_mem handle)
@@ -34,10 +35,10 @@ static void *lacks_shared_memory(void)
 }
 
 /* For a function that makes an object, and has `count` arguments before the place for its status. */
-#define MAKES_NOTHING(count, ...)                                       \
+#define MAKES_NOTHING(count, ...)                                         \
     static void *makes_nothing_##count(__VA_ARGS__, cl_int *status_place) \
-    {                                                                   \
-        return deliver(NULL, lacks_feature(), status_place);            \
+    {                                                                     \
+        return deliver(NULL, lacks_feature(), status_place);              \
     }
 #define TWO_WORDS(a) size_t a##0 __attribute__((unused)), size_t a##1 __attribute__((unused))
 #define WORD(a) size_t a __attribute__((unused))
@@ -51,8 +52,8 @@ MAKES_NOTHING(7, TWO_WORDS(a), TWO_WORDS(b), TWO_WORDS(c), WORD(d))
 MAKES_NOTHING(9, TWO_WORDS(a), TWO_WORDS(b), TWO_WORDS(c), TWO_WORDS(d), WORD(e))
 MAKES_NOTHING(11, TWO_WORDS(a), TWO_WORDS(b), TWO_WORDS(c), TWO_WORDS(d), TWO_WORDS(e), WORD(f))
 
-cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room,
-                                  cl_image_format *formats, cl_uint *count)
+cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                                  cl_uint room, cl_image_format *formats, cl_uint *count)
 {
     (void)flags, (void)type;
     REQUIRE_CONTEXT(context);

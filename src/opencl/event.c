@@ -24,8 +24,8 @@ static void destroy_event(void *object)
     cl_event event = object;
     /* A user event may be released without ever being set. */
     struct status_callback *callback, *following;
-    DL_FOREACH_SAFE (event->callbacks, callback, following)
-        free(callback);
+    DL_FOREACH_SAFE(event->callbacks, callback, following)
+    free(callback);
     free(event->dependences);
     release(event->queue);
     release(event->context);
@@ -43,15 +43,16 @@ cl_event event_create(cl_context context, cl_command_queue queue, cl_command_typ
     return event;
 }
 
-/* A callback may enqueue a command and ask to be called again for that one, without end. So a thread that is inside
- * a callback puts further ones off until it has returned. */
+/* A callback may enqueue a command and ask to be called again for that one, without end. So a thread that is
+ * inside a callback puts further ones off until it has returned. */
 void call_due_callbacks(cl_event event)
 {
     static _Thread_local struct status_callback *due;
     bool is_nested = due;
     struct status_callback *callback, *following;
     pthread_mutex_lock(&schedule_lock);
-    DL_FOREACH_SAFE (event->callbacks, callback, following) {
+    DL_FOREACH_SAFE(event->callbacks, callback, following)
+    {
         if (event->status > callback->status)
             continue;
         DL_DELETE(event->callbacks, callback);
@@ -68,7 +69,8 @@ void call_due_callbacks(cl_event event)
     }
 }
 
-cl_int clSetEventCallback(cl_event event, cl_int status, void (*function)(cl_event, cl_int, void *), void *data)
+cl_int clSetEventCallback(cl_event event, cl_int status, void (*function)(cl_event, cl_int, void *),
+                          void *data)
 {
     REQUIRE_EVENT(event);
     REQUIRE(function, CL_INVALID_VALUE, "the callback is null.");
@@ -106,7 +108,8 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
 {
     REQUIRE_EVENT(event);
     REQUIRE(!event->queue, CL_INVALID_EVENT, "the event belongs to a command.");
-    REQUIRE(status <= CL_COMPLETE, CL_INVALID_VALUE, "the status %d is neither CL_COMPLETE nor an error.", status);
+    REQUIRE(status <= CL_COMPLETE, CL_INVALID_VALUE, "the status %d is neither CL_COMPLETE nor an error.",
+            status);
     pthread_mutex_lock(&schedule_lock);
     bool was_settled = event->is_settled;
     event->is_settled = true;
@@ -158,7 +161,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void *val
     }
 }
 
-cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void *value, size_t *bytes)
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void *value,
+                               size_t *bytes)
 {
     REQUIRE_EVENT(event);
     REQUIRE(event->queue && event->queue->flags & CL_QUEUE_PROFILING_ENABLE, CL_PROFILING_INFO_NOT_AVAILABLE,

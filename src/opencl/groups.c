@@ -16,7 +16,8 @@ enum {
 static uint64_t product_of(const uint64_t sizes[3])
 {
     uint64_t product;
-    if (__builtin_mul_overflow(sizes[0], sizes[1], &product) || __builtin_mul_overflow(product, sizes[2], &product))
+    if (__builtin_mul_overflow(sizes[0], sizes[1], &product) ||
+        __builtin_mul_overflow(product, sizes[2], &product))
         return UINT64_MAX;
     return product;
 }
@@ -29,16 +30,19 @@ static cl_int check_groups(const struct heddle_kernel_info *kernel, const struct
     for (int i = 0; i < 3; i++) {
         REQUIRE(local[i] > 0, CL_INVALID_WORK_GROUP_SIZE, "the local size is 0 in dimension %d.", i);
         REQUIRE(!required[0] || local[i] == required[i], CL_INVALID_WORK_GROUP_SIZE,
-                "%s requires a local size of %u x %u x %u.", kernel->name, required[0], required[1], required[2]);
+                "%s requires a local size of %u x %u x %u.", kernel->name, required[0], required[1],
+                required[2]);
     }
     REQUIRE(product_of(local) <= limits->max_block_threads, CL_INVALID_WORK_GROUP_SIZE,
-            "a work-group of %lu x %lu x %lu has more than %u work-items.", local[0], local[1], local[2], limits->max_block_threads);
+            "a work-group of %lu x %lu x %lu has more than %u work-items.", local[0], local[1], local[2],
+            limits->max_block_threads);
     for (int i = 0; i < 3; i++) {
         REQUIRE(local[i] <= limits->max_block[i], CL_INVALID_WORK_ITEM_SIZE,
                 "the local size is %lu in dimension %d; the limit is %u.", local[i], i, limits->max_block[i]);
         REQUIRE(!(kernel->flags & HEDDLE_KERNEL_NEEDS_WHOLE_GROUPS) || range->global_size[i] % local[i] == 0,
                 CL_INVALID_WORK_GROUP_SIZE,
-                "the local size %lu does not divide the global size %lu. Only -cl-std=CL3.0 allows that.", local[i], range->global_size[i]);
+                "the local size %lu does not divide the global size %lu. Only -cl-std=CL3.0 allows that.",
+                local[i], range->global_size[i]);
     }
     return CL_SUCCESS;
 }
@@ -63,8 +67,8 @@ static uint64_t fit(uint64_t global, uint64_t room, bool may_be_ragged)
     return most;
 }
 
-/* A kernel that cannot tell how it is grouped gets long rows, in which memory is contiguous, and enough groups for
- * all cores. The others get groups that do not depend on the machine. */
+/* A kernel that cannot tell how it is grouped gets long rows, in which memory is contiguous, and enough
+ * groups for all cores. The others get groups that do not depend on the machine. */
 static void choose_groups(struct heddle_range *range, bool is_blind)
 {
     const struct heddle_device_info *limits = device_limits();
@@ -74,7 +78,8 @@ static void choose_groups(struct heddle_range *range, bool is_blind)
         room = power_of_two_up_to(MIN(MAX(share, limits->warp_size), USUAL_GROUP));
     }
     for (int i = 0; i < 3; i++) {
-        uint64_t size = range->enqueued_size[i] = fit(range->global_size[i], MIN(room, limits->max_block[i]), is_blind);
+        uint64_t size = range->enqueued_size[i] =
+            fit(range->global_size[i], MIN(room, limits->max_block[i]), is_blind);
         room = is_blind && size >= LONG_ROW ? 1 : room / size;
     }
 }
@@ -84,14 +89,17 @@ static bool deserves_other_groups(const struct heddle_range *range)
 {
     const struct heddle_device_info *limits = device_limits();
     return range->enqueued_size[0] < LONG_ROW &&
-           product_of(range->global_size) >= (uint64_t)GROUPS_PER_WORKER * limits->workers * limits->warp_size;
+           product_of(range->global_size) >=
+               (uint64_t)GROUPS_PER_WORKER * limits->workers * limits->warp_size;
 }
 
 cl_int plan_range(const struct heddle_kernel_info *kernel, cl_uint dimensions, const size_t *offset,
                   const size_t *global, const size_t *local, struct heddle_range *range)
 {
-    REQUIRE(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "a range has 1 to 3 dimensions, not %u.", dimensions);
-    *range = (struct heddle_range){.dimensions = dimensions, .global_size = {1, 1, 1}, .enqueued_size = {1, 1, 1}};
+    REQUIRE(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION,
+            "a range has 1 to 3 dimensions, not %u.", dimensions);
+    *range =
+        (struct heddle_range){.dimensions = dimensions, .global_size = {1, 1, 1}, .enqueued_size = {1, 1, 1}};
     for (cl_uint i = 0; i < dimensions; i++) {
         range->offset[i] = offset ? offset[i] : 0;
         range->global_size[i] = global ? global[i] : 0;
@@ -99,7 +107,8 @@ cl_int plan_range(const struct heddle_kernel_info *kernel, cl_uint dimensions, c
         REQUIRE(range->global_size[i] <= SIZE_MAX - range->offset[i], CL_INVALID_GLOBAL_OFFSET,
                 "the global offset and size overflow in dimension %u.", i);
     }
-    bool is_named = local || kernel->required_block[0], is_blind = !(kernel->flags & HEDDLE_KERNEL_SEES_GROUPS);
+    bool is_named = local || kernel->required_block[0],
+         is_blind = !(kernel->flags & HEDDLE_KERNEL_SEES_GROUPS);
     if (!range->global_size[0] || !range->global_size[1] || !range->global_size[2])
         return CL_SUCCESS;
     if (is_named)

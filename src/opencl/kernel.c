@@ -56,7 +56,8 @@ static cl_int create_kernel(cl_program program, struct heddle_kernel *code, cl_k
     return REFUSAL(CL_OUT_OF_HOST_MEMORY, "the host has run out of memory.");
 }
 
-static cl_int create_named(cl_program program, struct heddle_module *module, const char *name, cl_kernel *result)
+static cl_int create_named(cl_program program, struct heddle_module *module, const char *name,
+                           cl_kernel *result)
 {
     REQUIRE(name, CL_INVALID_VALUE, "the kernel's name is null.");
     struct heddle_kernel *code = heddle_module_kernel(module, name);
@@ -77,12 +78,14 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status_pl
     return deliver(kernel, status, status_place);
 }
 
-static cl_int create_all(cl_program program, struct heddle_module *module, cl_uint room, cl_kernel *kernels, cl_uint *count_place)
+static cl_int create_all(cl_program program, struct heddle_module *module, cl_uint room, cl_kernel *kernels,
+                         cl_uint *count_place)
 {
     cl_uint count = 0;
     while (kernel_in(module, count))
         count++;
-    REQUIRE(!kernels || room >= count, CL_INVALID_VALUE, "the program has %u kernels, and there is room for %u.", count, room);
+    REQUIRE(!kernels || room >= count, CL_INVALID_VALUE,
+            "the program has %u kernels, and there is room for %u.", count, room);
     for (cl_uint i = 0; kernels && i < count; i++) {
         cl_int status = create_kernel(program, kernel_in(module, i), &kernels[i]);
         if (status == CL_SUCCESS)
@@ -109,7 +112,8 @@ static cl_int clone_kernel(cl_kernel original, cl_kernel *result)
 {
     REQUIRE_KERNEL(original);
     TRY(create_kernel(original->program, original->code, result));
-    memcpy((*result)->arguments, original->arguments, original->info->parameter_count * sizeof *original->arguments);
+    memcpy((*result)->arguments, original->arguments,
+           original->info->parameter_count * sizeof *original->arguments);
     memcpy((*result)->values, original->values, original->value_bytes);
     return CL_SUCCESS;
 }
@@ -139,25 +143,30 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
 {
     REQUIRE_KERNEL(kernel);
     const struct heddle_kernel_info *info = kernel->info;
-    REQUIRE(index < info->parameter_count, CL_INVALID_ARG_INDEX, "%s has %u arguments, so none has the index %u.",
-            info->name, info->parameter_count, index);
+    REQUIRE(index < info->parameter_count, CL_INVALID_ARG_INDEX,
+            "%s has %u arguments, so none has the index %u.", info->name, info->parameter_count, index);
     const struct heddle_manifest_parameter *parameter = &info->parameters[index];
     const char *name = info->text + parameter->name;
     struct argument *argument = &kernel->arguments[index];
-    REQUIRE(strcmp(info->text + parameter->type, "sampler_t") != 0, CL_INVALID_SAMPLER, "the device has no samplers.");
+    REQUIRE(strcmp(info->text + parameter->type, "sampler_t") != 0, CL_INVALID_SAMPLER,
+            "the device has no samplers.");
     if (parameter->space == HEDDLE_PARAMETER_SHARED) {
-        REQUIRE(!value, CL_INVALID_ARG_VALUE, "the argument %s of %s is local, and takes only a size.", name, info->name);
-        REQUIRE(bytes > 0, CL_INVALID_ARG_SIZE, "the local argument %s of %s has a size of 0.", name, info->name);
+        REQUIRE(!value, CL_INVALID_ARG_VALUE, "the argument %s of %s is local, and takes only a size.", name,
+                info->name);
+        REQUIRE(bytes > 0, CL_INVALID_ARG_SIZE, "the local argument %s of %s has a size of 0.", name,
+                info->name);
         argument->value = bytes;
     } else {
         REQUIRE(value || parameter->space != HEDDLE_PARAMETER_VALUE, CL_INVALID_ARG_VALUE,
                 "the value of the argument %s of %s is null.", name, info->name);
-        REQUIRE(bytes == parameter->bytes, CL_INVALID_ARG_SIZE, "the argument %s of %s has %lu bytes, not %zu.", name,
-                info->name, parameter->bytes, bytes);
+        REQUIRE(bytes == parameter->bytes, CL_INVALID_ARG_SIZE,
+                "the argument %s of %s has %lu bytes, not %zu.", name, info->name, parameter->bytes, bytes);
         if (parameter->space != HEDDLE_PARAMETER_VALUE)
             TRY(set_buffer(kernel, argument, value));
         else
-            memcpy(parameter->is_by_address ? kernel->values + argument->value_offset : (char *)&argument->value, value, bytes);
+            memcpy(parameter->is_by_address ? kernel->values + argument->value_offset
+                                            : (char *)&argument->value,
+                   value, bytes);
     }
     argument->is_set = true;
     return CL_SUCCESS;
@@ -168,6 +177,7 @@ uint64_t local_argument_bytes(cl_kernel kernel)
     uint64_t total = 0;
     for (uint32_t i = 0; i < kernel->info->parameter_count; i++)
         if (kernel->info->parameters[i].space == HEDDLE_PARAMETER_SHARED)
-            total = roundup(total, HEDDLE_VALUE_ALIGNMENT) + MIN(kernel->arguments[i].value, UINT64_C(1) << 48);
+            total =
+                roundup(total, HEDDLE_VALUE_ALIGNMENT) + MIN(kernel->arguments[i].value, UINT64_C(1) << 48);
     return total;
 }

@@ -29,11 +29,13 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void 
 
 static cl_kernel_arg_type_qualifier qualifiers_in(const char *words)
 {
-    return (strstr(words, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) | (strstr(words, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+    return (strstr(words, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) |
+           (strstr(words, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
            (strstr(words, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
 }
 
-cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t room, void *value, size_t *bytes)
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t room, void *value,
+                          size_t *bytes)
 {
     static const cl_kernel_arg_address_qualifier spaces[] = {
         [HEDDLE_PARAMETER_VALUE] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
@@ -43,8 +45,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     };
     REQUIRE_KERNEL(kernel);
     const struct heddle_kernel_info *info = kernel->info;
-    REQUIRE(index < info->parameter_count, CL_INVALID_ARG_INDEX, "%s has %u arguments, so none has the index %u.",
-            info->name, info->parameter_count, index);
+    REQUIRE(index < info->parameter_count, CL_INVALID_ARG_INDEX,
+            "%s has %u arguments, so none has the index %u.", info->name, info->parameter_count, index);
     const struct heddle_manifest_parameter *parameter = &info->parameters[index];
     struct question question = {room, value, bytes};
     switch (name) {
@@ -55,7 +57,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     case CL_KERNEL_ARG_TYPE_NAME:
         return answer_text(question, info->text + parameter->type);
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
-        return ANSWER(question, cl_kernel_arg_type_qualifier, qualifiers_in(info->text + parameter->qualifiers));
+        return ANSWER(question, cl_kernel_arg_type_qualifier,
+                      qualifiers_in(info->text + parameter->qualifiers));
     case CL_KERNEL_ARG_NAME:
         return answer_text(question, info->text + parameter->name);
     default:
@@ -75,7 +78,8 @@ static size_t most_threads(cl_kernel kernel)
     return required_threads(kernel) ? MIN(required_threads(kernel), limit) : limit;
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room, void *value, size_t *bytes)
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                                size_t room, void *value, size_t *bytes)
 {
     REQUIRE_KERNEL(kernel);
     if (device)
@@ -99,7 +103,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     }
 }
 
-static cl_int answer_for_local_size(struct question question, bool counts, const size_t *local, size_t local_bytes)
+static cl_int answer_for_local_size(struct question question, bool counts, const size_t *local,
+                                    size_t local_bytes)
 {
     REQUIRE(local && local_bytes > 0 && local_bytes <= sizeof(size_t[3]) && local_bytes % sizeof *local == 0,
             CL_INVALID_VALUE, "the input is no local size of 1 to 3 dimensions.");
@@ -109,20 +114,22 @@ static cl_int answer_for_local_size(struct question question, bool counts, const
     return ANSWER(question, size_t, counts ? howmany(threads, warp) : MIN(threads, warp));
 }
 
-static cl_int answer_for_count(struct question question, cl_kernel kernel, const size_t *count, size_t count_bytes)
+static cl_int answer_for_count(struct question question, cl_kernel kernel, const size_t *count,
+                               size_t count_bytes)
 {
     REQUIRE(count && count_bytes == sizeof *count, CL_INVALID_VALUE, "the input is no number of sub-groups.");
     size_t warp = device_limits()->warp_size, local[3] = {0};
     const uint32_t *required = kernel->info->required_block;
-    bool exists = required[0] ? *count == howmany(required_threads(kernel), warp) : *count > 0 && *count <= most_threads(kernel) / warp;
+    bool exists = required[0] ? *count == howmany(required_threads(kernel), warp)
+                              : *count > 0 && *count <= most_threads(kernel) / warp;
     for (int i = 0; exists && i < 3; i++)
         local[i] = required[0] ? required[i] : 1 + (i == 0 ? *count * warp - 1 : 0);
     size_t dimensions = question.value ? MAX(MIN(question.room / sizeof *local, 3), 1) : 3;
     return answer(question, local, dimensions * sizeof *local);
 }
 
-cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name, size_t input_bytes,
-                               const void *input, size_t room, void *value, size_t *bytes)
+cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
+                               size_t input_bytes, const void *input, size_t room, void *value, size_t *bytes)
 {
     REQUIRE_KERNEL(kernel);
     if (device)
@@ -131,7 +138,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
-        return answer_for_local_size(question, name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, input, input_bytes);
+        return answer_for_local_size(question, name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, input,
+                                     input_bytes);
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
         return answer_for_count(question, kernel, input, input_bytes);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:

@@ -29,7 +29,8 @@ static bool run_grids(struct launch *whole, struct heddle_launch *part, int axis
         bool is_ragged = first == full_groups;
         range->first_group[axis] = first;
         part->block[axis] = (uint32_t)(is_ragged ? range->global_size[axis] % size : size);
-        part->grid[axis] = is_ragged ? 1 : (uint32_t)MIN(full_groups - first, device_limits()->max_grid[axis]);
+        part->grid[axis] =
+            is_ragged ? 1 : (uint32_t)MIN(full_groups - first, device_limits()->max_grid[axis]);
         if (!run_grids(whole, part, axis - 1, error))
             return false;
     }
@@ -39,7 +40,8 @@ static bool run_grids(struct launch *whole, struct heddle_launch *part, int axis
 static cl_int run_launch(struct work *work, struct heddle_error *error)
 {
     struct launch *launch = (struct launch *)work;
-    struct heddle_launch part = {.dynamic_shared_bytes = launch->local_bytes, .arguments = launch->slots, .range = &launch->range};
+    struct heddle_launch part = {
+        .dynamic_shared_bytes = launch->local_bytes, .arguments = launch->slots, .range = &launch->range};
     bool has_run = run_grids(launch, &part, 2, error);
     /* What a kernel has printed is out by the time that it is complete. */
     if (heddle_kernel_describe(launch->code)->flags & HEDDLE_KERNEL_PRINTS)
@@ -53,19 +55,23 @@ static cl_int check_arguments(cl_kernel kernel)
     for (uint32_t i = 0; i < info->parameter_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
         const char *name = info->text + info->parameters[i].name;
-        REQUIRE(argument->is_set, CL_INVALID_KERNEL_ARGS, "the argument %s of %s has not been set.", name, info->name);
+        REQUIRE(argument->is_set, CL_INVALID_KERNEL_ARGS, "the argument %s of %s has not been set.", name,
+                info->name);
         REQUIRE(!argument->buffer || is_object(argument->buffer, KIND_BUFFER), CL_INVALID_MEM_OBJECT,
                 "the buffer that is the argument %s of %s has been released.", name, info->name);
     }
-    uint64_t bytes = info->shared_bytes + local_argument_bytes(kernel), limit = device_limits()->max_shared_bytes;
-    REQUIRE(bytes <= limit, CL_OUT_OF_RESOURCES, "%s asks for %lu bytes of local memory; the limit is %lu.", info->name, bytes, limit);
+    uint64_t bytes = info->shared_bytes + local_argument_bytes(kernel),
+             limit = device_limits()->max_shared_bytes;
+    REQUIRE(bytes <= limit, CL_OUT_OF_RESOURCES, "%s asks for %lu bytes of local memory; the limit is %lu.",
+            info->name, bytes, limit);
     return CL_SUCCESS;
 }
 
 static struct launch *capture(cl_kernel kernel, const struct heddle_range *range)
 {
     size_t count = kernel->info->parameter_count;
-    struct launch *launch = malloc(sizeof *launch + (2 * count + 1) * sizeof(uint64_t) + HEDDLE_VALUE_ALIGNMENT + kernel->value_bytes);
+    struct launch *launch = malloc(sizeof *launch + (2 * count + 1) * sizeof(uint64_t) +
+                                   HEDDLE_VALUE_ALIGNMENT + kernel->value_bytes);
     if (!launch)
         return NULL;
     void **objects = (void **)(launch->slots + count);
@@ -90,12 +96,13 @@ static struct launch *capture(cl_kernel kernel, const struct heddle_range *range
     return launch;
 }
 
-static cl_int enqueue_range(struct submission submission, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
-                            const size_t *global, const size_t *local)
+static cl_int enqueue_range(struct submission submission, cl_kernel kernel, cl_uint dimensions,
+                            const size_t *offset, const size_t *global, const size_t *local)
 {
     TRY(check_submission(&submission));
     REQUIRE_KERNEL(kernel);
-    REQUIRE(kernel->program->context == submission.queue->context, CL_INVALID_CONTEXT, "the kernel is of another context than the queue.");
+    REQUIRE(kernel->program->context == submission.queue->context, CL_INVALID_CONTEXT,
+            "the kernel is of another context than the queue.");
     struct heddle_range range;
     TRY(plan_range(kernel->info, dimensions, offset, global, local, &range));
     TRY(check_arguments(kernel));
@@ -104,15 +111,19 @@ static cl_int enqueue_range(struct submission submission, cl_kernel kernel, cl_u
     return submit(&submission, &launch->work);
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
-                              const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t *offset, const size_t *global, const size_t *local,
+                              cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    return enqueue_range((struct submission){queue, CL_COMMAND_NDRANGE_KERNEL, wait_count, wait_list, event, false},
-                         kernel, dimensions, offset, global, local);
+    return enqueue_range(
+        (struct submission){queue, CL_COMMAND_NDRANGE_KERNEL, wait_count, wait_list, event, false}, kernel,
+        dimensions, offset, global, local);
 }
 
-cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *wait_list,
+                     cl_event *event)
 {
     const size_t one = 1;
-    return enqueue_range((struct submission){queue, CL_COMMAND_TASK, wait_count, wait_list, event, false}, kernel, 1, NULL, &one, &one);
+    return enqueue_range((struct submission){queue, CL_COMMAND_TASK, wait_count, wait_list, event, false},
+                         kernel, 1, NULL, &one, &one);
 }

@@ -1,5 +1,5 @@
-/* The loader follows a handle's first word before the driver can check it. So the memory of an object is never
- * freed: it waits, with that word intact, to become another object of its kind. */
+/* The loader follows a handle's first word before the driver can check it. So the memory of an object is
+ * never freed: it waits, with that word intact, to become another object of its kind. */
 #include "opencl/object.h"
 
 #include <pthread.h>
@@ -89,7 +89,8 @@ void release(void *handle)
     struct object *object = handle;
     if (!object || atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) > 1)
         return;
-    struct destructor_callback *callback = atomic_exchange_explicit(&object->callbacks, NULL, memory_order_acquire);
+    struct destructor_callback *callback =
+        atomic_exchange_explicit(&object->callbacks, NULL, memory_order_acquire);
     while (callback) {
         struct destructor_callback *older = callback->older;
         callback->function(object, callback->data);
@@ -118,18 +119,18 @@ cl_int add_destructor_callback(void *handle, void (*function)(void), void *data)
     return CL_SUCCESS;
 }
 
-#define COUNTING(name, type, require) \
+#define COUNTING(name, type, require)   \
     cl_int clRetain##name(type handle)  \
-    {                                 \
-        require(handle);              \
-        retain(handle);               \
-        return CL_SUCCESS;            \
-    }                                 \
+    {                                   \
+        require(handle);                \
+        retain(handle);                 \
+        return CL_SUCCESS;              \
+    }                                   \
     cl_int clRelease##name(type handle) \
-    {                                 \
-        require(handle);              \
-        release(handle);              \
-        return CL_SUCCESS;            \
+    {                                   \
+        require(handle);                \
+        release(handle);                \
+        return CL_SUCCESS;              \
     }
 
 COUNTING(Context, cl_context, REQUIRE_CONTEXT)

@@ -1,4 +1,5 @@
-/* Build options. Only those that OpenCL defines reach clang, which has others that write files and load code. */
+/* Build options. Only those that OpenCL defines reach clang, which has others that write files and load code.
+ */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,32 +11,69 @@
 #define DEFINED(name) "-D" #name "=1",
 
 static const char *const own_words[] = {
-    "-x", "cl", "--target=nvptx64-nvidia-cuda", "-march=sm_80", "--cuda-feature=+ptx80", "--cuda-path=/nonexistent",
-    "-nogpulib", "-c", "-emit-llvm", "-fno-crash-diagnostics", "-cl-std=CL1.2", "-cl-kernel-arg-info",
-    /* Kernels are optimized at their first launch, but this gives them type information and inline functions. */
-    "-O2", "-Xclang", "-disable-llvm-passes",
-    "-gline-tables-only", "-fdebug-compilation-dir=.",
+    "-x",
+    "cl",
+    "--target=nvptx64-nvidia-cuda",
+    "-march=sm_80",
+    "--cuda-feature=+ptx80",
+    "--cuda-path=/nonexistent",
+    "-nogpulib",
+    "-c",
+    "-emit-llvm",
+    "-fno-crash-diagnostics",
+    "-cl-std=CL1.2",
+    "-cl-kernel-arg-info",
+    /* Kernels are optimized at their first launch, but this gives them type information and inline functions.
+     */
+    "-O2",
+    "-Xclang",
+    "-disable-llvm-passes",
+    "-gline-tables-only",
+    "-fdebug-compilation-dir=.",
     /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma) */
-    "-Xclang", "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED),
+    "-Xclang",
+    "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED),
     LIBRARY_EXTENSIONS(DEFINED) "-D__OPENCL_VERSION__=300",
     /* Programs take these to mean that they may use CUDA or PTX. */
-    "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__",
+    "-U__CUDA_ARCH__",
+    "-U__NVPTX__",
+    "-U__PTX__",
 };
 
 static const char *const passed_on[] = {
-    "-w", "-Werror", "-cl-single-precision-constant", "-cl-mad-enable", "-cl-no-signed-zeros",
-    "-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math", "-cl-uniform-work-group-size",
-    "-cl-std=CL1.0", "-cl-std=CL1.1", "-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0",
+    "-w",
+    "-Werror",
+    "-cl-single-precision-constant",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeros",
+    "-cl-unsafe-math-optimizations",
+    "-cl-finite-math-only",
+    "-cl-fast-relaxed-math",
+    "-cl-uniform-work-group-size",
+    "-cl-std=CL1.0",
+    "-cl-std=CL1.1",
+    "-cl-std=CL1.2",
+    "-cl-std=CL2.0",
+    "-cl-std=CL3.0",
 };
 
 /* Hints, and what holds anyway. */
 static const char *const ignored[] = {
-    "-g", "-cl-opt-disable", "-cl-denorms-are-zero", "-cl-strict-aliasing", "-cl-kernel-arg-info",
-    "-cl-no-subgroup-ifp", "-cl-fp32-correctly-rounded-divide-sqrt", "-O0", "-O1", "-O2", "-O3",
+    "-g",
+    "-cl-opt-disable",
+    "-cl-denorms-are-zero",
+    "-cl-strict-aliasing",
+    "-cl-kernel-arg-info",
+    "-cl-no-subgroup-ifp",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-O0",
+    "-O1",
+    "-O2",
+    "-O3",
 };
 
 static const char *const linker_hints[] = {
-    "-cl-denorms-are-zero", "-cl-no-signed-zeros", "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
+    "-cl-denorms-are-zero", "-cl-no-signed-zeros",   "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
     "-cl-finite-math-only", "-cl-fast-relaxed-math", "-cl-no-subgroup-ifp",
 };
 
@@ -60,7 +98,8 @@ static bool is_space(char letter)
     return isspace((unsigned char)letter);
 }
 
-/* Appends the next word, unquoted as a shell would, but with nothing expanded. False at the end of the text. */
+/* Appends the next word, unquoted as a shell would, but with nothing expanded. False at the end of the text.
+ */
 static bool append_word(struct splitter *splitter)
 {
     const char *at = splitter->rest;

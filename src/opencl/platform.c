@@ -9,8 +9,9 @@
 struct _cl_platform_id the_platform = {&dispatch_table};
 struct _cl_device_id the_device = {&dispatch_table};
 
-#define REQUIRE_PLATFORM(handle) \
-    REQUIRE(!(handle) || (handle) == &the_platform, CL_INVALID_PLATFORM, "%p is not Heddle's platform.", (void *)(handle))
+#define REQUIRE_PLATFORM(handle)                                                                         \
+    REQUIRE(!(handle) || (handle) == &the_platform, CL_INVALID_PLATFORM, "%p is not Heddle's platform.", \
+            (void *)(handle))
 
 static cl_int check_room(cl_uint room, const void *list, const cl_uint *count)
 {
@@ -33,12 +34,15 @@ cl_int answer_extensions(struct question question, bool with_versions)
 {
 #define VERSIONED(name) {CL_MAKE_VERSION(1, 0, 0), #name},
 #define SPACED(name) " " #name
-    static const cl_name_version versioned[] = {VERSIONED(cl_khr_icd) LANGUAGE_EXTENSIONS(VERSIONED) LIBRARY_EXTENSIONS(VERSIONED)};
-    return with_versions ? answer(question, versioned, sizeof versioned)
-                         : answer_text(question, "cl_khr_icd" LANGUAGE_EXTENSIONS(SPACED) LIBRARY_EXTENSIONS(SPACED));
+    static const cl_name_version versioned[] = {VERSIONED(cl_khr_icd) LANGUAGE_EXTENSIONS(VERSIONED)
+                                                    LIBRARY_EXTENSIONS(VERSIONED)};
+    return with_versions
+               ? answer(question, versioned, sizeof versioned)
+               : answer_text(question, "cl_khr_icd" LANGUAGE_EXTENSIONS(SPACED) LIBRARY_EXTENSIONS(SPACED));
 }
 
-HEDDLE_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room, void *value, size_t *bytes)
+HEDDLE_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room,
+                                       void *value, size_t *bytes)
 {
     REQUIRE_PLATFORM(platform);
     struct question question = {room, value, bytes};
@@ -107,19 +111,22 @@ cl_device_type device_type(void)
     return chosen_type() == HEDDLE_OPENCL_GPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
 }
 
-cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count)
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
+                      cl_uint *count)
 {
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     REQUIRE_PLATFORM(platform);
-    REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), CL_INVALID_DEVICE_TYPE, "0x%lx is no device type.", type);
+    REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), CL_INVALID_DEVICE_TYPE,
+            "0x%lx is no device type.", type);
     TRY(check_room(room, devices, count));
     if (count)
         *count = 0;
     REQUIRE(start_runtime(), CL_DEVICE_NOT_FOUND, "the runtime does not start.");
     cl_device_type also = chosen_type() == HEDDLE_OPENCL_ANY ? CL_DEVICE_TYPE_GPU : 0;
-    REQUIRE(type & (CL_DEVICE_TYPE_DEFAULT | device_type() | also), CL_DEVICE_NOT_FOUND,
-            "Heddle's device is not of the type asked for. HEDDLE_OPENCL_TYPE=any makes it answer as a GPU too.");
+    REQUIRE(
+        type & (CL_DEVICE_TYPE_DEFAULT | device_type() | also), CL_DEVICE_NOT_FOUND,
+        "Heddle's device is not of the type asked for. HEDDLE_OPENCL_TYPE=any makes it answer as a GPU too.");
     if (devices)
         *devices = &the_device;
     if (count)

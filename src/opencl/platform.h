@@ -8,19 +8,19 @@
 #define OPENCL_3_0 CL_MAKE_VERSION(3, 0, 0)
 
 /* Each is announced to programs and to the compiler. */
-#define LANGUAGE_EXTENSIONS(X)               \
-    X(cl_khr_byte_addressable_store)         \
-    X(cl_khr_fp64)                           \
-    X(cl_khr_global_int32_base_atomics)      \
-    X(cl_khr_global_int32_extended_atomics)  \
-    X(cl_khr_local_int32_base_atomics)       \
-    X(cl_khr_local_int32_extended_atomics)   \
-    X(cl_khr_int64_base_atomics)             \
-    X(cl_khr_int64_extended_atomics)         \
+#define LANGUAGE_EXTENSIONS(X)              \
+    X(cl_khr_byte_addressable_store)        \
+    X(cl_khr_fp64)                          \
+    X(cl_khr_global_int32_base_atomics)     \
+    X(cl_khr_global_int32_extended_atomics) \
+    X(cl_khr_local_int32_base_atomics)      \
+    X(cl_khr_local_int32_extended_atomics)  \
+    X(cl_khr_int64_base_atomics)            \
+    X(cl_khr_int64_extended_atomics)        \
     X(cl_khr_subgroups)
-#define LIBRARY_EXTENSIONS(X)                \
-    X(cl_khr_subgroup_ballot)                \
-    X(cl_khr_subgroup_shuffle)               \
+#define LIBRARY_EXTENSIONS(X)  \
+    X(cl_khr_subgroup_ballot)  \
+    X(cl_khr_subgroup_shuffle) \
     X(cl_khr_subgroup_shuffle_relative)
 #define LANGUAGE_FEATURES(X)                     \
     X(__opencl_c_atomic_order_acq_rel)           \

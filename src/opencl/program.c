@@ -46,7 +46,8 @@ static char *join_sources(cl_uint count, const char **strings, const size_t *len
     bool is_whole = stream;
     for (cl_uint i = 0; is_whole && i < count; i++) {
         size_t length = lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]);
-        size_t skipped = length >= strlen(mark) && memcmp(strings[i], mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+        size_t skipped =
+            length >= strlen(mark) && memcmp(strings[i], mark, strlen(mark)) == 0 ? strlen(mark) : 0;
         is_whole = fwrite(strings[i] + skipped, 1, length - skipped, stream) == length - skipped;
     }
     if (stream && fclose(stream) == 0 && is_whole)
@@ -55,7 +56,8 @@ static char *join_sources(cl_uint count, const char **strings, const size_t *len
     return NULL;
 }
 
-static cl_int create_from_source(cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_program *result)
+static cl_int create_from_source(cl_context context, cl_uint count, const char **strings,
+                                 const size_t *lengths, cl_program *result)
 {
     REQUIRE_CONTEXT(context);
     REQUIRE(count > 0 && strings, CL_INVALID_VALUE, "there is no source.");
@@ -71,7 +73,8 @@ static cl_int create_from_source(cl_context context, cl_uint count, const char *
     return CL_SUCCESS;
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *status_place)
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *status_place)
 {
     cl_program program = NULL;
     cl_int status = create_from_source(context, count, strings, lengths, &program);
@@ -86,8 +89,9 @@ static cl_int read_binary(const unsigned char *binary, size_t bytes, struct buil
     return binary_read(binary, bytes, build);
 }
 
-static cl_int create_from_binary(cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
-                                 const unsigned char **binaries, cl_int *statuses, cl_program *result)
+static cl_int create_from_binary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                 const size_t *lengths, const unsigned char **binaries, cl_int *statuses,
+                                 cl_program *result)
 {
     REQUIRE_CONTEXT(context);
     REQUIRE(count > 0, CL_INVALID_VALUE, "a binary needs a device.");
@@ -107,8 +111,9 @@ static cl_int create_from_binary(cl_context context, cl_uint count, const cl_dev
     return worst;
 }
 
-cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
-                                     const unsigned char **binaries, cl_int *statuses, cl_int *status_place)
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries, cl_int *statuses,
+                                     cl_int *status_place)
 {
     cl_program program = NULL;
     cl_int status = create_from_binary(context, count, devices, lengths, binaries, statuses, &program);
@@ -207,7 +212,8 @@ static cl_int describe_build(const struct build *build, cl_program_build_info na
     }
 }
 
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name, size_t room, void *value, size_t *bytes)
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name, size_t room,
+                             void *value, size_t *bytes)
 {
     REQUIRE_PROGRAM(program);
     REQUIRE_DEVICE(device);

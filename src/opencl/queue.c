@@ -18,10 +18,12 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
     REQUIRE_CONTEXT(context);
     REQUIRE_DEVICE(device);
     for (const cl_queue_properties *pair = list; pair && *pair; pair += 2) {
-        REQUIRE(*pair == CL_QUEUE_PROPERTIES || *pair == CL_QUEUE_SIZE, CL_INVALID_VALUE, "a queue has no property 0x%lx.", *pair);
+        REQUIRE(*pair == CL_QUEUE_PROPERTIES || *pair == CL_QUEUE_SIZE, CL_INVALID_VALUE,
+                "a queue has no property 0x%lx.", *pair);
         flags = *pair == CL_QUEUE_PROPERTIES ? pair[1] : flags;
     }
-    REQUIRE(!(flags & ~(QUEUE_PROPERTIES | (list ? on_device : 0))), CL_INVALID_VALUE, "0x%lx are no flags of a queue.", flags);
+    REQUIRE(!(flags & ~(QUEUE_PROPERTIES | (list ? on_device : 0))), CL_INVALID_VALUE,
+            "0x%lx are no flags of a queue.", flags);
     REQUIRE(!(flags & on_device), CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own.");
     for (const cl_queue_properties *pair = list; pair && *pair; pair += 2)
         REQUIRE(*pair != CL_QUEUE_SIZE, CL_INVALID_VALUE, "only a queue on the device has a size.");
@@ -35,8 +37,8 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
     return status;
 }
 
-cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties flags,
-                                      cl_int *status_place)
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties flags, cl_int *status_place)
 {
     cl_command_queue queue = NULL;
     cl_int status = create_queue(context, device, flags, NULL, &queue);
@@ -51,7 +53,8 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     return deliver(queue, status, status_place);
 }
 
-cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t room, void *value, size_t *bytes)
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t room, void *value,
+                             size_t *bytes)
 {
     REQUIRE_QUEUE(queue);
     struct question question = {room, value, bytes};
@@ -87,14 +90,18 @@ static cl_int enqueue_nothing(struct submission submission)
     return submit(&submission, NULL);
 }
 
-cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list,
+                                   cl_event *event)
 {
-    return enqueue_nothing((struct submission){queue, CL_COMMAND_MARKER, wait_count, wait_list, event, false});
+    return enqueue_nothing(
+        (struct submission){queue, CL_COMMAND_MARKER, wait_count, wait_list, event, false});
 }
 
-cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list,
+                                    cl_event *event)
 {
-    return enqueue_nothing((struct submission){queue, CL_COMMAND_BARRIER, wait_count, wait_list, event, false});
+    return enqueue_nothing(
+        (struct submission){queue, CL_COMMAND_BARRIER, wait_count, wait_list, event, false});
 }
 
 cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event)

@@ -87,7 +87,8 @@ static cl_int carry_out(cl_event event)
     note_time(event, ENDED);
     if (status == CL_SUCCESS)
         return CL_COMPLETE;
-    /* Few programs check every status, and a kernel that silently did nothing would look like a wrong result. */
+    /* Few programs check every status, and a kernel that silently did nothing would look like a wrong result.
+     */
     if (!event->context->notify)
         fprintf(stderr, "heddle: %s\n", error.message);
     else
@@ -198,7 +199,8 @@ cl_int submit(const struct submission *submission, struct work *work)
         run_ready(event);
     cl_int status = event->is_watched ? wait_for(event) : CL_SUCCESS;
     if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        status = submission->blocks ? REFUSAL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event of the wait list has failed.")
+        status = submission->blocks ? REFUSAL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                                              "an event of the wait list has failed.")
                                     : CL_SUCCESS;
     if (status == CL_SUCCESS && submission->event_place)
         *submission->event_place = event;

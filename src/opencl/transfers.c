@@ -37,7 +37,8 @@ static cl_int run_copy(struct work *work, struct heddle_error *error)
     const struct copy *copy = (struct copy *)work;
     const size_t *region = copy->region;
     for (size_t row = 0; row < region[1] * region[2]; row++)
-        if (!heddle_memory_write(runtime_device(), row_of(&copy->to, region, row), row_of(&copy->from, region, row), region[0], error))
+        if (!heddle_memory_write(runtime_device(), row_of(&copy->to, region, row),
+                                 row_of(&copy->from, region, row), region[0], error))
             return CL_OUT_OF_RESOURCES;
     return CL_SUCCESS;
 }
@@ -46,7 +47,8 @@ static cl_int run_copy(struct work *work, struct heddle_error *error)
 static size_t offset_in(const struct box *box, size_t x, size_t y, size_t z)
 {
     size_t rows, slices;
-    if (__builtin_mul_overflow(y, box->row_pitch, &rows) || __builtin_mul_overflow(z, box->slice_pitch, &slices))
+    if (__builtin_mul_overflow(y, box->row_pitch, &rows) ||
+        __builtin_mul_overflow(z, box->slice_pitch, &slices))
         return SIZE_MAX;
     return __builtin_elementwise_add_sat(x, __builtin_elementwise_add_sat(rows, slices));
 }
@@ -58,8 +60,10 @@ static cl_int place_box(const struct side *side, const size_t region[3], struct 
     *box = (struct box){.row_pitch = side->row_pitch ? side->row_pitch : region[0]};
     size_t least_slice = offset_in(box, 0, region[1], 0);
     box->slice_pitch = side->slice_pitch ? side->slice_pitch : least_slice;
-    REQUIRE(box->row_pitch >= region[0], CL_INVALID_VALUE, "the row pitch %zu is less than a row of %zu bytes.", box->row_pitch, region[0]);
-    REQUIRE(box->slice_pitch >= least_slice, CL_INVALID_VALUE, "the slice pitch %zu is less than a slice of %zu bytes.", box->slice_pitch, least_slice);
+    REQUIRE(box->row_pitch >= region[0], CL_INVALID_VALUE,
+            "the row pitch %zu is less than a row of %zu bytes.", box->row_pitch, region[0]);
+    REQUIRE(box->slice_pitch >= least_slice, CL_INVALID_VALUE,
+            "the slice pitch %zu is less than a slice of %zu bytes.", box->slice_pitch, least_slice);
     size_t offset = offset_in(box, side->origin[0], side->origin[1], side->origin[2]);
     if (!side->is_host)
         TRY(check_span(side->buffer, offset, offset_in(box, region[0], region[1] - 1, region[2] - 1)));
@@ -72,7 +76,8 @@ static bool boxes_overlap(const struct copy *copy)
 {
     size_t rows = copy->region[1] * copy->region[2];
     for (size_t to = 0, from = 0; to < rows && from < rows;) {
-        const char *written = row_of(&copy->to, copy->region, to), *read = row_of(&copy->from, copy->region, from);
+        const char *written = row_of(&copy->to, copy->region, to),
+                   *read = row_of(&copy->from, copy->region, from);
         if (written + copy->region[0] <= read)
             to++;
         else if (read + copy->region[0] <= written)
@@ -88,7 +93,8 @@ static cl_mem whole_of(cl_mem buffer)
     return buffer->parent ? buffer->parent : buffer;
 }
 
-static cl_int enqueue_copy(struct submission submission, struct side to, struct side from, const size_t *region)
+static cl_int enqueue_copy(struct submission submission, struct side to, struct side from,
+                           const size_t *region)
 {
     TRY(check_submission(&submission));
     if (!from.is_host)
@@ -98,12 +104,14 @@ static cl_int enqueue_copy(struct submission submission, struct side to, struct 
     /* OpenCL 3.0 lets a plain read, write or copy be empty. */
     bool is_plain = submission.type == CL_COMMAND_READ_BUFFER || submission.type == CL_COMMAND_WRITE_BUFFER ||
                     submission.type == CL_COMMAND_COPY_BUFFER;
-    REQUIRE(region && (region[0] || is_plain) && region[1] && region[2], CL_INVALID_VALUE, "the region is null or empty.");
+    REQUIRE(region && (region[0] || is_plain) && region[1] && region[2], CL_INVALID_VALUE,
+            "the region is null or empty.");
     struct copy copy = {.buffers = {to.buffer, from.buffer}, .region = {region[0], region[1], region[2]}};
     TRY(place_box(&from, region, &copy.from));
     TRY(place_box(&to, region, &copy.to));
     if (!to.is_host && !from.is_host) {
-        REQUIRE(to.buffer != from.buffer || copy.to.row_pitch == copy.from.row_pitch || copy.to.slice_pitch == copy.from.slice_pitch,
+        REQUIRE(to.buffer != from.buffer || copy.to.row_pitch == copy.from.row_pitch ||
+                    copy.to.slice_pitch == copy.from.slice_pitch,
                 CL_INVALID_VALUE, "a copy within one buffer has other pitches at each end.");
         REQUIRE(whole_of(to.buffer) != whole_of(from.buffer) || !boxes_overlap(&copy), CL_MEM_COPY_OVERLAP,
                 "the source and the destination overlap.");
@@ -119,7 +127,8 @@ static cl_int enqueue_copy(struct submission submission, struct side to, struct 
 
 static struct side in_buffer(cl_mem buffer, const size_t *origin, size_t row_pitch, size_t slice_pitch)
 {
-    return (struct side){.buffer = buffer, .origin = origin, .row_pitch = row_pitch, .slice_pitch = slice_pitch};
+    return (struct side){
+        .buffer = buffer, .origin = origin, .row_pitch = row_pitch, .slice_pitch = slice_pitch};
 }
 
 static struct side on_host(const void *host, const size_t *origin, size_t row_pitch, size_t slice_pitch)
@@ -130,53 +139,64 @@ static struct side on_host(const void *host, const size_t *origin, size_t row_pi
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
                            void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    return enqueue_copy((struct submission){queue, CL_COMMAND_READ_BUFFER, wait_count, wait_list, event, blocks},
-                        on_host(host, TRIPLE(0, 0, 0), 0, 0), in_buffer(buffer, TRIPLE(offset, 0, 0), 0, 0), TRIPLE(bytes, 1, 1));
+    return enqueue_copy(
+        (struct submission){queue, CL_COMMAND_READ_BUFFER, wait_count, wait_list, event, blocks},
+        on_host(host, TRIPLE(0, 0, 0), 0, 0), in_buffer(buffer, TRIPLE(offset, 0, 0), 0, 0),
+        TRIPLE(bytes, 1, 1));
 }
 
-cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
-                            const void *host, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                            size_t bytes, const void *host, cl_uint wait_count, const cl_event *wait_list,
+                            cl_event *event)
 {
-    return enqueue_copy((struct submission){queue, CL_COMMAND_WRITE_BUFFER, wait_count, wait_list, event, blocks},
-                        in_buffer(buffer, TRIPLE(offset, 0, 0), 0, 0), on_host(host, TRIPLE(0, 0, 0), 0, 0), TRIPLE(bytes, 1, 1));
+    return enqueue_copy(
+        (struct submission){queue, CL_COMMAND_WRITE_BUFFER, wait_count, wait_list, event, blocks},
+        in_buffer(buffer, TRIPLE(offset, 0, 0), 0, 0), on_host(host, TRIPLE(0, 0, 0), 0, 0),
+        TRIPLE(bytes, 1, 1));
 }
 
-cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
-                           size_t bytes, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t bytes, cl_uint wait_count, const cl_event *wait_list,
+                           cl_event *event)
 {
-    return enqueue_copy((struct submission){queue, CL_COMMAND_COPY_BUFFER, wait_count, wait_list, event, false},
-                        in_buffer(to, TRIPLE(to_offset, 0, 0), 0, 0), in_buffer(from, TRIPLE(from_offset, 0, 0), 0, 0),
-                        TRIPLE(bytes, 1, 1));
+    return enqueue_copy(
+        (struct submission){queue, CL_COMMAND_COPY_BUFFER, wait_count, wait_list, event, false},
+        in_buffer(to, TRIPLE(to_offset, 0, 0), 0, 0), in_buffer(from, TRIPLE(from_offset, 0, 0), 0, 0),
+        TRIPLE(bytes, 1, 1));
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocks, const size_t *origin,
-                               const size_t *host_origin, const size_t *region, size_t row_pitch, size_t slice_pitch,
-                               size_t host_row_pitch, size_t host_slice_pitch, void *host, cl_uint wait_count,
-                               const cl_event *wait_list, cl_event *event)
+                               const size_t *host_origin, const size_t *region, size_t row_pitch,
+                               size_t slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, void *host,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    return enqueue_copy((struct submission){queue, CL_COMMAND_READ_BUFFER_RECT, wait_count, wait_list, event, blocks},
-                        on_host(host, host_origin, host_row_pitch, host_slice_pitch),
-                        in_buffer(buffer, origin, row_pitch, slice_pitch), region);
+    return enqueue_copy(
+        (struct submission){queue, CL_COMMAND_READ_BUFFER_RECT, wait_count, wait_list, event, blocks},
+        on_host(host, host_origin, host_row_pitch, host_slice_pitch),
+        in_buffer(buffer, origin, row_pitch, slice_pitch), region);
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocks, const size_t *origin,
-                                const size_t *host_origin, const size_t *region, size_t row_pitch, size_t slice_pitch,
-                                size_t host_row_pitch, size_t host_slice_pitch, const void *host, cl_uint wait_count,
-                                const cl_event *wait_list, cl_event *event)
+                                const size_t *host_origin, const size_t *region, size_t row_pitch,
+                                size_t slice_pitch, size_t host_row_pitch, size_t host_slice_pitch,
+                                const void *host, cl_uint wait_count, const cl_event *wait_list,
+                                cl_event *event)
 {
-    return enqueue_copy((struct submission){queue, CL_COMMAND_WRITE_BUFFER_RECT, wait_count, wait_list, event, blocks},
-                        in_buffer(buffer, origin, row_pitch, slice_pitch),
-                        on_host(host, host_origin, host_row_pitch, host_slice_pitch), region);
+    return enqueue_copy(
+        (struct submission){queue, CL_COMMAND_WRITE_BUFFER_RECT, wait_count, wait_list, event, blocks},
+        in_buffer(buffer, origin, row_pitch, slice_pitch),
+        on_host(host, host_origin, host_row_pitch, host_slice_pitch), region);
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to, const size_t *from_origin,
                                const size_t *to_origin, const size_t *region, size_t from_row_pitch,
-                               size_t from_slice_pitch, size_t to_row_pitch, size_t to_slice_pitch, cl_uint wait_count,
-                               const cl_event *wait_list, cl_event *event)
+                               size_t from_slice_pitch, size_t to_row_pitch, size_t to_slice_pitch,
+                               cl_uint wait_count, const cl_event *wait_list, cl_event *event)
 {
-    return enqueue_copy((struct submission){queue, CL_COMMAND_COPY_BUFFER_RECT, wait_count, wait_list, event, false},
-                        in_buffer(to, to_origin, to_row_pitch, to_slice_pitch),
-                        in_buffer(from, from_origin, from_row_pitch, from_slice_pitch), region);
+    return enqueue_copy(
+        (struct submission){queue, CL_COMMAND_COPY_BUFFER_RECT, wait_count, wait_list, event, false},
+        in_buffer(to, to_origin, to_row_pitch, to_slice_pitch),
+        in_buffer(from, from_origin, from_row_pitch, from_slice_pitch), region);
 }
 
 enum { LONGEST_PATTERN = sizeof(cl_long16), FILL_BLOCK = 4 * LONGEST_PATTERN };
@@ -199,14 +219,16 @@ static cl_int run_fill(struct work *work, struct heddle_error *error)
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_bytes,
-                           size_t offset, size_t bytes, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
+                           size_t offset, size_t bytes, cl_uint wait_count, const cl_event *wait_list,
+                           cl_event *event)
 {
     struct submission submission = {queue, CL_COMMAND_FILL_BUFFER, wait_count, wait_list, event, false};
     TRY(check_submission(&submission));
     TRY(check_buffer(queue, buffer, 0));
     TRY(check_span(buffer, offset, bytes));
-    REQUIRE(pattern && pattern_bytes > 0 && pattern_bytes <= LONGEST_PATTERN && powerof2(pattern_bytes), CL_INVALID_VALUE,
-            "the pattern is null, or its size is no power of two up to %d.", LONGEST_PATTERN);
+    REQUIRE(pattern && pattern_bytes > 0 && pattern_bytes <= LONGEST_PATTERN && powerof2(pattern_bytes),
+            CL_INVALID_VALUE, "the pattern is null, or its size is no power of two up to %d.",
+            LONGEST_PATTERN);
     REQUIRE(offset % pattern_bytes == 0 && bytes % pattern_bytes == 0, CL_INVALID_VALUE,
             "the offset and the size are not both multiples of the pattern's %zu bytes.", pattern_bytes);
     struct fill *fill = malloc(sizeof *fill);

@@ -4,11 +4,11 @@
 
 #include "base/error.h"
 
-#define BY_DIMENSION(name, value)                                \
+#define BY_DIMENSION(name, value)                              \
     HEDDLE_EXPORT size_t __ockl_get_##name(uint32_t dimension) \
-    {                                                            \
-        (void)dimension;                                         \
-        return value;                                            \
+    {                                                          \
+        (void)dimension;                                       \
+        return value;                                          \
     }
 
 BY_DIMENSION(global_offset, 0)

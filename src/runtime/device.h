@@ -26,8 +26,8 @@ struct device_operations {
 
     /* The error does not name the kernel. */
     struct device_code *(*load_code)(struct heddle_device *device, const struct bitcode *bitcode,
-                                     const struct heddle_kernel_info *kernel, const struct specialization *specialization,
-                                     struct heddle_error *error);
+                                     const struct heddle_kernel_info *kernel,
+                                     const struct specialization *specialization, struct heddle_error *error);
     void (*unload_code)(struct heddle_device *device, struct device_code *code);
     /* The launch is within the device's limits. The error goes on from "kernel at LOCATION ". */
     bool (*launch)(struct heddle_device *device, const struct device_code *code, void *globals,

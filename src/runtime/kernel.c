@@ -60,7 +60,8 @@ static struct variant *load_variant(const struct heddle_kernel *kernel, const st
     }
     struct heddle_device *device = kernel->home->device;
     *variant = (struct variant){.specialization = *wanted};
-    variant->code = device->operations->load_code(device, &kernel->home->bitcode, &kernel->info, wanted, error);
+    variant->code =
+        device->operations->load_code(device, &kernel->home->bitcode, &kernel->info, wanted, error);
     if (variant->code)
         return variant;
     free(variant);

@@ -45,7 +45,9 @@ static bool fetch_manifest(struct heddle_module *module, struct heddle_error *er
                        file->path);
 }
 
-static void describe_opencl_kernel(const struct manifest *manifest, const struct heddle_manifest_kernel *listed, struct heddle_kernel_info *info)
+static void describe_opencl_kernel(const struct manifest *manifest,
+                                   const struct heddle_manifest_kernel *listed,
+                                   struct heddle_kernel_info *info)
 {
     memcpy(info->required_block, listed->required_block, sizeof info->required_block);
     info->attributes = manifest->text + listed->attributes;

@@ -1,5 +1,5 @@
-/* The tools work in a folder of their own below the cache's. Its name must not reach the bitcode, whose hash is
- * the key to the kernels. */
+/* The tools work in a folder of their own below the cache's. Its name must not reach the bitcode, whose hash
+ * is the key to the kernels. */
 #include "runtime/source.h"
 
 #include <errno.h>
@@ -70,7 +70,8 @@ static bool write_file(struct job *job, char *path, const char *opening, const s
     FILE *stream = fopen(path, "wxe");
     if (!stream && errno == EEXIST)
         return true;
-    bool written = stream && fputs(opening, stream) >= 0 && fwrite(file->content, 1, file->bytes, stream) == file->bytes;
+    bool written =
+        stream && fputs(opening, stream) >= 0 && fwrite(file->content, 1, file->bytes, stream) == file->bytes;
     if ((stream && fclose(stream) != 0) || !written)
         return heddle_fail(job->error, "%s cannot be written (%s).", path, strerror(errno));
     return true;
@@ -117,9 +118,11 @@ static bool add_headers(struct job *job, const struct heddle_file *headers, size
 }
 
 static bool run_clang(struct job *job, const char *const *options, const struct heddle_file *source,
-                      const struct heddle_file *headers, size_t header_count, struct heddle_translation *result)
+                      const struct heddle_file *headers, size_t header_count,
+                      struct heddle_translation *result)
 {
-    bool ready = ADD_WORD(job, HEDDLE_CLANG) && (header_count == 0 || add_headers(job, headers, header_count));
+    bool ready =
+        ADD_WORD(job, HEDDLE_CLANG) && (header_count == 0 || add_headers(job, headers, header_count));
     for (; ready && *options; options++)
         ready = ADD_WORD(job, "%s", *options);
     char *input = heddle_format(job->error, "%s/input", job->folder);
@@ -161,7 +164,8 @@ static void store_result(const char *cache, XXH128_hash_t key, const char *outpu
     FILE *file = fopen(output, "ae");
     if (!file)
         return;
-    bool written = fputs(result->log, file) >= 0 && fwrite(&result->bytes, sizeof result->bytes, 1, file) == 1;
+    bool written =
+        fputs(result->log, file) >= 0 && fwrite(&result->bytes, sizeof result->bytes, 1, file) == 1;
     if (fclose(file) == 0 && written)
         cache_adopt(cache, key, extension, output);
 }
@@ -198,7 +202,8 @@ bool heddle_source_compile(struct heddle_device *device, const char *const *opti
     size_t count = 0;
     for (; options[count]; count++) {
         key = hash_onto(key, options[count], strlen(options[count]));
-        is_whole &= strncmp(options[count], "-I", 2) == 0 || !may_read_more(options[count], strlen(options[count]));
+        is_whole &=
+            strncmp(options[count], "-I", 2) == 0 || !may_read_more(options[count], strlen(options[count]));
     }
     if (is_whole && find_result(cache, key, result))
         return true;
@@ -220,7 +225,8 @@ bool heddle_source_link(struct heddle_device *device, const struct heddle_file *
     if (!cache_check(device->info.cache_directory, error))
         return false;
     struct job job;
-    bool done = open_job(&job, device->info.cache_directory, count + OWN_WORDS, error) && ADD_WORD(&job, HEDDLE_LLVM_LINK);
+    bool done = open_job(&job, device->info.cache_directory, count + OWN_WORDS, error) &&
+                ADD_WORD(&job, HEDDLE_LLVM_LINK);
     for (size_t i = 0; done && i < count; i++) {
         char *path = ADD_WORD(&job, "%s/part %zu", job.folder, i + 1);
         done = path && write_file(&job, path, "", &parts[i]);

@@ -17,15 +17,16 @@ struct heddle_translation {
     char *log; /* the diagnostics */
 };
 
-/* Runs clang with these options, which end with a null, unless the cache has the result. The headers come first
- * on the include path, and of two with one name the first counts. */
+/* Runs clang with these options, which end with a null, unless the cache has the result. The headers come
+ * first on the include path, and of two with one name the first counts. */
 HEDDLE_EXPORT bool heddle_source_compile(struct heddle_device *device, const char *const *options,
                                          const struct heddle_file *source, const struct heddle_file *headers,
                                          size_t header_count, struct heddle_translation *result,
                                          struct heddle_error *error);
 
 /* The parts need no names. */
-HEDDLE_EXPORT bool heddle_source_link(struct heddle_device *device, const struct heddle_file *parts, size_t count,
-                                      struct heddle_translation *result, struct heddle_error *error);
+HEDDLE_EXPORT bool heddle_source_link(struct heddle_device *device, const struct heddle_file *parts,
+                                      size_t count, struct heddle_translation *result,
+                                      struct heddle_error *error);
 
 #endif

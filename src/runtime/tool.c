@@ -28,7 +28,8 @@ bool tool_identify(const char *path, struct tool_identity *identity, struct hedd
     if (stat(path, &status) != 0)
         return heddle_fail(error, "the compiler %s is missing (%s). Build or install Heddle again.", path,
                            strerror(errno));
-    *identity = (struct tool_identity){status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    *identity =
+        (struct tool_identity){status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
     return true;
 }
 

@@ -20,7 +20,7 @@ expect() {
 }
 
 test_help_and_version() {
-    for command in 'cc' 'c\+\+' 'info'; do
+    for command in 'cc' 'c\+\+' 'run' 'info'; do
         expect 0 out "^  $command " heddle --help
     done
     expect 0 out '^heddle [0-9]+\.[0-9]+\.[0-9]+$' heddle --version
@@ -43,6 +43,24 @@ test_info_follows_the_settings() {
     expect 0 out 'workers +3$' env HEDDLE_THREADS=3 heddle info
     expect 0 out 'kernel cache +/.*/kernels$' env HEDDLE_CACHE_DIR="$scratch/kernels" heddle info
     expect 1 err 'HEDDLE_ENGINE' env HEDDLE_ENGINE=steam heddle info
+}
+
+test_run_passes_arguments_and_status_on() {
+    # shellcheck disable=SC2016 # for the inner shell to expand
+    expect 7 out '^a b;--help$' heddle run sh -c 'echo "$0;$1"; exit 7' 'a b' --help
+    expect 2 err 'run takes a program' heddle run
+    expect 127 err "cannot run 'no such program'" heddle run 'no such program'
+    expect 126 err 'Permission denied' heddle run ./main.c
+    expect 1 err 'HEDDLE_OPENCL_TYPE.*cpu, gpu and any' env HEDDLE_OPENCL_TYPE=fpga heddle run true
+}
+
+test_an_installation_works_and_registers_the_driver() {
+    cmake --install "$build" --prefix "$scratch/my prefix"
+    "my prefix/bin/heddle-cc" main.c square.c -o program
+    HEDDLE_LOG=1 ./program 2>&1 | grep 'my prefix/lib/heddle/heddle-compile' >/dev/null
+    OCL_ICD_VENDORS="$scratch/my prefix/etc/OpenCL/vendors" "$build/tests/programs/acceptance_work_item_functions"
+    DESTDIR=$scratch/staged cmake --install "$build" --prefix /usr
+    grep -x /usr/lib/heddle/libheddle-opencl.so staged/etc/OpenCL/vendors/heddle.icd
 }
 
 test_programs_need_no_environment() {

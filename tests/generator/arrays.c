@@ -244,7 +244,8 @@ static bool write_owned_atomic(struct generator *g)
     const char *operation =
         chance(g, 25) ? "exchange_n" : text(g, "fetch_%s", atomic_names[below(g, ATOMIC_COUNT)]);
     /* Were it to reach a branch, a loop around this would look like a wait, which the SIMD engine refuses. */
-    line(g, "add_to_tally(tally, id + (u32)((u64)%s * 0x100000001 >> 32));", atomic_call(g, operation, place, operand(g, array->type, pick_spread(g))));
+    line(g, "add_to_tally(tally, id + (u32)((u64)%s * 0x100000001 >> 32));",
+         atomic_call(g, operation, place, operand(g, array->type, pick_spread(g))));
     return true;
 }
 

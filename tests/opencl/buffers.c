@@ -21,7 +21,8 @@ static void read_all(cl_mem buffer)
 
 static cl_mem part_of(cl_mem buffer, cl_mem_flags flags, size_t origin, size_t bytes, cl_int *status)
 {
-    return clCreateSubBuffer(buffer, flags, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){origin, bytes}, status);
+    return clCreateSubBuffer(buffer, flags, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){origin, bytes},
+                             status);
 }
 
 TEST(bad_buffers_are_refused)
@@ -30,20 +31,29 @@ TEST(bad_buffers_are_refused)
     REFUSED(clCreateBuffer(context, 0, SIZE_MAX, NULL, &status), CL_INVALID_BUFFER_SIZE);
     REFUSED(clCreateBuffer(context, 0, 4, got, &status), CL_INVALID_HOST_PTR);
     REFUSED(clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4, NULL, &status), CL_INVALID_HOST_PTR);
-    REFUSED(clCreateBuffer(context, CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, 4, got, &status), CL_INVALID_VALUE);
-    REFUSED(clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 4, NULL, &status), CL_INVALID_VALUE);
+    REFUSED(clCreateBuffer(context, CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, 4, got, &status),
+            CL_INVALID_VALUE);
+    REFUSED(clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 4, NULL, &status),
+            CL_INVALID_VALUE);
 }
 
 TEST(transfers_stay_inside_and_obey_the_flags)
 {
     cl_mem buffer = ramp_buffer(CL_MEM_HOST_READ_ONLY);
     assert_int_equal(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 1, BYTES, got, NO_EVENTS), CL_INVALID_VALUE);
-    assert_int_equal(clEnqueueReadBuffer(queue, buffer, CL_TRUE, SIZE_MAX, 2, got, NO_EVENTS), CL_INVALID_VALUE);
-    assert_int_equal(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, SIZES(0, 1UL << 63, 0), SIZES(0, 0, 0), SIZES(2, 2, 1), 0, 0, 0, 0, got, NO_EVENTS), CL_INVALID_VALUE);
-    assert_int_equal(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 1, got, NO_EVENTS), CL_INVALID_OPERATION);
-    REFUSED(clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 1, NO_EVENTS, &status), CL_INVALID_OPERATION);
+    assert_int_equal(clEnqueueReadBuffer(queue, buffer, CL_TRUE, SIZE_MAX, 2, got, NO_EVENTS),
+                     CL_INVALID_VALUE);
+    assert_int_equal(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, SIZES(0, 1UL << 63, 0), SIZES(0, 0, 0),
+                                             SIZES(2, 2, 1), 0, 0, 0, 0, got, NO_EVENTS),
+                     CL_INVALID_VALUE);
+    assert_int_equal(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 1, got, NO_EVENTS),
+                     CL_INVALID_OPERATION);
+    REFUSED(clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 1, NO_EVENTS, &status),
+            CL_INVALID_OPERATION);
     cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    assert_int_equal(clEnqueueCopyBuffer(queue, buffer, clCreateBuffer(other, 0, 1, NULL, NULL), 0, 0, 1, NO_EVENTS), CL_INVALID_CONTEXT);
+    assert_int_equal(
+        clEnqueueCopyBuffer(queue, buffer, clCreateBuffer(other, 0, 1, NULL, NULL), 0, 0, 1, NO_EVENTS),
+        CL_INVALID_CONTEXT);
 }
 
 TEST(a_sub_buffer_is_a_window_that_keeps_its_parent)
@@ -53,7 +63,8 @@ TEST(a_sub_buffer_is_a_window_that_keeps_its_parent)
     REFUSED(part_of(buffer, 0, BYTES, 1, &status), CL_INVALID_VALUE);
     REFUSED(part_of(buffer, CL_MEM_READ_WRITE, 0, 8, &status), CL_INVALID_VALUE);
     REFUSED(part_of(part, 0, 0, 1, &status), CL_INVALID_MEM_OBJECT);
-    assert_int_equal(ASK(cl_mem_flags, clGetMemObjectInfo, part, CL_MEM_FLAGS), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR);
+    assert_int_equal(ASK(cl_mem_flags, clGetMemObjectInfo, part, CL_MEM_FLAGS),
+                     CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR);
     assert_int_equal(clEnqueueCopyBuffer(queue, buffer, part, 250, 0, 8, NO_EVENTS), CL_MEM_COPY_OVERLAP);
     OK(clEnqueueCopyBuffer(queue, buffer, part, 248, 0, 8, NO_EVENTS));
     OK(clReleaseMemObject(buffer));
@@ -65,12 +76,14 @@ TEST(boxes_move_with_their_pitches)
 {
     cl_mem buffer = ramp_buffer(0);
     unsigned char box[2][4][5] = {0};
-    OK(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, SIZES(1, 2, 1), SIZES(2, 1, 0), SIZES(3, 3, 2), 16, 128, 5, 20, box, NO_EVENTS));
+    OK(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, SIZES(1, 2, 1), SIZES(2, 1, 0), SIZES(3, 3, 2), 16,
+                               128, 5, 20, box, NO_EVENTS));
     for (int i = 0; i < 40; i++) {
         int z = i / 20, y = i / 5 % 4, x = i % 5;
         assert_int_equal(box[z][y][x], x >= 2 && y >= 1 ? ramp[(z + 1) * 128 + (y + 1) * 16 + x - 1] : 0);
     }
-    OK(clEnqueueWriteBufferRect(queue, buffer, CL_TRUE, SIZES(0, 0, 0), SIZES(2, 1, 0), SIZES(1, 2, 1), 8, 0, 5, 0, box, NO_EVENTS));
+    OK(clEnqueueWriteBufferRect(queue, buffer, CL_TRUE, SIZES(0, 0, 0), SIZES(2, 1, 0), SIZES(1, 2, 1), 8, 0,
+                                5, 0, box, NO_EVENTS));
     read_all(buffer);
     ramp[0] = box[0][1][2];
     ramp[8] = box[0][2][2];
@@ -80,8 +93,11 @@ TEST(boxes_move_with_their_pitches)
 TEST(interleaved_boxes_do_not_overlap)
 {
     cl_mem buffer = ramp_buffer(0);
-    assert_int_equal(clEnqueueCopyBufferRect(queue, buffer, buffer, SIZES(0, 0, 0), SIZES(7, 3, 0), SIZES(8, 4, 1), 16, 0, 16, 0, NO_EVENTS), CL_MEM_COPY_OVERLAP);
-    OK(clEnqueueCopyBufferRect(queue, buffer, buffer, SIZES(0, 0, 0), SIZES(8, 0, 0), SIZES(8, 4, 1), 16, 0, 16, 0, NO_EVENTS));
+    assert_int_equal(clEnqueueCopyBufferRect(queue, buffer, buffer, SIZES(0, 0, 0), SIZES(7, 3, 0),
+                                             SIZES(8, 4, 1), 16, 0, 16, 0, NO_EVENTS),
+                     CL_MEM_COPY_OVERLAP);
+    OK(clEnqueueCopyBufferRect(queue, buffer, buffer, SIZES(0, 0, 0), SIZES(8, 0, 0), SIZES(8, 4, 1), 16, 0,
+                               16, 0, NO_EVENTS));
     read_all(buffer);
     for (int i = 0; i < BYTES; i++)
         assert_int_equal(got[i], ramp[i < 64 ? i & ~8 : i]);
@@ -101,7 +117,8 @@ TEST(a_fill_repeats_its_pattern)
 TEST(mappings_are_counted)
 {
     cl_mem buffer = ramp_buffer(CL_MEM_ALLOC_HOST_PTR);
-    unsigned char *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 10, 4, NO_EVENTS, NULL);
+    unsigned char *mapped =
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 10, 4, NO_EVENTS, NULL);
     assert_int_equal(mapped[0]++, 10);
     assert_int_equal(ASK(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_MAP_COUNT), 1);
     assert_int_equal(clEnqueueUnmapMemObject(queue, buffer, mapped + 1, NO_EVENTS), CL_INVALID_VALUE);
@@ -109,7 +126,8 @@ TEST(mappings_are_counted)
     assert_int_equal(clEnqueueUnmapMemObject(queue, buffer, mapped, NO_EVENTS), CL_INVALID_VALUE);
     read_all(buffer);
     assert_int_equal(got[10], 11);
-    assert_ptr_equal(clEnqueueMapBuffer(queue, wrap(got, BYTES), CL_TRUE, CL_MAP_READ, 3, 1, NO_EVENTS, NULL), got + 3);
+    assert_ptr_equal(clEnqueueMapBuffer(queue, wrap(got, BYTES), CL_TRUE, CL_MAP_READ, 3, 1, NO_EVENTS, NULL),
+                     got + 3);
 }
 
 int main(void)

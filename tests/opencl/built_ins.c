@@ -11,9 +11,12 @@ TEST(kernels_find_their_results_right)
 TEST(printf_has_vectors_and_is_flushed)
 {
     cl_kernel kernel = build(SOURCE(kernel void run(global int *result) {
-        *result = printf("%s %c %.1f|%.1v4hlf|%#v3hhx|%v2ld|%4v2hd|%.0v16lf|%d\n", "text", 'c', 0.5f, (float4)(1, 2, 3, 4), (uchar3)(1, 2, 255),
-                         (long2)(-1, 1L << 40), (short2)(-3, 4), (double16)(7), 9);
-    }), NULL);
+                                 *result =
+                                     printf("%s %c %.1f|%.1v4hlf|%#v3hhx|%v2ld|%4v2hd|%.0v16lf|%d\n", "text",
+                                            'c', 0.5f, (float4)(1, 2, 3, 4), (uchar3)(1, 2, 255),
+                                            (long2)(-1, 1L << 40), (short2)(-3, 4), (double16)(7), 9);
+                             }),
+                             NULL);
     int result = -1;
     pass(kernel, 0, &result, sizeof result);
     begin_capture(STDOUT_FILENO);

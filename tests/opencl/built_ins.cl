@@ -12,7 +12,8 @@ TEST(powers_and_roots)
     CHECK(rootn(OPAQUE(-27.0f), 3) == -3 && isnan(rootn(-two, 2)) && isnan(rootn(two, 0)));
     CHECK(rootn(OPAQUE(-0.0f), -3) == -INFINITY && rootn(OPAQUE(-0.0f), -2) == INFINITY);
     CHECK(is_near(rootn(OPAQUE(0x1p999), 3), 0x1p333, 2, DBL_EPSILON));
-    CHECK(powr(two, 3) == 8 && isnan(powr(-two, 2)) && isnan(powr(0 * two, 0)) && isnan(powr(two / 2, INFINITY)));
+    CHECK(powr(two, 3) == 8 && isnan(powr(-two, 2)) && isnan(powr(0 * two, 0)) &&
+          isnan(powr(two / 2, INFINITY)));
 }
 
 TEST(half_turns)
@@ -85,7 +86,8 @@ TEST(atomics_of_64_bits)
     atom_add(&scratch[get_group_id(0)], 1UL << 33);
     work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_device);
     long count = get_local_size(0);
-    CHECK(least == (1 - count) * (1L << 32) && atomic_load(&sum) == count << 40 && atomic_load(&real) == count / 2.0);
+    CHECK(least == (1 - count) * (1L << 32) && atomic_load(&sum) == count << 40 &&
+          atomic_load(&real) == count / 2.0);
     CHECK(scratch[get_group_id(0)] == count << 33);
 }
 

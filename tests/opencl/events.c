@@ -12,7 +12,8 @@ static cl_int status_of(cl_event event)
 static cl_event fill(cl_command_queue where, cl_mem buffer, int value, cl_event after)
 {
     cl_event event;
-    OK(clEnqueueFillBuffer(where, buffer, &value, sizeof value, 0, sizeof value, after != NULL, after ? &after : NULL, &event));
+    OK(clEnqueueFillBuffer(where, buffer, &value, sizeof value, 0, sizeof value, after != NULL,
+                           after ? &after : NULL, &event));
     return event;
 }
 
@@ -21,7 +22,8 @@ TEST(a_user_event_holds_up_a_queue_and_what_waits_for_it)
     int word = 0, copy = 0;
     cl_mem buffer = wrap(&word, sizeof word);
     cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
-    cl_event gate = clCreateUserEvent(context, NULL), first = fill(queue, buffer, 1, gate), second = fill(queue, buffer, 2, NULL);
+    cl_event gate = clCreateUserEvent(context, NULL), first = fill(queue, buffer, 1, gate),
+             second = fill(queue, buffer, 2, NULL);
     OK(clEnqueueReadBuffer(other, buffer, CL_FALSE, 0, sizeof copy, &copy, 1, &second, NULL));
     OK(clReleaseMemObject(buffer));
     assert_true(status_of(first) > CL_RUNNING && status_of(second) > CL_RUNNING && word == 0);
@@ -35,12 +37,14 @@ TEST(a_failure_passes_along_wait_lists)
 {
     int word = 0;
     cl_mem buffer = wrap(&word, sizeof word);
-    cl_event gate = clCreateUserEvent(context, NULL), last = fill(queue, buffer, 2, fill(queue, buffer, 1, gate));
+    cl_event gate = clCreateUserEvent(context, NULL),
+             last = fill(queue, buffer, 2, fill(queue, buffer, 1, gate));
     OK(clSetUserEventStatus(gate, -7));
     assert_int_equal(clWaitForEvents(1, &last), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     assert_int_equal(status_of(gate), -7);
     assert_int_equal(word, 0);
-    assert_int_equal(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 1, &word, 1, &last, NULL), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assert_int_equal(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 1, &word, 1, &last, NULL),
+                     CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     OK(clWaitForEvents(1, &(cl_event){fill(queue, buffer, 3, NULL)}));
 }
 
@@ -48,7 +52,8 @@ TEST(out_of_order_only_barriers_hold_commands_up)
 {
     int word;
     cl_mem buffer = wrap(&word, sizeof word);
-    cl_command_queue loose = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+    cl_command_queue loose =
+        clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
     cl_event gate = clCreateUserEvent(context, NULL), marker;
     fill(loose, buffer, 1, gate);
     OK(clEnqueueMarkerWithWaitList(loose, 0, NULL, &marker));
@@ -109,11 +114,15 @@ TEST(profiling_gives_times_in_order)
     int word;
     cl_ulong time, earlier;
     cl_mem buffer = wrap(&word, sizeof word);
-    assert_int_equal(clGetEventProfilingInfo(fill(queue, buffer, 1, NULL), CL_PROFILING_COMMAND_END, sizeof time, &time, NULL), CL_PROFILING_INFO_NOT_AVAILABLE);
+    assert_int_equal(clGetEventProfilingInfo(fill(queue, buffer, 1, NULL), CL_PROFILING_COMMAND_END,
+                                             sizeof time, &time, NULL),
+                     CL_PROFILING_INFO_NOT_AVAILABLE);
     OK(clGetHostTimer(device, &earlier));
-    cl_event event = fill(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL), buffer, 1, NULL);
+    cl_event event =
+        fill(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL), buffer, 1, NULL);
     OK(clWaitForEvents(1, &event));
-    for (cl_profiling_info name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_COMPLETE; name++) {
+    for (cl_profiling_info name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_COMPLETE;
+         name++) {
         time = ASK(cl_ulong, clGetEventProfilingInfo, event, name);
         assert_true(time >= earlier);
         earlier = time;

@@ -5,18 +5,21 @@
 
 #include "support.h"
 
-static cl_int try_run(cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global, const size_t *local)
+static cl_int try_run(cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global,
+                      const size_t *local)
 {
     return clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, NO_EVENTS);
 }
 
 TEST(a_kernel_describes_itself)
 {
-    cl_kernel kernel = build(SOURCE(kernel __attribute__((reqd_work_group_size(4, 2, 1), vec_type_hint(uint4))) void run(
-        global const float4 *restrict in, local int *scratch, ushort count) {
-            local long own[5];
-            own[count] = 1;
-        }), NULL);
+    cl_kernel kernel =
+        build(SOURCE(kernel __attribute__((reqd_work_group_size(4, 2, 1), vec_type_hint(uint4))) void run(
+                  global const float4 *restrict in, local int *scratch, ushort count) {
+                  local long own[5];
+                  own[count] = 1;
+              }),
+              NULL);
     char text[64];
     OK(clGetKernelInfo(kernel, CL_KERNEL_ATTRIBUTES, sizeof text, text, NULL));
     assert_string_equal(text, "reqd_work_group_size(4,2,1) vec_type_hint(uint4)");
@@ -24,8 +27,10 @@ TEST(a_kernel_describes_itself)
     assert_string_equal(text, "float4*");
     OK(clGetKernelArgInfo(kernel, 2, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
     assert_string_equal(text, "count");
-    assert_int_equal(ASK(cl_bitfield, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER), CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT);
-    assert_int_equal(ASK(cl_uint, clGetKernelArgInfo, kernel, 1, CL_KERNEL_ARG_ADDRESS_QUALIFIER), CL_KERNEL_ARG_ADDRESS_LOCAL);
+    assert_int_equal(ASK(cl_bitfield, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER),
+                     CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT);
+    assert_int_equal(ASK(cl_uint, clGetKernelArgInfo, kernel, 1, CL_KERNEL_ARG_ADDRESS_QUALIFIER),
+                     CL_KERNEL_ARG_ADDRESS_LOCAL);
     OK(clSetKernelArg(kernel, 1, 100, NULL));
     assert_int_equal(ASK(cl_ulong, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE), 140);
     assert_int_equal(try_run(kernel, 2, NULL, SIZES(8, 8), SIZES(2, 4)), CL_INVALID_WORK_GROUP_SIZE);
@@ -59,7 +64,10 @@ TEST(bad_arguments_and_ranges_are_refused)
 
 TEST(a_launch_keeps_the_arguments_that_it_had)
 {
-    cl_kernel kernel = build(SOURCE(kernel void run(global long *out, long16 wide, int at, global int *none) { out[at] = wide.sf + !none; }), NULL);
+    cl_kernel kernel = build(SOURCE(kernel void run(global long *out, long16 wide, int at, global int *none) {
+                                 out[at] = wide.sf + !none;
+                             }),
+                             NULL);
     cl_long out[2] = {0};
     cl_event gate = clCreateUserEvent(context, NULL);
     pass(kernel, 0, out, sizeof out);
@@ -78,12 +86,14 @@ TEST(a_launch_keeps_the_arguments_that_it_had)
 TEST(local_arguments_and_variables_lie_apart)
 {
     cl_kernel kernel = build(SOURCE(kernel void run(global int *out, local char *bytes, local float16 *wide) {
-        local int own[3];
-        int i = get_local_id(0);
-        bytes[i] = i, wide[i] = 10 * i, own[i] = 100 * get_global_id(0);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        out[get_global_id(0)] = bytes[2 - i] + wide[2 - i].sf + own[2 - i] + (size_t)wide % 64;
-    }), NULL);
+                                 local int own[3];
+                                 int i = get_local_id(0);
+                                 bytes[i] = i, wide[i] = 10 * i, own[i] = 100 * get_global_id(0);
+                                 barrier(CLK_LOCAL_MEM_FENCE);
+                                 out[get_global_id(0)] =
+                                     bytes[2 - i] + wide[2 - i].sf + own[2 - i] + (size_t)wide % 64;
+                             }),
+                             NULL);
     int out[6];
     pass(kernel, 0, out, sizeof out);
     OK(clSetKernelArg(kernel, 1, 3, NULL));
@@ -103,7 +113,8 @@ static void assert_each_runs_once(cl_kernel kernel, const size_t global[3], cons
     free(visits);
 }
 
-#define LINEAR_ID "(get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)"
+#define LINEAR_ID \
+    "(get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)"
 
 TEST(the_driver_groups_any_range)
 {
@@ -111,7 +122,8 @@ TEST(the_driver_groups_any_range)
     cl_kernel blind = build("kernel void run(global int *visits) { visits[" LINEAR_ID "]++; }", NULL);
     cl_kernel seeing = build("kernel void run(global int *visits) { for (int d = 0; d < 3; d++)"
                              "if (get_local_size(d) * get_num_groups(d) != get_global_size(d)) return;"
-                             "visits[" LINEAR_ID "]++; }", NULL);
+                             "visits[" LINEAR_ID "]++; }",
+                             NULL);
     for (size_t i = 0; i < COUNT(ranges); i++) {
         assert_each_runs_once(blind, ranges[i], NULL);
         assert_each_runs_once(seeing, ranges[i], NULL);
@@ -124,17 +136,20 @@ TEST(the_driver_groups_any_range)
 TEST(a_local_variable_keeps_the_groups_as_they_were_named)
 {
     cl_kernel kernel = build(SOURCE(kernel void run(global int *visits) {
-        local int own[2];
-        own[visits[get_global_id(0)]] = get_global_id(0);
-        visits[get_global_id(0)] = own[0] == get_global_id(0);
-    }), NULL);
+                                 local int own[2];
+                                 own[visits[get_global_id(0)]] = get_global_id(0);
+                                 visits[get_global_id(0)] = own[0] == get_global_id(0);
+                             }),
+                             NULL);
     assert_each_runs_once(kernel, SIZES(8192, 1, 1), SIZES(1, 1, 1));
 }
 
 TEST(ids_have_64_bits)
 {
     const size_t offset = 0xffffffe0;
-    cl_kernel kernel = build("kernel void run(global ulong *out) { out[get_global_id(0) - get_global_offset(0)] = get_global_id(0); }", NULL);
+    cl_kernel kernel = build("kernel void run(global ulong *out) { out[get_global_id(0) - "
+                             "get_global_offset(0)] = get_global_id(0); }",
+                             NULL);
     cl_ulong out[64];
     pass(kernel, 0, out, sizeof out);
     OK(try_run(kernel, 1, &offset, SIZES(COUNT(out)), NULL));
@@ -162,7 +177,8 @@ TEST(a_kernel_that_fails_gives_an_error_and_a_message)
     clSetUserEventStatus(gate, CL_COMPLETE);
     assert_contains(end_capture(), "heddle: kernel at program.cl:2 (run) failed");
     assert_int_equal(at_once, CL_OUT_OF_RESOURCES);
-    assert_int_equal(ASK(cl_int, clGetEventInfo, late, CL_EVENT_COMMAND_EXECUTION_STATUS), CL_OUT_OF_RESOURCES);
+    assert_int_equal(ASK(cl_int, clGetEventInfo, late, CL_EVENT_COMMAND_EXECUTION_STATUS),
+                     CL_OUT_OF_RESOURCES);
     assert_int_equal(clFinish(queue), CL_OUT_OF_RESOURCES);
     OK(clFinish(queue));
 }

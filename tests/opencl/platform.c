@@ -10,7 +10,8 @@ TEST(the_device_is_a_cpu_that_answers_as_a_gpu_too)
     assert_int_equal(count, 1);
     assert_int_equal(ASK(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE), CL_DEVICE_TYPE_CPU);
     OK(clReleaseContext(clCreateContextFromType(NULL, CL_DEVICE_TYPE_GPU, NULL, NULL, NULL)));
-    assert_int_equal(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 0, NULL, &count), CL_DEVICE_NOT_FOUND);
+    assert_int_equal(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 0, NULL, &count),
+                     CL_DEVICE_NOT_FOUND);
     assert_int_equal(clGetDeviceIDs(platform, 1 << 20, 0, NULL, &count), CL_INVALID_DEVICE_TYPE);
 }
 
@@ -18,7 +19,8 @@ TEST(an_answer_needs_room)
 {
     char name[sizeof "Heddle"];
     size_t bytes;
-    assert_int_equal(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL), CL_INVALID_VALUE);
+    assert_int_equal(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL),
+                     CL_INVALID_VALUE);
     OK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, &bytes));
     assert_string_equal(name, "Heddle");
     assert_int_equal(bytes, sizeof name);
@@ -34,15 +36,20 @@ TEST(absent_features_say_so)
     cl_image_format format = {CL_R, CL_FLOAT};
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 1};
     REFUSED(clCreateImage(context, 0, &format, &shape, NULL, &status), CL_INVALID_OPERATION);
-    REFUSED(clCreateImageWithProperties(context, NULL, 0, &format, &shape, NULL, &status), CL_INVALID_OPERATION);
-    REFUSED(clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &status), CL_INVALID_OPERATION);
+    REFUSED(clCreateImageWithProperties(context, NULL, 0, &format, &shape, NULL, &status),
+            CL_INVALID_OPERATION);
+    REFUSED(clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &status),
+            CL_INVALID_OPERATION);
     REFUSED(clCreateSamplerWithProperties(context, NULL, &status), CL_INVALID_OPERATION);
     REFUSED(clCreatePipe(context, 0, 4, 4, NULL, &status), CL_INVALID_OPERATION);
     REFUSED(clCreateProgramWithIL(context, "x", 1, &status), CL_INVALID_OPERATION);
-    REFUSED(clEnqueueMapImage(queue, NULL, CL_TRUE, 0, NULL, NULL, NULL, NULL, NO_EVENTS, &status), CL_INVALID_OPERATION);
+    REFUSED(clEnqueueMapImage(queue, NULL, CL_TRUE, 0, NULL, NULL, NULL, NULL, NO_EVENTS, &status),
+            CL_INVALID_OPERATION);
     assert_null(clSVMAlloc(context, 0, 4, 0));
-    const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
-    REFUSED(clCreateCommandQueueWithProperties(context, device, on_device, &status), CL_INVALID_QUEUE_PROPERTIES);
+    const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES,
+                                             CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    REFUSED(clCreateCommandQueueWithProperties(context, device, on_device, &status),
+            CL_INVALID_QUEUE_PROPERTIES);
 }
 
 TEST(wrong_and_released_handles_are_refused)
@@ -50,7 +57,8 @@ TEST(wrong_and_released_handles_are_refused)
     cl_mem buffer = clCreateBuffer(context, 0, 4, NULL, NULL);
     assert_int_equal(clFinish((cl_command_queue)buffer), CL_INVALID_COMMAND_QUEUE);
     assert_int_equal(clRetainKernel((cl_kernel)device), CL_INVALID_KERNEL);
-    assert_int_equal(clEnqueueMarkerWithWaitList(queue, 1, &(cl_event){(cl_event)8}, NULL), CL_INVALID_EVENT_WAIT_LIST);
+    assert_int_equal(clEnqueueMarkerWithWaitList(queue, 1, &(cl_event){(cl_event)8}, NULL),
+                     CL_INVALID_EVENT_WAIT_LIST);
     OK(clReleaseMemObject(buffer));
     assert_non_null(clCreateBuffer(context, 0, 4, NULL, NULL));
     assert_int_equal(clReleaseMemObject(buffer), CL_INVALID_MEM_OBJECT);

@@ -28,15 +28,20 @@ static void assert_build_fails(const char *source, const char *options, cl_int c
     cl_program program = program_of(source);
     assert_int_equal(clBuildProgram(program, 0, NULL, options, NULL, NULL), code);
     assert_contains(log_of(program), logged);
-    assert_int_equal(ASK(cl_build_status, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
+    assert_int_equal(ASK(cl_build_status, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS),
+                     CL_BUILD_ERROR);
     REFUSED(clCreateKernel(program, "run", &status), CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
 TEST(errors_are_in_the_log)
 {
-    assert_build_fails("\n" GIVES("nothing"), NULL, CL_BUILD_PROGRAM_FAILURE, "program.cl:2:43: error: use of undeclared identifier");
-    assert_build_fails("int elsewhere(void);" GIVES("elsewhere()"), NULL, CL_BUILD_PROGRAM_FAILURE, "it calls elsewhere, which");
-    assert_build_fails("kernel void run(read_only image2d_t image, global int *out) { *out = get_image_width(image); }", NULL, CL_BUILD_PROGRAM_FAILURE, "get_image_width");
+    assert_build_fails("\n" GIVES("nothing"), NULL, CL_BUILD_PROGRAM_FAILURE,
+                       "program.cl:2:43: error: use of undeclared identifier");
+    assert_build_fails("int elsewhere(void);" GIVES("elsewhere()"), NULL, CL_BUILD_PROGRAM_FAILURE,
+                       "it calls elsewhere, which");
+    assert_build_fails(
+        "kernel void run(read_only image2d_t image, global int *out) { *out = get_image_width(image); }",
+        NULL, CL_BUILD_PROGRAM_FAILURE, "get_image_width");
     assert_build_fails("#warning careful\n", "-Werror", CL_BUILD_PROGRAM_FAILURE, "careful");
 }
 
@@ -52,16 +57,20 @@ TEST(warnings_come_from_the_cache_too)
 
 TEST(only_opencls_options_are_taken)
 {
-    static const char *const bad[] = {"-o /dev/null", "-Xclang -load", "@file", "-cl-std=CL9.9", "-D", "-DA=\"open"};
+    static const char *const bad[] = {"-o /dev/null", "-Xclang -load", "@file", "-cl-std=CL9.9",
+                                      "-D",           "-DA=\"open"};
     for (size_t i = 0; i < COUNT(bad); i++)
         assert_build_fails(GIVES("1"), bad[i], CL_INVALID_BUILD_OPTIONS, "option");
-    assert_int_equal(result_of(build(GIVES("A + B + sizeof C"), " -D A=1\t-DB=\"2 * 3\"\r\n-DC='\"$(x); y\"' -cl-mad-enable -g ")), 1 + 6 + 8);
+    assert_int_equal(result_of(build(GIVES("A + B + sizeof C"),
+                                     " -D A=1\t-DB=\"2 * 3\"\r\n-DC='\"$(x); y\"' -cl-mad-enable -g ")),
+                     1 + 6 + 8);
     assert_int_equal(result_of(build(GIVES("__OPENCL_C_VERSION__ + __OPENCL_VERSION__"), NULL)), 120 + 300);
 }
 
 TEST(source_may_be_as_an_editor_saved_it)
 {
-    const char *parts[] = {"\xef\xbb\xbf// Gr\xc3\xb6\xc3\x9f\x65, \xe9t\xe9\r\n#define TWO \\\r\n 2\r\n", "\xef\xbb\xbf" GIVES("TWO") "junk", ""};
+    const char *parts[] = {"\xef\xbb\xbf// Gr\xc3\xb6\xc3\x9f\x65, \xe9t\xe9\r\n#define TWO \\\r\n 2\r\n",
+                           "\xef\xbb\xbf" GIVES("TWO") "junk", ""};
     size_t lengths[] = {strlen(parts[0]) + 1, strlen(parts[1]) - strlen("junk"), 0};
     cl_program program = clCreateProgramWithSource(context, COUNT(parts), parts, lengths, NULL);
     OK(clBuildProgram(program, 0, NULL, "-Werror", NULL, NULL));
@@ -83,7 +92,8 @@ TEST(an_included_file_is_read_anew)
 
 static cl_program compiled(const char *source)
 {
-    cl_program program = program_of(source), headers[] = {program_of("int three(void);"), program_of("#define FOUR 4"), program_of("#error")};
+    cl_program program = program_of(source), headers[] = {program_of("int three(void);"),
+                                                          program_of("#define FOUR 4"), program_of("#error")};
     const char *names[] = {"in/three.h", "../../four.h", "in/three.h"};
     if (clCompileProgram(program, 0, NULL, NULL, COUNT(headers), headers, names, NULL, NULL) != CL_SUCCESS)
         fail_msg("%s", log_of(program));
@@ -93,7 +103,8 @@ static cl_program compiled(const char *source)
 static cl_program linked(const char *options, cl_program first, cl_program second, cl_int expected)
 {
     cl_int status;
-    cl_program program = clLinkProgram(context, 0, NULL, options, 1 + (second != NULL), (cl_program[]){first, second}, NULL, NULL, &status);
+    cl_program program = clLinkProgram(context, 0, NULL, options, 1 + (second != NULL),
+                                       (cl_program[]){first, second}, NULL, NULL, &status);
     assert_int_equal(status, expected);
     return program;
 }
@@ -101,7 +112,8 @@ static cl_program linked(const char *options, cl_program first, cl_program secon
 static cl_program from_binary(const unsigned char *binary, size_t bytes, cl_int expected)
 {
     cl_int status, own_status;
-    cl_program program = clCreateProgramWithBinary(context, 1, &device, &bytes, &binary, &own_status, &status);
+    cl_program program =
+        clCreateProgramWithBinary(context, 1, &device, &bytes, &binary, &own_status, &status);
     assert_int_equal(status, expected);
     assert_int_equal(own_status, expected);
     return program;
@@ -119,11 +131,13 @@ static size_t save(cl_program program)
 
 TEST(objects_and_libraries_link)
 {
-    cl_program caller = compiled("#include \"in/three.h\"\n#include <../../four.h>\n" GIVES("three() * FOUR"));
+    cl_program caller =
+        compiled("#include \"in/three.h\"\n#include <../../four.h>\n" GIVES("three() * FOUR"));
     cl_program callee = compiled("int three(void) { return 3; }");
     cl_program library = linked("-create-library -enable-link-options", callee, NULL, CL_SUCCESS);
     library = from_binary(binary, save(library), CL_SUCCESS);
-    assert_int_equal(ASK(cl_uint, clGetProgramBuildInfo, library, device, CL_PROGRAM_BINARY_TYPE), CL_PROGRAM_BINARY_TYPE_LIBRARY);
+    assert_int_equal(ASK(cl_uint, clGetProgramBuildInfo, library, device, CL_PROGRAM_BINARY_TYPE),
+                     CL_PROGRAM_BINARY_TYPE_LIBRARY);
     assert_int_equal(result_of_program(linked(NULL, caller, library, CL_SUCCESS)), 12);
     assert_contains(log_of(linked(NULL, caller, NULL, CL_LINK_PROGRAM_FAILURE)), "three");
     assert_contains(log_of(linked(NULL, callee, library, CL_LINK_PROGRAM_FAILURE)), "multiply defined");
@@ -176,7 +190,8 @@ TEST(a_program_is_rebuilt_only_without_kernels)
 
 TEST(a_programs_variables_last_from_launch_to_launch)
 {
-    cl_program program = program_of("global int count = 7; constant int steps[] = {1, 10};" GIVES("count += steps[count % 2]"));
+    cl_program program = program_of(
+        "global int count = 7; constant int steps[] = {1, 10};" GIVES("count += steps[count % 2]"));
     OK(clBuildProgram(program, 0, NULL, "-cl-std=CL3.0", NULL, NULL));
     assert_int_equal(result_of_program(program), 17);
     assert_int_equal(result_of_program(program), 27);

@@ -13,7 +13,8 @@ TEST(sizes_and_ids)
 {
     uint id = get_local_id(0), count = get_local_size(0);
     CHECK(LANE == id % 32 && get_sub_group_id() == id / 32 && SIZE == min(32u, count - FIRST));
-    CHECK(get_num_sub_groups() == (count + 31) / 32 && get_enqueued_num_sub_groups() == 3 && get_max_sub_group_size() == 32);
+    CHECK(get_num_sub_groups() == (count + 31) / 32 && get_enqueued_num_sub_groups() == 3 &&
+          get_max_sub_group_size() == 32);
 }
 
 TEST(collectives)
@@ -22,7 +23,8 @@ TEST(collectives)
     CHECK(sub_group_reduce_add(id) == sum_below(FIRST + SIZE) - sum_below(FIRST));
     CHECK(sub_group_scan_inclusive_add((long)id << 32) == (long)(sum_below(id + 1) - sum_below(FIRST)) << 32);
     CHECK(sub_group_scan_exclusive_min(-(double)id) == (LANE ? 1.0 - id : INFINITY));
-    CHECK(sub_group_reduce_max((uint)id) == FIRST + SIZE - 1 && sub_group_broadcast((float)id, 2) == FIRST + 2);
+    CHECK(sub_group_reduce_max((uint)id) == FIRST + SIZE - 1 &&
+          sub_group_broadcast((float)id, 2) == FIRST + 2);
     int some = sub_group_any(LANE == 3), every = sub_group_all(LANE < 20);
     CHECK(some && !every == (SIZE > 20));
 }
@@ -43,7 +45,8 @@ TEST(shuffles)
     CHECK(sub_group_shuffle((char)-id, SIZE - 1 - LANE) == -(FIRST + (int)(SIZE - 1 - LANE)));
     double partner = sub_group_shuffle_xor(id + 0.5, 1);
     short above = sub_group_shuffle_down((short)id, 2), below = sub_group_shuffle_up((short)id, 1);
-    CHECK(((LANE ^ 1) >= SIZE || partner == (id ^ 1) + 0.5) && (LANE + 2 >= SIZE || above == id + 2) && (!LANE || below == id - 1));
+    CHECK(((LANE ^ 1) >= SIZE || partner == (id ^ 1) + 0.5) && (LANE + 2 >= SIZE || above == id + 2) &&
+          (!LANE || below == id - 1));
     CHECK(sub_group_non_uniform_broadcast((long3)(0, 0, id), 1).z == FIRST + 1);
 }
 
@@ -53,8 +56,10 @@ TEST(ballots_in_a_branch)
         uint4 ballot = sub_group_ballot(LANE > 1);
         CHECK(ballot.x == (0xaaaaaaa8 & (get_sub_group_lt_mask() | get_sub_group_ge_mask()).x) && !ballot.y);
         CHECK(sub_group_broadcast_first((int)get_local_id(0)) == FIRST + 1);
-        CHECK(sub_group_ballot_find_lsb(ballot) == 3 && sub_group_ballot_find_msb(ballot) == SIZE - 1 - SIZE % 2);
-        CHECK(sub_group_ballot_inclusive_scan(ballot) == LANE / 2 && !sub_group_inverse_ballot(ballot) == (LANE == 1));
+        CHECK(sub_group_ballot_find_lsb(ballot) == 3 &&
+              sub_group_ballot_find_msb(ballot) == SIZE - 1 - SIZE % 2);
+        CHECK(sub_group_ballot_inclusive_scan(ballot) == LANE / 2 &&
+              !sub_group_inverse_ballot(ballot) == (LANE == 1));
     }
 }
 

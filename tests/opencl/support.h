@@ -20,11 +20,11 @@
         assert_int_equal(status, code); \
     } while (0)
 /* The answer of a clGet...Info call. */
-#define ASK(type, function, ...)                              \
-    ({                                                        \
-        type asked;                                           \
+#define ASK(type, function, ...)                               \
+    ({                                                         \
+        type asked;                                            \
         OK(function(__VA_ARGS__, sizeof(type), &asked, NULL)); \
-        asked;                                                \
+        asked;                                                 \
     })
 #define RUN_TESTS(tests) cmocka_run_group_tests(tests, open_device, NULL)
 

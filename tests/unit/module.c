@@ -54,8 +54,8 @@ static int unload_module(void **state)
 
 static bool launch_blocks_of(uint32_t threads, struct heddle_error *failure)
 {
-    return heddle_kernel_launch(kernel, &(struct heddle_launch){{5, 1, 1}, {threads, 1, 1}, 0, &no_failure, NULL},
-                                failure);
+    return heddle_kernel_launch(
+        kernel, &(struct heddle_launch){{5, 1, 1}, {threads, 1, 1}, 0, &no_failure, NULL}, failure);
 }
 
 TEST(the_device_follows_the_settings)
@@ -165,7 +165,8 @@ TEST(a_launch_past_a_limit_is_refused)
         assert_false(heddle_kernel_launch(kernel, &cases[i].launch, &error));
         assert_contains(error.message, cases[i].message);
     }
-    struct heddle_launch largest = {{1, 65535, 1}, {4, 4, 64}, SHARED - SAMPLE_SHARED_BYTES, &no_failure, NULL};
+    struct heddle_launch largest = {
+        {1, 65535, 1}, {4, 4, 64}, SHARED - SAMPLE_SHARED_BYTES, &no_failure, NULL};
     assert_true(heddle_kernel_launch(kernel, &largest, &error));
     assert_int_equal(globals->blocks_run, 1 + 65535);
 }

@@ -29,7 +29,8 @@ static void guard(struct compilation *compilation, LLVMValueRef division, bool i
     LLVMValueRef traps = emit_equal(builder, divisor, LLVMConstNull(type));
     if (is_signed) {
         LLVMTypeRef element = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
-        LLVMValueRef lowest = LLVMBuildShl(builder, one, constant_of(type, LLVMGetIntTypeWidth(element) - 1), "");
+        LLVMValueRef lowest =
+            LLVMBuildShl(builder, one, constant_of(type, LLVMGetIntTypeWidth(element) - 1), "");
         LLVMValueRef overflows =
             LLVMBuildAnd(builder, emit_equal(builder, LLVMGetOperand(division, 0), lowest),
                          emit_equal(builder, divisor, LLVMConstAllOnes(type)), "");

@@ -27,18 +27,22 @@ static LLVMValueRef wrap_bare_kernel(struct compilation *compilation, LLVMValueR
 }
 
 /* Follows struct heddle_manifest_parameter. */
-static LLVMValueRef emit_argument(struct compilation *compilation, LLVMValueRef kernel, LLVMValueRef slots, unsigned index)
+static LLVMValueRef emit_argument(struct compilation *compilation, LLVMValueRef kernel, LLVMValueRef slots,
+                                  unsigned index)
 {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, index));
     uint64_t slot = index * sizeof(uint64_t);
-    if (is_opencl(compilation) && LLVMGetTypeKind(type) == LLVMPointerTypeKind && LLVMGetPointerAddressSpace(type) == SHARED_ADDRESS_SPACE)
-        return LLVMBuildInBoundsGEP2(compilation->builder, compilation->i8, LLVMGetNamedGlobal(compilation->module, DYNAMIC_SHARED),
+    if (is_opencl(compilation) && LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+        LLVMGetPointerAddressSpace(type) == SHARED_ADDRESS_SPACE)
+        return LLVMBuildInBoundsGEP2(
+            compilation->builder, compilation->i8, LLVMGetNamedGlobal(compilation->module, DYNAMIC_SHARED),
             VALUES(emit_invariant_load(compilation, compilation->i64, slots, slot)), "");
     if (LLVMABISizeOfType(compilation->layout, type) <= sizeof(uint64_t))
         return emit_invariant_load(compilation, type, slots, slot);
     if (!is_opencl(compilation))
         compiler_fail("its parameter %u is larger than 8 bytes. Pass a pointer to the value.", index);
-    return emit_invariant_load(compilation, type, emit_invariant_load(compilation, compilation->pointer, slots, slot), 0);
+    return emit_invariant_load(compilation, type,
+                               emit_invariant_load(compilation, compilation->pointer, slots, slot), 0);
 }
 
 static LLVMValueRef make_root(struct compilation *compilation, LLVMValueRef kernel, LLVMValueRef callee)

@@ -50,11 +50,14 @@ static char *opencl_location_of(LLVMValueRef kernel)
     return location;
 }
 
-static struct heddle_manifest_kernel *describe_kernels(const struct compilation *compilation, struct heddle_manifest_parameter **parameters, char **text)
+static struct heddle_manifest_kernel *describe_kernels(const struct compilation *compilation,
+                                                       struct heddle_manifest_parameter **parameters,
+                                                       char **text)
 {
     struct heddle_manifest_kernel *kernels = NULL;
     for_each_item (kernel, compilation->kernels) {
-        char *location = is_opencl(compilation) ? opencl_location_of(kernel->function) : location_of(kernel->function);
+        char *location =
+            is_opencl(compilation) ? opencl_location_of(kernel->function) : location_of(kernel->function);
         struct heddle_manifest_kernel entry = {
             .mode = kernel->mode,
             .parameter_count = LLVMCountParams(kernel->function),
@@ -111,7 +114,8 @@ void write_manifest(struct compilation *compilation)
     FILE *file = fopen(path, "wb");
     bool written = file && put(file, &header, sizeof header, 1) && PUT_ARRAY(file, variables) &&
                    PUT_ARRAY(file, kernels) && PUT_ARRAY(file, data.segments) &&
-                   PUT_ARRAY(file, data.relocations) && PUT_ARRAY(file, parameters) && PUT_ARRAY(file, data.text);
+                   PUT_ARRAY(file, data.relocations) && PUT_ARRAY(file, parameters) &&
+                   PUT_ARRAY(file, data.text);
     if (!file || fclose(file) != 0 || !written)
         compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
     arrfree(variables);

@@ -1,5 +1,5 @@
-/* OpenCL's built-in functions come from device/opencl, and the rest of them from libclc. That is large, so it is
- * opened only for a function that is still missing. */
+/* OpenCL's built-in functions come from device/opencl, and the rest of them from libclc. That is large, so it
+ * is opened only for a function that is still missing. */
 #include "compiler/kernel/libraries.h"
 #include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
@@ -60,8 +60,9 @@ void check_opencl_symbols(struct compilation *compilation)
     strike_off(compilation, &missing, LIBRARY_CLC);
     for_each_item (function, missing)
         if (!starts_with(name_of(*function), "__ockl_get_"))
-            compiler_fail("it calls %s, which it does not define and which is no built-in function of this device.",
-                          demangled(name_of(*function)));
+            compiler_fail(
+                "it calls %s, which it does not define and which is no built-in function of this device.",
+                demangled(name_of(*function)));
     arrfree(missing);
     hmfree(reached);
 }

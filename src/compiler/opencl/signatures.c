@@ -146,7 +146,8 @@ static void add_shared_variables(function_set *variables, LLVMValueRef value)
 {
     if (LLVMIsAGlobalVariable(value) && is_shared_variable(value))
         set_add(variables, value);
-    for (int i = 0; LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value) && i < LLVMGetNumOperands(value); i++)
+    for (int i = 0; LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value) && i < LLVMGetNumOperands(value);
+         i++)
         add_shared_variables(variables, LLVMGetOperand(value, i));
 }
 
@@ -163,7 +164,8 @@ static void survey_code(const struct compilation *compilation, LLVMValueRef kern
         for_each_instruction_in (instruction, reached[f].key) {
             LLVMTypeRef local = LLVMIsAAllocaInst(instruction) ? LLVMGetAllocatedType(instruction) : NULL;
             /* Scalars end up in registers. */
-            if (local && (LLVMGetTypeKind(local) == LLVMArrayTypeKind || LLVMGetTypeKind(local) == LLVMStructTypeKind))
+            if (local &&
+                (LLVMGetTypeKind(local) == LLVMArrayTypeKind || LLVMGetTypeKind(local) == LLVMStructTypeKind))
                 entry->private_bytes += LLVMABISizeOfType(compilation->layout, local);
             for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
                 add_shared_variables(&variables, LLVMGetOperand(instruction, i));
@@ -172,15 +174,16 @@ static void survey_code(const struct compilation *compilation, LLVMValueRef kern
         }
     }
     for (ptrdiff_t i = 0; i < hmlen(variables); i++)
-        entry->shared_bytes += LLVMABISizeOfType(compilation->layout, LLVMGlobalGetValueType(variables[i].key));
+        entry->shared_bytes +=
+            LLVMABISizeOfType(compilation->layout, LLVMGlobalGetValueType(variables[i].key));
     entry->flags |= sees_groups || variables ? HEDDLE_KERNEL_SEES_GROUPS : 0;
     hmfree(reached);
     hmfree(variables);
 }
 
 void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef kernel,
-                            struct heddle_manifest_kernel *entry, struct heddle_manifest_parameter **parameters,
-                            char **text)
+                            struct heddle_manifest_kernel *entry,
+                            struct heddle_manifest_parameter **parameters, char **text)
 {
     const char *uniform = text_attribute(kernel, "uniform-work-group-size");
     entry->flags = HEDDLE_KERNEL_OPENCL;

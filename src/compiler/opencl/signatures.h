@@ -16,7 +16,7 @@ uint64_t add_string(char **text, const char *string, size_t length);
 
 /* Fills in OpenCL's part of the entry, and appends the kernel's parameters. */
 void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef kernel,
-                            struct heddle_manifest_kernel *entry, struct heddle_manifest_parameter **parameters,
-                            char **text);
+                            struct heddle_manifest_kernel *entry,
+                            struct heddle_manifest_parameter **parameters, char **text);
 
 #endif

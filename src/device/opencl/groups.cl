@@ -1,7 +1,7 @@
 /* Sub-groups, which are warps, and the collective functions of sub-groups and work-groups.
  *
- * The functions that all work-items have to reach name all lanes, so that those meet again after a branch. The
- * others take the lanes that are active. */
+ * The functions that all work-items have to reach name all lanes, so that those meet again after a branch.
+ * The others take the lanes that are active. */
 #include "overloads.clh"
 
 local ulong *__heddle_warp_words(void);
@@ -75,9 +75,9 @@ HELPER uint existing_lanes(void)
     return ALL_LANES >> (WARP_SIZE - get_sub_group_size());
 }
 
-#define LANE_MASK(relation)                                                                  \
-    BUILT_IN uint4 get_sub_group_##relation##_mask(void)                                     \
-    {                                                                                        \
+#define LANE_MASK(relation)                                                                     \
+    BUILT_IN uint4 get_sub_group_##relation##_mask(void)                                        \
+    {                                                                                           \
         return (uint4)(__nvvm_read_ptx_sreg_lanemask_##relation() & existing_lanes(), 0, 0, 0); \
     }
 
@@ -135,10 +135,10 @@ HELPER ulong from_lane(uint lanes, ulong value, uint lane)
     return low | (ulong)from_lane(lanes, (uint)(value >> 32), lane) << 32;
 }
 
-#define FROM_LANE(type, to, back)                              \
-    HELPER type from_lane(uint lanes, type value, uint lane)   \
-    {                                                          \
-        return back(from_lane(lanes, to(value), lane));        \
+#define FROM_LANE(type, to, back)                            \
+    HELPER type from_lane(uint lanes, type value, uint lane) \
+    {                                                        \
+        return back(from_lane(lanes, to(value), lane));      \
     }
 
 FROM_LANE(char, (uint), (char))
@@ -150,25 +150,25 @@ FROM_LANE(long, as_ulong, as_long)
 FROM_LANE(float, as_uint, as_float)
 FROM_LANE(double, as_ulong, as_double)
 
-#define SHUFFLE(type, name, source)                              \
-    BUILT_IN type sub_group_##name(type value, uint operand)     \
-    {                                                            \
-        return from_lane(__nvvm_activemask(), value, source);    \
+#define SHUFFLE(type, name, source)                           \
+    BUILT_IN type sub_group_##name(type value, uint operand)  \
+    {                                                         \
+        return from_lane(__nvvm_activemask(), value, source); \
     }
-#define VECTOR_BROADCAST(width, type)                                                     \
-    BUILT_IN type##width sub_group_non_uniform_broadcast(type##width value, uint lane)    \
+#define VECTOR_BROADCAST(width, type)                                                  \
+    BUILT_IN type##width sub_group_non_uniform_broadcast(type##width value, uint lane) \
         ELEMENTWISE(type, width, sub_group_non_uniform_broadcast(value[i], lane))
-#define SHUFFLES(type)                                           \
-    SHUFFLE(type, shuffle, operand)                              \
-    SHUFFLE(type, shuffle_xor, own_lane() ^ operand)             \
-    SHUFFLE(type, shuffle_up, own_lane() - operand)              \
-    SHUFFLE(type, shuffle_down, own_lane() + operand)            \
-    SHUFFLE(type, non_uniform_broadcast, operand)                \
-    FOR_WIDTHS(VECTOR_BROADCAST, type)                           \
-    BUILT_IN type sub_group_broadcast_first(type value)          \
-    {                                                            \
-        uint lanes = __nvvm_activemask();                        \
-        return from_lane(lanes, value, __builtin_ctz(lanes));    \
+#define SHUFFLES(type)                                        \
+    SHUFFLE(type, shuffle, operand)                           \
+    SHUFFLE(type, shuffle_xor, own_lane() ^ operand)          \
+    SHUFFLE(type, shuffle_up, own_lane() - operand)           \
+    SHUFFLE(type, shuffle_down, own_lane() + operand)         \
+    SHUFFLE(type, non_uniform_broadcast, operand)             \
+    FOR_WIDTHS(VECTOR_BROADCAST, type)                        \
+    BUILT_IN type sub_group_broadcast_first(type value)       \
+    {                                                         \
+        uint lanes = __nvvm_activemask();                     \
+        return from_lane(lanes, value, __builtin_ctz(lanes)); \
     }
 
 SHUFFLES(char)
@@ -188,78 +188,78 @@ SHUFFLES(double)
 #define COMBINE_min(a, b) __builtin_elementwise_min(a, b)
 #define COMBINE_max(a, b) __builtin_elementwise_max(a, b)
 
-#define COLLECTIVES_FOR(type, operation, identity)                                                  \
-    BUILT_IN type sub_group_scan_inclusive_##operation(type value)                                  \
-    {                                                                                               \
-        _Pragma("unroll") for (uint distance = 1; distance < WARP_SIZE; distance *= 2)              \
-        {                                                                                           \
-            type earlier = from_lane(ALL_LANES, value, own_lane() - distance);                      \
-            value = own_lane() >= distance ? COMBINE_##operation(earlier, value) : value;           \
-        }                                                                                           \
-        return value;                                                                               \
-    }                                                                                               \
-    BUILT_IN type sub_group_scan_exclusive_##operation(type value)                                  \
-    {                                                                                               \
-        type earlier = from_lane(ALL_LANES, sub_group_scan_inclusive_##operation(value), own_lane() - 1); \
-        return own_lane() ? earlier : identity;                                                     \
-    }                                                                                               \
-    BUILT_IN type sub_group_reduce_##operation(type value)                                          \
-    {                                                                                               \
+#define COLLECTIVES_FOR(type, operation, identity)                                                          \
+    BUILT_IN type sub_group_scan_inclusive_##operation(type value)                                          \
+    {                                                                                                       \
+        _Pragma("unroll") for (uint distance = 1; distance < WARP_SIZE; distance *= 2)                      \
+        {                                                                                                   \
+            type earlier = from_lane(ALL_LANES, value, own_lane() - distance);                              \
+            value = own_lane() >= distance ? COMBINE_##operation(earlier, value) : value;                   \
+        }                                                                                                   \
+        return value;                                                                                       \
+    }                                                                                                       \
+    BUILT_IN type sub_group_scan_exclusive_##operation(type value)                                          \
+    {                                                                                                       \
+        type earlier = from_lane(ALL_LANES, sub_group_scan_inclusive_##operation(value), own_lane() - 1);   \
+        return own_lane() ? earlier : identity;                                                             \
+    }                                                                                                       \
+    BUILT_IN type sub_group_reduce_##operation(type value)                                                  \
+    {                                                                                                       \
         return from_lane(ALL_LANES, sub_group_scan_inclusive_##operation(value), get_sub_group_size() - 1); \
-    }                                                                                               \
-    /* Of all the values of the first `count` sub-groups. */                                        \
-    HELPER type total_##operation(type value, uint count)                                           \
-    {                                                                                               \
-        local type *totals = (local type *)__heddle_warp_words();                                   \
-        type own = sub_group_reduce_##operation(value), total = identity;                           \
-        if (own_lane() == 0)                                                                        \
-            totals[get_sub_group_id()] = own;                                                       \
-        __syncthreads();                                                                            \
+    }                                                                                                       \
+    /* Of all the values of the first `count` sub-groups. */                                                \
+    HELPER type total_##operation(type value, uint count)                                                   \
+    {                                                                                                       \
+        local type *totals = (local type *)__heddle_warp_words();                                           \
+        type own = sub_group_reduce_##operation(value), total = identity;                                   \
+        if (own_lane() == 0)                                                                                \
+            totals[get_sub_group_id()] = own;                                                               \
+        __syncthreads();                                                                                    \
         _Pragma("nounroll") for (uint i = 0; i < count; i++) total = COMBINE_##operation(total, totals[i]); \
-        __syncthreads();                                                                            \
-        return total;                                                                               \
-    }                                                                                               \
-    BUILT_IN type work_group_reduce_##operation(type value)                                         \
-    {                                                                                               \
-        return total_##operation(value, get_num_sub_groups());                                      \
-    }                                                                                               \
-    BUILT_IN type work_group_scan_inclusive_##operation(type value)                                 \
-    {                                                                                               \
-        type before = total_##operation(value, get_sub_group_id());                                 \
-        return COMBINE_##operation(before, sub_group_scan_inclusive_##operation(value));            \
-    }                                                                                               \
-    BUILT_IN type work_group_scan_exclusive_##operation(type value)                                 \
-    {                                                                                               \
-        type before = total_##operation(value, get_sub_group_id());                                 \
-        return COMBINE_##operation(before, sub_group_scan_exclusive_##operation(value));            \
+        __syncthreads();                                                                                    \
+        return total;                                                                                       \
+    }                                                                                                       \
+    BUILT_IN type work_group_reduce_##operation(type value)                                                 \
+    {                                                                                                       \
+        return total_##operation(value, get_num_sub_groups());                                              \
+    }                                                                                                       \
+    BUILT_IN type work_group_scan_inclusive_##operation(type value)                                         \
+    {                                                                                                       \
+        type before = total_##operation(value, get_sub_group_id());                                         \
+        return COMBINE_##operation(before, sub_group_scan_inclusive_##operation(value));                    \
+    }                                                                                                       \
+    BUILT_IN type work_group_scan_exclusive_##operation(type value)                                         \
+    {                                                                                                       \
+        type before = total_##operation(value, get_sub_group_id());                                         \
+        return COMBINE_##operation(before, sub_group_scan_exclusive_##operation(value));                    \
     }
 
-#define COLLECTIVES(type, least, greatest)                                             \
-    COLLECTIVES_FOR(type, add, (type)0)                                                \
-    COLLECTIVES_FOR(type, min, (type)(greatest))                                       \
-    COLLECTIVES_FOR(type, max, (type)(least))                                          \
-    BUILT_IN type sub_group_broadcast(type value, uint lane)                           \
-    {                                                                                  \
-        return from_lane(ALL_LANES, value, lane);                                      \
-    }                                                                                  \
-    BUILT_IN type work_group_broadcast(type value, size_t x, size_t y, size_t z)       \
-    {                                                                                  \
-        local type *word = (local type *)__heddle_warp_words();                        \
-        if (__ockl_get_local_linear_id() ==                                            \
-            (z * __ockl_get_local_size(1) + y) * __ockl_get_local_size(0) + x)         \
-            *word = value;                                                             \
-        __syncthreads();                                                               \
-        value = *word;                                                                 \
-        __syncthreads();                                                               \
-        return value;                                                                  \
-    }                                                                                  \
-    BUILT_IN type work_group_broadcast(type value, size_t x, size_t y)                 \
-    {                                                                                  \
-        return work_group_broadcast(value, x, y, 0);                                   \
-    }                                                                                  \
-    BUILT_IN type work_group_broadcast(type value, size_t x)                           \
-    {                                                                                  \
-        return work_group_broadcast(value, x, 0, 0);                                   \
+#define COLLECTIVES(type, least, greatest)                                       \
+    COLLECTIVES_FOR(type, add, (type)0)                                          \
+    COLLECTIVES_FOR(type, min, (type)(greatest))                                 \
+    COLLECTIVES_FOR(type, max, (type)(least))                                    \
+    BUILT_IN type sub_group_broadcast(type value, uint lane)                     \
+    {                                                                            \
+        return from_lane(ALL_LANES, value, lane);                                \
+    }                                                                            \
+    BUILT_IN type work_group_broadcast(type value, size_t x, size_t y, size_t z) \
+    {                                                                            \
+        local type *word = (local type *)__heddle_warp_words();                  \
+        if (__ockl_get_local_linear_id() ==                                      \
+            (z * __ockl_get_local_size(1) + y) * __ockl_get_local_size(0) + x)   \
+            *word = value;                                                       \
+        __syncthreads();                                                         \
+        value = *word;                                                           \
+        __syncthreads();                                                         \
+        return value;                                                            \
+    }                                                                            \
+    BUILT_IN type work_group_broadcast(type value, size_t x, size_t y)           \
+    {                                                                            \
+        return work_group_broadcast(value, x, y, 0);                             \
+    }                                                                            \
+    BUILT_IN type work_group_broadcast(type value, size_t x)                     \
+    {                                                                            \
+        return work_group_broadcast(value, x, 0, 0);                             \
     }
 
 COLLECTIVES(int, INT_MIN, INT_MAX)

@@ -1,17 +1,17 @@
 /* The work-item functions, barriers, fences, address spaces and printf. */
 #include "overloads.clh"
 
-#define BY_DIMENSION(name)                       \
-    size_t __ockl_get_##name(uint dimension);    \
-    BUILT_IN size_t get_##name(uint dimension)   \
-    {                                            \
-        return __ockl_get_##name(dimension);     \
+#define BY_DIMENSION(name)                     \
+    size_t __ockl_get_##name(uint dimension);  \
+    BUILT_IN size_t get_##name(uint dimension) \
+    {                                          \
+        return __ockl_get_##name(dimension);   \
     }
-#define OVERALL(type, name)           \
-    type __ockl_get_##name(void);     \
-    BUILT_IN type get_##name(void)    \
-    {                                 \
-        return __ockl_get_##name();   \
+#define OVERALL(type, name)         \
+    type __ockl_get_##name(void);   \
+    BUILT_IN type get_##name(void)  \
+    {                               \
+        return __ockl_get_##name(); \
     }
 
 BY_DIMENSION(global_offset)
@@ -85,7 +85,8 @@ local void *__to_local(void *pointer)
     return __nvvm_isspacep_shared(pointer) ? (local void *)pointer : NULL;
 }
 
-private void *__to_private(void *pointer)
+private
+void *__to_private(void *pointer)
 {
     return __nvvm_isspacep_local(pointer) ? (private void *)pointer : NULL;
 }

@@ -76,15 +76,16 @@ static struct cpu_code *open_object(const char *path, struct heddle_error *error
 }
 
 static struct device_code *load_code(struct heddle_device *device, const struct bitcode *bitcode,
-                                     const struct heddle_kernel_info *kernel, const struct specialization *specialization,
-                                     struct heddle_error *error)
+                                     const struct heddle_kernel_info *kernel,
+                                     const struct specialization *specialization, struct heddle_error *error)
 {
     const uint32_t *block = specialization->block;
     char shape[sizeof "4294967295," * 3] = "any shape";
     if (block[0])
         snprintf(shape, sizeof shape, "%" PRIu32 ",%" PRIu32 ",%" PRIu32, block[0], block[1], block[2]);
     const struct heddle_device_info *info = &device->info;
-    const char *options[COMPILER_MAX_OPTIONS] = {"kernel", "--name", kernel->name, "--engine", info->engine, "--isa", info->isa};
+    const char *options[COMPILER_MAX_OPTIONS] = {"kernel",     "--name", kernel->name, "--engine",
+                                                 info->engine, "--isa",  info->isa};
     const char **next = options;
     while (*next)
         next++;

@@ -22,7 +22,7 @@ struct printer {
 struct conversion {
     char flags[sizeof flag_letters];
     int width;
-    int precision; /* negative if there is none */
+    int precision;     /* negative if there is none */
     unsigned elements; /* of an OpenCL vector; else 0 */
     size_t integer_bytes;
     char letter;
@@ -63,8 +63,8 @@ static size_t parse_length(struct printer *printer)
     static const struct {
         const char *text;
         size_t bytes;
-    } lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"j", 8},
-                   {"z", 8},  {"t", 8}, {"L", 8},  {"q", 8}};
+    } lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8},
+                   {"j", 8},  {"z", 8},  {"t", 8}, {"L", 8},  {"q", 8}};
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
         if (skip(printer, lengths[i].text))
             return lengths[i].bytes;
@@ -143,7 +143,8 @@ static int print_vector(struct printer *printer, const struct conversion *conver
     enum { MAX_ELEMENTS = 16 };
     size_t bytes = conversion->integer_bytes, room = conversion->elements + (conversion->elements == 3);
     bool is_real = strchr("fFeEgGaA", conversion->letter);
-    if (!conversion->letter || room > MAX_ELEMENTS || !powerof2(room) || (is_real ? bytes < sizeof(float) : !strchr("diouxX", conversion->letter)))
+    if (!conversion->letter || room > MAX_ELEMENTS || !powerof2(room) ||
+        (is_real ? bytes < sizeof(float) : !strchr("diouxX", conversion->letter)))
         return print_text(printer, start);
     char vector[sizeof(double[MAX_ELEMENTS])] = {0};
     take_argument(printer, vector, room * bytes);
@@ -157,7 +158,8 @@ static int print_vector(struct printer *printer, const struct conversion *conver
         if (is_real && bytes == sizeof(float))
             element.wide = element.narrow;
         struct printer single = {.stream = printer->stream, .arguments = (const char *)&element};
-        int length = i > 0 && fputc(',', printer->stream) == EOF ? -1 : print_conversion(&single, conversion, start);
+        int length =
+            i > 0 && fputc(',', printer->stream) == EOF ? -1 : print_conversion(&single, conversion, start);
         if (length < 0)
             return -1;
         printed += length + (i > 0);
@@ -173,7 +175,8 @@ static int print_piece(struct printer *printer)
         return print_text(printer, start);
     }
     struct conversion conversion = parse_conversion(printer);
-    return conversion.elements ? print_vector(printer, &conversion, start) : print_conversion(printer, &conversion, start);
+    return conversion.elements ? print_vector(printer, &conversion, start)
+                               : print_conversion(printer, &conversion, start);
 }
 
 int print_packed(FILE *stream, const char *format, const void *arguments)
