@@ -3,7 +3,7 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 KERNELS ?= 2000
 SEED ?= 1
-WORKLOADS ?=
+BENCH ?=
 EXTENT ?= full
 PREFIX ?= /usr/local
 
@@ -35,7 +35,7 @@ fuzz: configure
 
 bench: packages-bench configure
 	cmake --build "$(BUILD)" --target heddle_bench
-	"$(BUILD)/bench/heddle-bench" $(WORKLOADS)
+	"$(BUILD)/bench/heddle-bench" $(BENCH)
 
 # The build comes first because some sources include generated files.
 lint: packages-lint packages-bench all

@@ -1,198 +1,173 @@
-/* heddle-bench: times ompx kernels on Heddle against the same kernels, in OpenCL C, on PoCL. The method is in
- * docs/performance.md. */
+/* heddle-bench: times kernels on Heddle and on its peers, in turns. The method is in docs/performance.md. */
+#include <getopt.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner.h"
+#include "results.h"
 
-enum { ROUNDS = 5, MIN_LAUNCHES = 5, MAX_LAUNCHES = 10000 };
-static const double warm_up_seconds = 0.05;
-static const double round_seconds = 0.3;
-
-enum contender { HEDDLE, POCL_INT, POCL_SIZE_T, CONTENDERS };
-enum mode { COMPARE, ALONE, CHECK };
+enum { ROUNDS = 5 };
 
 #define WORKLOAD_ADDRESS(name) &name##_workload,
 static const struct workload *const workloads[] = {FOR_EACH_WORKLOAD(WORKLOAD_ADDRESS)};
 enum { WORKLOADS = sizeof workloads / sizeof *workloads };
+_Static_assert((int)WORKLOADS <= (int)MAX_ROWS, "the results have a row for each");
 
-static int compare_times(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
+static struct results results = {
+    .contenders = {[HEDDLE_OPENMP] = {"Heddle", .place = ON_DEVICE}, [HOST_OPENMP] = {"host", .place = ON_HOST}},
+    .contender_count = HEDDLE_INT,
+};
 
-/* Leaves the times sorted. */
-static double median(double *times, int count)
+static void add_spellings(struct contender contender)
 {
-    qsort(times, count, sizeof *times, compare_times);
-    return times[count / 2];
-}
-
-static double time_launches(struct runner *runner, int fewest, double seconds)
-{
-    static double times[MAX_LAUNCHES];
-    int count = 0;
-    double total = 0;
-    while (count < fewest || (total < seconds && count < MAX_LAUNCHES)) {
-        double start = omp_get_wtime();
-        runner->launch(runner);
-        times[count] = omp_get_wtime() - start;
-        total += times[count++];
+    static const char *const index_types[] = {"int", "size_t"};
+    for (int i = 0; i < 2; i++) {
+        if (results.contender_count == MAX_CONTENDERS)
+            fail("there are over %d contenders.", MAX_CONTENDERS);
+        contender.place = ON_OPENCL;
+        contender.index_type = index_types[i];
+        results.contenders[results.contender_count++] = contender;
     }
-    return median(times, count);
 }
 
-static void copy_buffers(struct runner *runner, const struct job *job, enum argument_kind kind,
-                         enum direction direction)
+static void add_heddle_with(char *setting)
 {
-    for (int i = 0; i < job->argument_count; i++)
-        if (job->arguments[i].kind == kind)
-            runner->copy(runner, i, direction);
+    struct contender contender = {.driver = HEDDLE_DRIVER, .setting = setting};
+    snprintf(contender.label, LABEL_BYTES, "%s", setting ? setting + strcspn(setting, "_") + 1 : "Heddle");
+    add_spellings(contender);
 }
 
-/* Runs the kernel once on poisoned outputs. The first time, that also compiles it. */
-static bool verify(struct runner *runner, const struct job *job, const struct workload *workload)
+/* Returns how many it found. */
+static int add_peers(const char *folder)
 {
-    poison_outputs(job);
-    copy_buffers(runner, job, OUTPUT, TO_DEVICE);
-    runner->launch(runner);
-    copy_buffers(runner, job, OUTPUT, TO_HOST);
-    if ((!workload->check || workload->check(job)) && guards_are_intact(job))
-        return true;
-    printf("%-13s WRONG on %s\n", job->name, runner->name);
-    return false;
-}
-
-/* Prints the workload's row. Returns Heddle's speed over that of PoCL at its better spelling, if PoCL ran. */
-static double race(const char *name, struct runner *const *runners, int count)
-{
-    double times[CONTENDERS][ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        for (int i = 0; i < count; i++) {
-            time_launches(runners[i], 1, warm_up_seconds);
-            times[i][round] = time_launches(runners[i], MIN_LAUNCHES, round_seconds);
+    char *pattern;
+    glob_t files;
+    if (asprintf(&pattern, "%s/*.icd", folder) < 0)
+        fail("there is no memory.");
+    int found = 0, status = glob(pattern, 0, NULL, &files);
+    for (size_t i = 0; status == 0 && i < files.gl_pathc; i++) {
+        struct contender peer = {.driver = files.gl_pathv[i], .is_peer = true};
+        if (identify_driver(&peer) && strncmp(peer.label, "Heddle", strlen("Heddle")) != 0) {
+            add_spellings(peer);
+            found++;
         }
     }
-    double ratios[ROUNDS];
-    for (int round = 0; count == CONTENDERS && round < ROUNDS; round++)
-        ratios[round] = fmin(times[POCL_INT][round], times[POCL_SIZE_T][round]) / times[HEDDLE][round];
-
-    double medians[CONTENDERS];
-    printf("%-13s", name);
-    for (int i = 0; i < count; i++) {
-        medians[i] = median(times[i], ROUNDS);
-        printf(" %12.4f", medians[i] * 1e3);
-    }
-    double ratio = NAN;
-    if (count == CONTENDERS) {
-        ratio = fmin(medians[POCL_INT], medians[POCL_SIZE_T]) / medians[HEDDLE];
-        qsort(ratios, ROUNDS, sizeof *ratios, compare_times);
-        printf(" %8.2f   %.2f to %.2f", ratio, ratios[0], ratios[ROUNDS - 1]);
-    }
-    putchar('\n');
-    return ratio;
-}
-
-/* Returns whether every result was right. Only then does it time the kernels, and set `ratio`. */
-static bool run_workload(const struct workload *workload, enum mode mode, double *ratio)
-{
-    struct job job = {.name = workload->name};
-    workload->prepare(&job);
-    struct runner *runners[CONTENDERS];
-    int count = 0;
-    runners[count++] = open_on_heddle(&job, workload);
-    if (mode == COMPARE) {
-        runners[count++] = open_on_pocl(&job, "PoCL with int", "int");
-        runners[count++] = open_on_pocl(&job, "PoCL with size_t", "size_t");
-    }
-
-    bool right = true;
-    for (int i = 0; i < count; i++) {
-        copy_buffers(runners[i], &job, INPUT, TO_DEVICE);
-        right &= verify(runners[i], &job, workload);
-    }
-    if (right && mode == CHECK)
-        printf("%-13s correct\n", job.name);
-    else if (right)
-        *ratio = race(job.name, runners, count);
-
-    for (int i = 0; i < count; i++)
-        runners[i]->close(runners[i]);
-    free_job(&job);
-    return right;
-}
-
-static void print_usage(FILE *out)
-{
-    fputs("usage: heddle-bench [--alone | --check] [all | WORKLOAD...]\n"
-          "  --alone   times Heddle without PoCL\n"
-          "  --check   checks Heddle's results and times nothing\n"
-          "The default is sgemm and reduce. The workloads are:",
-          out);
-    for (int i = 0; i < WORKLOADS; i++)
-        fprintf(out, " %s", workloads[i]->name);
-    fputc('\n', out);
-}
-
-static bool choose(bool *chosen, const char *name)
-{
-    bool found = false;
-    for (int i = 0; i < WORKLOADS; i++)
-        if (strcmp(name, "all") == 0 || strcmp(name, workloads[i]->name) == 0)
-            found = chosen[i] = true;
+    free(pattern);
     return found;
 }
 
-static int run_workloads(const bool *chosen, enum mode mode)
+static void race(struct row *row, const struct entry *entries, const bool *is_in)
 {
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    if (mode == COMPARE) {
-        print_pocl_version();
-        printf("%-13s %12s %12s %12s %8s   %s\n", "median ms", "Heddle", "PoCL int", "PoCL size_t",
-               "speed-up", "by round");
-    } else if (mode == ALONE) {
-        printf("%-13s %12s\n", "median ms", "Heddle");
-    }
-    bool right = true;
-    double logarithms = 0;
-    int count = 0;
-    for (int i = 0; i < WORKLOADS; i++) {
-        if (!chosen[i])
+    double times[MAX_CONTENDERS][ROUNDS];
+    for (int round = 0; round < ROUNDS; round++)
+        for (int i = 0; i < results.contender_count; i++)
+            times[i][round] = is_in[i] ? take_turn(&entries[i]) : NAN;
+    for (int i = 0; i < results.contender_count; i++)
+        row->seconds[i] = is_in[i] ? median(times[i], ROUNDS) : NAN;
+    print_times(&results, row);
+}
+
+/* Returns whether every result was right. A wrong one gets no time. */
+static bool run_workload(const struct workload *workload, bool only_checks)
+{
+    struct job job = {.name = workload->name};
+    workload->prepare(&job);
+    struct entry entries[MAX_CONTENDERS];
+    bool is_in[MAX_CONTENDERS] = {0}, are_right = true;
+    for (int i = 0; i < results.contender_count; i++) {
+        const struct contender *contender = &results.contenders[i];
+        if (!can_run(contender, workload))
             continue;
-        double ratio = NAN;
-        right &= run_workload(workloads[i], mode, &ratio);
-        logarithms += log(ratio);
-        count++;
+        is_in[i] = enter(&entries[i], contender, workload, &job);
+        are_right &= is_in[i];
+        if (!is_in[i])
+            printf("%-14s WRONG on %s, %s\n", job.name, contender->label, contender->index_type ? contender->index_type : "OpenMP");
     }
-    if (right && mode == COMPARE && count > 1)
-        printf("%-52s %8.2f\n", "geometric mean", exp(logarithms / count));
-    return !right;
+    struct row *row = &results.rows[results.row_count++];
+    row->workload = workload;
+    if (!only_checks)
+        race(row, entries, is_in);
+    else if (are_right)
+        printf("%-14s correct\n", job.name);
+    for (int i = 0; i < results.contender_count; i++)
+        if (is_in[i])
+            withdraw(&entries[i]);
+    free_job(&job);
+    return are_right;
+}
+
+static void print_usage(void)
+{
+    puts("usage: heddle-bench [OPTION...] [WORKLOAD...]\n"
+         "  --peers FOLDER   adds the OpenCL drivers that the folder's .icd files name\n"
+         "  --alone          leaves out the drivers of /etc/OpenCL/vendors\n"
+         "  --also SETTING   adds Heddle under a setting, such as HEDDLE_THREADS=1\n"
+         "  --check          checks Heddle's results and times nothing\n"
+         "  --chart FILE     draws the speed-ups as SVG\n"
+         "The default is all of these workloads:");
+    for (int i = 0; i < WORKLOADS; i++)
+        printf("  %s\n", workloads[i]->name);
+}
+
+static void choose(bool *chosen, const char *name)
+{
+    for (int i = 0; i < WORKLOADS; i++) {
+        if (strcmp(name, workloads[i]->name) == 0) {
+            chosen[i] = true;
+            return;
+        }
+    }
+    fail("there is no workload \"%s\". Try --help.", name);
+}
+
+struct request {
+    bool is_alone, only_checks;
+    const char *chart;
+};
+
+static struct request parse_options(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"peers", required_argument, NULL, 'p'}, {"alone", no_argument, NULL, 'a'}, {"also", required_argument, NULL, 's'},
+        {"check", no_argument, NULL, 'k'}, {"chart", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {0}};
+    struct request request = {0};
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        if (option == 'h' || option == '?') {
+            print_usage();
+            exit(option == 'h' ? 0 : 2);
+        }
+        if (option == 'p' && add_peers(optarg) == 0)
+            fail("%s names no other OpenCL driver for this CPU.", optarg);
+        if (option == 's' && (strncmp(optarg, "HEDDLE_", strlen("HEDDLE_")) != 0 || !strchr(optarg, '=')))
+            fail("--also takes HEDDLE_NAME=VALUE, not \"%s\".", optarg);
+        if (option == 's')
+            add_heddle_with(optarg);
+        request.is_alone |= option == 'a' || option == 'k';
+        request.only_checks |= option == 'k';
+        request.chart = option == 'c' ? optarg : request.chart;
+    }
+    return request;
 }
 
 int main(int argc, char **argv)
 {
-    enum mode mode = COMPARE;
-    bool chosen[WORKLOADS] = {0};
-    bool any = false;
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--help") == 0) {
-            print_usage(stdout);
-            return 0;
-        }
-        if (strcmp(argv[i], "--alone") == 0)
-            mode = ALONE;
-        else if (strcmp(argv[i], "--check") == 0)
-            mode = CHECK;
-        else if (choose(chosen, argv[i]))
-            any = true;
-        else
-            fail("there is no workload or option \"%s\". Try --help.", argv[i]);
-    }
-    if (!any) {
-        choose(chosen, "sgemm");
-        choose(chosen, "reduce");
-    }
-    return run_workloads(chosen, mode);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    add_heddle_with(NULL);
+    struct request request = parse_options(argc, argv);
+    bool chosen[WORKLOADS] = {0}, are_right = true;
+    for (int i = optind; i < argc; i++)
+        choose(chosen, argv[i]);
+    if (!request.is_alone)
+        add_peers("/etc/OpenCL/vendors");
+    if (!request.only_checks)
+        print_heading(&results);
+    for (int i = 0; i < WORKLOADS; i++)
+        if (chosen[i] || optind == argc)
+            are_right &= run_workload(workloads[i], request.only_checks);
+    if (!request.only_checks)
+        print_ratios(&results);
+    if (!request.only_checks && request.chart)
+        draw_chart(&results, request.chart);
+    return !are_right;
 }

@@ -1,4 +1,5 @@
-/* An implementation that holds one job's buffers and runs its kernel. Any failure ends the program. */
+/* An implementation that holds one job's buffers and runs its kernel. It lasts as long as its process, which
+ * any failure ends. */
 #ifndef HEDDLE_BENCH_RUNNER_H
 #define HEDDLE_BENCH_RUNNER_H
 
@@ -7,18 +8,18 @@
 enum direction { TO_DEVICE, TO_HOST };
 
 struct runner {
-    const char *name;
     /* Copies a buffer among the job's arguments. */
     void (*copy)(struct runner *runner, int argument, enum direction direction);
     /* Returns when the kernel has finished. */
     void (*launch)(struct runner *runner);
-    void (*close)(struct runner *runner);
 };
 
-struct runner *open_on_heddle(const struct job *job, const struct workload *workload);
+/* The device may be the host. */
+struct runner *open_on_openmp(const struct job *job, launcher *function, int device);
 
 /* Kernels hold their ids in `index_type`, which can change their speed severalfold. */
-struct runner *open_on_pocl(const struct job *job, const char *name, const char *index_type);
-void print_pocl_version(void);
+struct runner *open_on_opencl(const struct job *job, const char *kernel, const char *index_type);
+/* Such as "PoCL 3". False if the driver has no CPU device. */
+bool name_opencl_driver(char *label, size_t room);
 
 #endif

@@ -1,5 +1,5 @@
-/* A workload is two files in workloads/: NAME.cl has a kernel in OpenCL C, and NAME.c has the same kernel in
- * ompx, with its data and its check. Both are written as for a GPU, and neither is tuned for a CPU. */
+/* A workload is a kernel for Heddle's OpenMP device, with its data and its check, in workloads/. It has a twin:
+ * the same kernel in OpenCL C, or the same loop for the host. None is tuned for a CPU. */
 #ifndef HEDDLE_BENCH_WORKLOAD_H
 #define HEDDLE_BENCH_WORKLOAD_H
 
@@ -9,20 +9,24 @@
 
 #include "job.h"
 
+/* Takes a job whose pointers are those of the place where it runs. */
+typedef void launcher(const struct job *job);
+
 struct workload {
     const char *name;
     void (*prepare)(struct job *job);
-    /* Runs the ompx kernel, on a job whose pointers are the device's. */
-    void (*launch)(const struct job *job);
+    launcher *launch;
     bool (*check)(const struct job *job); /* null if there is no output */
+    const char *opencl_twin;              /* a kernel, in a file of its name */
+    launcher *host_twin;
 };
 
-#define FOR_EACH_WORKLOAD(X)                                                                                \
-    X(sgemm)                                                                                                \
-    X(reduce)                                                                                               \
-    X(scan)                                                                                                 \
-    X(bitonic) X(histogram) X(transpose) X(stencil) X(triad) X(spmv) X(nbody) X(blackscholes) X(mandelbrot) \
-        X(launch)
+/* clang-format off */
+#define FOR_EACH_WORKLOAD(X) \
+    X(sgemm) X(reduce) X(scan) X(bitonic) X(histogram) X(transpose) X(stencil) X(triad) X(spmv) X(nbody) \
+    X(blackscholes) X(mandelbrot) X(launch) X(team_reduce) X(loop_triad) X(loop_dot) X(loop_jacobi) X(loop_math) \
+    X(empty_loop) X(empty_target)
+/* clang-format on */
 
 #define DECLARE_WORKLOAD(name) extern const struct workload name##_workload;
 FOR_EACH_WORKLOAD(DECLARE_WORKLOAD)

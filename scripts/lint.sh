@@ -24,7 +24,7 @@ tidy() {
         flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent
             -std=gnu23 -ffreestanding -I src)
     elif [[ $file == bench/* ]]; then
-        flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I bench '-DWORKLOAD_DIR="."')
+        flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I bench '-DWORKLOAD_DIR="."' '-DHEDDLE_DRIVER="."')
     else
         flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I src -I tests -I tests/support)
     fi

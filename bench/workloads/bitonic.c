@@ -65,4 +65,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload bitonic_workload = {"bitonic", prepare, launch, check};
+const struct workload bitonic_workload = {"bitonic", prepare, launch, check, .opencl_twin = "bitonic"};

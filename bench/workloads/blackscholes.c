@@ -66,4 +66,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload blackscholes_workload = {"blackscholes", prepare, launch, check};
+const struct workload blackscholes_workload = {"blackscholes", prepare, launch, check, .opencl_twin = "blackscholes"};

@@ -49,4 +49,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload histogram_workload = {"histogram", prepare, launch, check};
+const struct workload histogram_workload = {"histogram", prepare, launch, check, .opencl_twin = "histogram"};

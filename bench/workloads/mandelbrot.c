@@ -60,4 +60,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload mandelbrot_workload = {"mandelbrot", prepare, launch, check};
+const struct workload mandelbrot_workload = {"mandelbrot", prepare, launch, check, .opencl_twin = "mandelbrot"};

@@ -71,4 +71,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload nbody_workload = {"nbody", prepare, launch, check};
+const struct workload nbody_workload = {"nbody", prepare, launch, check, .opencl_twin = "nbody"};

@@ -49,4 +49,31 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload reduce_workload = {"reduce", prepare, launch, check};
+const struct workload reduce_workload = {"reduce", prepare, launch, check, .opencl_twin = "reduce"};
+
+/* The same in plain OpenMP, in the style of a GPU. */
+static void launch_teams(const struct job *job)
+{
+    float *sums = job->values[SUMS].pointer;
+    const float *in = job->values[IN].pointer;
+    int n = job->values[N].integer;
+#pragma omp target teams num_teams(job->grid[0]) thread_limit(job->block[0]) is_device_ptr(sums, in)
+    {
+        float partial[BLOCK];
+#pragma omp parallel
+        {
+            int t = omp_get_thread_num(), i = omp_get_team_num() * omp_get_num_threads() + t;
+            partial[t] = i < n ? in[i] : 0;
+#pragma omp barrier
+            for (int stride = omp_get_num_threads() / 2; stride > 0; stride >>= 1) {
+                if (t < stride)
+                    partial[t] += partial[t + stride];
+#pragma omp barrier
+            }
+            if (t == 0)
+                sums[omp_get_team_num()] = partial[0];
+        }
+    }
+}
+
+const struct workload team_reduce_workload = {"team_reduce", prepare, launch_teams, check, .opencl_twin = "reduce"};

@@ -46,4 +46,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload scan_workload = {"scan", prepare, launch, check};
+const struct workload scan_workload = {"scan", prepare, launch, check, .opencl_twin = "scan"};

@@ -54,4 +54,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload sgemm_workload = {"sgemm", prepare, launch, check};
+const struct workload sgemm_workload = {"sgemm", prepare, launch, check, .opencl_twin = "sgemm"};

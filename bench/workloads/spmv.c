@@ -54,4 +54,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload spmv_workload = {"spmv", prepare, launch, check};
+const struct workload spmv_workload = {"spmv", prepare, launch, check, .opencl_twin = "spmv"};

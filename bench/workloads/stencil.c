@@ -35,4 +35,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload stencil_workload = {"stencil", prepare_image, launch, check};
+const struct workload stencil_workload = {"stencil", prepare_image, launch, check, .opencl_twin = "stencil"};

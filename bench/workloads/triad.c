@@ -37,4 +37,4 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload triad_workload = {"triad", prepare, launch, check};
+const struct workload triad_workload = {"triad", prepare, launch, check, .opencl_twin = "triad"};

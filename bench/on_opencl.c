@@ -8,9 +8,9 @@
 
 #include "runner.h"
 
-enum { MAX_PLATFORMS = 16, MAX_TEXT = 4096 };
+enum { MAX_TEXT = 4096 };
 
-struct pocl_runner {
+struct opencl_runner {
     struct runner runner;
     const struct job *job;
     cl_context context;
@@ -22,34 +22,31 @@ struct pocl_runner {
 static void require(cl_int status, const char *action)
 {
     if (status != CL_SUCCESS)
-        fail("PoCL could not %s: OpenCL error %d.", action, status);
+        fail("the OpenCL driver could not %s: OpenCL error %d.", action, status);
 }
 
-static cl_device_id find_device(void)
+/* The loader has been told of one driver only. */
+static cl_device_id find_device(cl_platform_id *platform)
 {
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
-        count = 0;
-    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
-        char name[MAX_TEXT] = "";
-        cl_device_id device;
-        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-        if (strcmp(name, "Portable Computing Language") == 0 &&
-            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL) == CL_SUCCESS)
-            return device;
-    }
-    fail("PoCL's CPU device is not among the OpenCL devices. Install pocl-opencl-icd, or pass --alone.");
+    cl_device_id device;
+    bool exists = clGetPlatformIDs(1, platform, NULL) == CL_SUCCESS &&
+                  clGetDeviceIDs(*platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL) == CL_SUCCESS;
+    return exists ? device : NULL;
 }
 
-void print_pocl_version(void)
+bool name_opencl_driver(char *label, size_t room)
 {
-    char version[MAX_TEXT];
-    char name[MAX_TEXT];
-    cl_device_id device = find_device();
+    char name[MAX_TEXT], version[MAX_TEXT];
+    cl_platform_id platform;
+    cl_device_id device = find_device(&platform);
+    if (!device)
+        return false;
+    require(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL), "tell its name");
     require(clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version, version, NULL), "tell its version");
-    require(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL), "name its device");
-    printf("PoCL %s on %s\n", version, name);
+    const char *known_as = strcmp(name, "Portable Computing Language") == 0 ? "PoCL" : name;
+    size_t major = strspn(version, "0123456789");
+    snprintf(label, room, "%.*s %.*s", (int)strcspn(known_as, " ("), known_as, (int)major, version);
+    return true;
 }
 
 static char *read_source(const char *name)
@@ -79,7 +76,7 @@ static cl_kernel build_kernel(cl_context context, cl_device_id device, const cha
     if (clBuildProgram(program, 1, &device, options, NULL, NULL) != CL_SUCCESS) {
         char log[MAX_TEXT] = "";
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
-        fail("PoCL could not build %s.cl.\n%s", name, log);
+        fail("the OpenCL driver could not build %s.cl.\n%s", name, log);
     }
     cl_kernel kernel = clCreateKernel(program, name, &status);
     require(status, "find the kernel");
@@ -87,7 +84,7 @@ static cl_kernel build_kernel(cl_context context, cl_device_id device, const cha
     return kernel;
 }
 
-static void set_argument(struct pocl_runner *self, int index)
+static void set_argument(struct opencl_runner *self, int index)
 {
     const struct argument *argument = &self->job->arguments[index];
     size_t bytes = argument->bytes;
@@ -105,7 +102,7 @@ static void set_argument(struct pocl_runner *self, int index)
 
 static void copy(struct runner *runner, int argument, enum direction direction)
 {
-    const struct pocl_runner *self = (struct pocl_runner *)runner;
+    const struct opencl_runner *self = (struct opencl_runner *)runner;
     cl_mem buffer = self->buffers[argument];
     size_t bytes = self->job->arguments[argument].bytes;
     void *host = self->job->values[argument].pointer;
@@ -117,7 +114,7 @@ static void copy(struct runner *runner, int argument, enum direction direction)
 
 static void launch(struct runner *runner)
 {
-    const struct pocl_runner *self = (struct pocl_runner *)runner;
+    const struct opencl_runner *self = (struct opencl_runner *)runner;
     const struct job *job = self->job;
     const size_t local[] = {job->block[0], job->block[1]};
     const size_t global[] = {job->grid[0] * local[0], job->grid[1] * local[1]};
@@ -127,29 +124,17 @@ static void launch(struct runner *runner)
     require(clFinish(self->queue), "finish the kernel");
 }
 
-static void close_runner(struct runner *runner)
+struct runner *open_on_opencl(const struct job *job, const char *kernel, const char *index_type)
 {
-    struct pocl_runner *self = (struct pocl_runner *)runner;
-    for (int i = 0; i < self->job->argument_count; i++)
-        if (self->buffers[i])
-            clReleaseMemObject(self->buffers[i]);
-    clReleaseKernel(self->kernel);
-    clReleaseCommandQueue(self->queue);
-    clReleaseContext(self->context);
-    free(self);
-}
-
-struct runner *open_on_pocl(const struct job *job, const char *name, const char *index_type)
-{
-    struct pocl_runner *self = allocate(sizeof *self);
-    *self = (struct pocl_runner){.runner = {name, copy, launch, close_runner}, .job = job};
-    cl_device_id device = find_device();
+    struct opencl_runner *self = allocate(sizeof *self);
+    *self = (struct opencl_runner){.runner = {copy, launch}, .job = job};
+    cl_device_id device = find_device(&(cl_platform_id){NULL});
     cl_int status;
     self->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     require(status, "make a context");
     self->queue = clCreateCommandQueue(self->context, device, 0, &status);
     require(status, "make a queue");
-    self->kernel = build_kernel(self->context, device, job->name, index_type);
+    self->kernel = build_kernel(self->context, device, kernel, index_type);
     for (int i = 0; i < job->argument_count; i++)
         set_argument(self, i);
     return &self->runner;
