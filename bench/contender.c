@@ -48,7 +48,8 @@ static double time_launches(struct runner *runner, double seconds)
     return median(times, count);
 }
 
-static void copy_buffers(struct runner *runner, const struct job *job, enum argument_kind kind, enum direction direction)
+static void copy_buffers(struct runner *runner, const struct job *job, enum argument_kind kind,
+                         enum direction direction)
 {
     for (int i = 0; i < job->argument_count; i++)
         if (job->arguments[i].kind == kind)
@@ -116,10 +117,12 @@ bool identify_driver(struct contender *contender)
 
 bool can_run(const struct contender *contender, const struct workload *workload)
 {
-    return contender->place == ON_DEVICE || (contender->place == ON_HOST ? workload->host_twin != NULL : workload->opencl_twin != NULL);
+    return contender->place == ON_DEVICE ||
+           (contender->place == ON_HOST ? workload->host_twin != NULL : workload->opencl_twin != NULL);
 }
 
-static struct runner *open_runner(const struct contender *contender, const struct workload *workload, const struct job *job)
+static struct runner *open_runner(const struct contender *contender, const struct workload *workload,
+                                  const struct job *job)
 {
     if (contender->place == ON_OPENCL)
         return open_on_opencl(job, workload->opencl_twin, contender->index_type);
@@ -127,7 +130,8 @@ static struct runner *open_runner(const struct contender *contender, const struc
                                        : open_on_openmp(job, workload->launch, omp_get_default_device());
 }
 
-static _Noreturn void serve(const struct entry *entry, const struct contender *contender, const struct workload *workload, const struct job *job)
+static _Noreturn void serve(const struct entry *entry, const struct contender *contender,
+                            const struct workload *workload, const struct job *job)
 {
     struct runner *runner = open_runner(contender, workload, job);
     bool is_right = verify(runner, job, workload);
@@ -144,7 +148,8 @@ static _Noreturn void serve(const struct entry *entry, const struct contender *c
     _exit(0);
 }
 
-bool enter(struct entry *entry, const struct contender *contender, const struct workload *workload, const struct job *job)
+bool enter(struct entry *entry, const struct contender *contender, const struct workload *workload,
+           const struct job *job)
 {
     *entry = start_process(contender);
     if (entry->process == 0)

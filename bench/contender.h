@@ -28,7 +28,8 @@ struct entry {
 };
 
 /* Starts the process. False, with the process gone, unless its result is right. */
-bool enter(struct entry *entry, const struct contender *contender, const struct workload *workload, const struct job *job);
+bool enter(struct entry *entry, const struct contender *contender, const struct workload *workload,
+           const struct job *job);
 /* The median time of some launches, in seconds. */
 double take_turn(const struct entry *entry);
 void withdraw(const struct entry *entry);

@@ -15,7 +15,8 @@ enum { WORKLOADS = sizeof workloads / sizeof *workloads };
 _Static_assert((int)WORKLOADS <= (int)MAX_ROWS, "the results have a row for each");
 
 static struct results results = {
-    .contenders = {[HEDDLE_OPENMP] = {"Heddle", .place = ON_DEVICE}, [HOST_OPENMP] = {"host", .place = ON_HOST}},
+    .contenders = {[HEDDLE_OPENMP] = {"Heddle", .place = ON_DEVICE},
+                   [HOST_OPENMP] = {"host", .place = ON_HOST}},
     .contender_count = HEDDLE_INT,
 };
 
@@ -82,7 +83,8 @@ static bool run_workload(const struct workload *workload, bool only_checks)
         is_in[i] = enter(&entries[i], contender, workload, &job);
         are_right &= is_in[i];
         if (!is_in[i])
-            printf("%-14s WRONG on %s, %s\n", job.name, contender->label, contender->index_type ? contender->index_type : "OpenMP");
+            printf("%-14s WRONG on %s, %s\n", job.name, contender->label,
+                   contender->index_type ? contender->index_type : "OpenMP");
     }
     struct row *row = &results.rows[results.row_count++];
     row->workload = workload;
@@ -128,9 +130,13 @@ struct request {
 
 static struct request parse_options(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"peers", required_argument, NULL, 'p'}, {"alone", no_argument, NULL, 'a'}, {"also", required_argument, NULL, 's'},
-        {"check", no_argument, NULL, 'k'}, {"chart", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option options[] = {{"peers", required_argument, NULL, 'p'},
+                                            {"alone", no_argument, NULL, 'a'},
+                                            {"also", required_argument, NULL, 's'},
+                                            {"check", no_argument, NULL, 'k'},
+                                            {"chart", required_argument, NULL, 'c'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     struct request request = {0};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'h' || option == '?') {

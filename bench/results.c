@@ -34,7 +34,8 @@ void print_times(const struct results *results, const struct row *row)
 /* Each side at its better spelling. */
 static double speed_up(const struct row *row, int other)
 {
-    return fmin(row->seconds[other], row->seconds[other + 1]) / fmin(row->seconds[HEDDLE_INT], row->seconds[HEDDLE_SIZE_T]);
+    return fmin(row->seconds[other], row->seconds[other + 1]) /
+           fmin(row->seconds[HEDDLE_INT], row->seconds[HEDDLE_SIZE_T]);
 }
 
 /* A kernel with a result, counted once. */
@@ -67,7 +68,8 @@ void print_ratios(const struct results *results)
         printf(" %14s", "Heddle");
     for (const struct row *row = results->rows; row < results->rows + results->row_count; row++) {
         printf("\n%-14s", row->workload->name);
-        print_cell(row->seconds[HEDDLE_OPENMP] / fmin(row->seconds[HOST_OPENMP], row->seconds[HEDDLE_INT]), 2);
+        print_cell(row->seconds[HEDDLE_OPENMP] / fmin(row->seconds[HOST_OPENMP], row->seconds[HEDDLE_INT]),
+                   2);
         print_cell(row->seconds[HEDDLE_INT] / row->seconds[HEDDLE_SIZE_T], 2);
         for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
             print_cell(speed_up(row, other), 2);
@@ -97,11 +99,13 @@ static int draw_group(FILE *file, const struct results *results, const struct ro
     for (int other = FIRST_OTHER, peer = 0; other < results->contender_count; other += SPELLINGS) {
         if (!results->contenders[other].is_peer)
             continue;
-        double ratio = row ? speed_up(row, other) : mean_speed_up(results, other), length = DOUBLING * log2(ratio);
+        double ratio = row ? speed_up(row, other) : mean_speed_up(results, other),
+               length = DOUBLING * log2(ratio);
         const char *colour = colours[peer++ % (sizeof colours / sizeof *colours)];
         char text[64];
         if (!isnan(ratio)) {
-            fprintf(file, "<rect x=\"%.0f\" y=\"%d\" width=\"%.0f\" height=\"%d\" fill=\"%s\"/>\n", LEVEL + fmin(length, 0), y, fabs(length), BAR - 1, colour);
+            fprintf(file, "<rect x=\"%.0f\" y=\"%d\" width=\"%.0f\" height=\"%d\" fill=\"%s\"/>\n",
+                    LEVEL + fmin(length, 0), y, fabs(length), BAR - 1, colour);
             snprintf(text, sizeof text, "%.1f", ratio);
             draw_text(file, LEVEL + fmax(length, 0) + 4, y + BAR - 2, "font-size=\"10\"", text);
         }
@@ -110,7 +114,8 @@ static int draw_group(FILE *file, const struct results *results, const struct ro
             draw_text(file, LEVEL + 110 * (peer - 1), TOP - 14, text, results->contenders[other].label);
         y += BAR;
     }
-    draw_text(file, 10, (top + y) / 2 + 4, row ? "" : "font-weight=\"bold\"", row ? row->workload->name : "geometric mean");
+    draw_text(file, 10, (top + y) / 2 + 4, row ? "" : "font-weight=\"bold\"",
+              row ? row->workload->name : "geometric mean");
     return y + GAP;
 }
 
@@ -125,9 +130,13 @@ void draw_chart(const struct results *results, const char *path)
     FILE *file = fopen(path, "w");
     if (!file)
         fail("cannot write %s: %s.", path, strerror(errno));
-    fprintf(file, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" font-family=\"sans-serif\" font-size=\"13\">\n"
-            "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n", WIDTH, height);
-    draw_text(file, 10, 20, "", "How many times as fast Heddle runs an OpenCL kernel as each peer does (logarithmic)");
+    fprintf(file,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" font-family=\"sans-serif\" "
+            "font-size=\"13\">\n"
+            "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+            WIDTH, height);
+    draw_text(file, 10, 20, "",
+              "How many times as fast Heddle runs an OpenCL kernel as each peer does (logarithmic)");
     int y = draw_group(file, results, NULL, TOP);
     for (int i = 0; i < results->row_count; i++)
         y = is_compared(&results->rows[i]) ? draw_group(file, results, &results->rows[i], y) : y;

@@ -1,5 +1,5 @@
-/* A workload is a kernel for Heddle's OpenMP device, with its data and its check, in workloads/. It has a twin:
- * the same kernel in OpenCL C, or the same loop for the host. None is tuned for a CPU. */
+/* A workload is a kernel for Heddle's OpenMP device, with its data and its check, in workloads/. It has a
+ * twin: the same kernel in OpenCL C, or the same loop for the host. None is tuned for a CPU. */
 #ifndef HEDDLE_BENCH_WORKLOAD_H
 #define HEDDLE_BENCH_WORKLOAD_H
 

@@ -66,4 +66,5 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload blackscholes_workload = {"blackscholes", prepare, launch, check, .opencl_twin = "blackscholes"};
+const struct workload blackscholes_workload = {"blackscholes", prepare, launch, check,
+                                               .opencl_twin = "blackscholes"};

@@ -1,19 +1,21 @@
-/* Loop-style OpenMP. Each loop is written once, and stands under a directive for the device and one for the host. */
+/* Loop-style OpenMP. Each loop is written once, and stands under a directive for the device and one for the
+ * host. */
 #include "workload.h"
 
 #define PRAGMA(text) _Pragma(#text)
 #define ON_DEVICE(clauses, ...) PRAGMA(omp target teams distribute parallel for clauses is_device_ptr(__VA_ARGS__))
 #define ON_HOST(clauses, ...) PRAGMA(omp parallel for clauses)
-#define TWINS(name, body)                              \
-    static void name##_on_device(const struct job *job) \
-    {                                                  \
-        body(ON_DEVICE)                                \
-    }                                                  \
-    static void name##_on_host(const struct job *job)  \
-    {                                                  \
-        body(ON_HOST)                                  \
-    }                                                  \
-    const struct workload name##_workload = {#name, prepare_##name, name##_on_device, check_##name, .host_twin = name##_on_host};
+#define TWINS(name, body)                                                                           \
+    static void name##_on_device(const struct job *job)                                             \
+    {                                                                                               \
+        body(ON_DEVICE)                                                                             \
+    }                                                                                               \
+    static void name##_on_host(const struct job *job)                                               \
+    {                                                                                               \
+        body(ON_HOST)                                                                               \
+    }                                                                                               \
+    const struct workload name##_workload = {#name, prepare_##name, name##_on_device, check_##name, \
+                                             .host_twin = name##_on_host};
 
 enum { OUT, X, Y, N };
 enum { LONG_VECTOR = 8000037, SHORT_VECTOR = 1000037, SIDE = 2002 };
@@ -49,11 +51,9 @@ static bool check_loop_triad(const struct job *job)
     return true;
 }
 
-#define TRIAD(directive)        \
-    ARGUMENTS                   \
-    directive(, out, x, y)      \
-    for (int i = 0; i < n; i++) \
-        out[i] = x[i] + 3 * y[i];
+#define TRIAD(directive) \
+    ARGUMENTS            \
+    directive(, out, x, y) for (int i = 0; i < n; i++) out[i] = x[i] + 3 * y[i];
 TWINS(loop_triad, TRIAD)
 
 static void prepare_loop_dot(struct job *job)
@@ -70,12 +70,10 @@ static bool check_loop_dot(const struct job *job)
     return is_close(0, *out, (double)sum, 1e-4);
 }
 
-#define DOT(directive)                  \
-    ARGUMENTS                           \
-    double sum = 0;                     \
-    directive(reduction(+ : sum), x, y) \
-    for (int i = 0; i < n; i++)         \
-        sum += x[i] * y[i];             \
+#define DOT(directive)                                                                  \
+    ARGUMENTS                                                                           \
+    double sum = 0;                                                                     \
+    directive(reduction(+ : sum), x, y) for (int i = 0; i < n; i++) sum += x[i] * y[i]; \
     *out = sum;
 TWINS(loop_dot, DOT)
 
@@ -102,17 +100,17 @@ static bool check_loop_jacobi(const struct job *job)
     return is_close(n * n, out[n * n], change, 1e-14);
 }
 
-#define JACOBI(directive)                                            \
-    ARGUMENTS                                                        \
-    double change = 0;                                               \
-    directive(collapse(2) reduction(max : change), out, x, y)        \
-    for (int row = 1; row < n - 1; row++) {                          \
-        for (int column = 1; column < n - 1; column++) {             \
-            int at = row * n + column;                               \
-            out[at] = SWEPT(at);                                     \
-            change = fmax(change, fabs(out[at] - x[at]));            \
-        }                                                            \
-    }                                                                \
+#define JACOBI(directive)                                                                           \
+    ARGUMENTS                                                                                       \
+    double change = 0;                                                                              \
+    directive(collapse(2) reduction(max : change), out, x, y) for (int row = 1; row < n - 1; row++) \
+    {                                                                                               \
+        for (int column = 1; column < n - 1; column++) {                                            \
+            int at = row * n + column;                                                              \
+            out[at] = SWEPT(at);                                                                    \
+            change = fmax(change, fabs(out[at] - x[at]));                                           \
+        }                                                                                           \
+    }                                                                                               \
     out[n * n] = change;
 TWINS(loop_jacobi, JACOBI)
 
@@ -132,9 +130,7 @@ static bool check_loop_math(const struct job *job)
     return true;
 }
 
-#define MATH(directive)         \
-    ARGUMENTS                   \
-    directive(, out, x, y)      \
-    for (int i = 0; i < n; i++) \
-        out[i] = WAVE(i);
+#define MATH(directive) \
+    ARGUMENTS           \
+    directive(, out, x, y) for (int i = 0; i < n; i++) out[i] = WAVE(i);
 TWINS(loop_math, MATH)

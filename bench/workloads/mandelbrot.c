@@ -60,4 +60,5 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload mandelbrot_workload = {"mandelbrot", prepare, launch, check, .opencl_twin = "mandelbrot"};
+const struct workload mandelbrot_workload = {"mandelbrot", prepare, launch, check,
+                                             .opencl_twin = "mandelbrot"};

@@ -57,7 +57,7 @@ static void launch_teams(const struct job *job)
     float *sums = job->values[SUMS].pointer;
     const float *in = job->values[IN].pointer;
     int n = job->values[N].integer;
-#pragma omp target teams num_teams(job->grid[0]) thread_limit(job->block[0]) is_device_ptr(sums, in)
+#pragma omp target teams num_teams(job->grid[0]) thread_limit(job -> block[0]) is_device_ptr(sums, in)
     {
         float partial[BLOCK];
 #pragma omp parallel
@@ -76,4 +76,5 @@ static void launch_teams(const struct job *job)
     }
 }
 
-const struct workload team_reduce_workload = {"team_reduce", prepare, launch_teams, check, .opencl_twin = "reduce"};
+const struct workload team_reduce_workload = {"team_reduce", prepare, launch_teams, check,
+                                              .opencl_twin = "reduce"};

@@ -33,4 +33,5 @@ static bool check(const struct job *job)
     return true;
 }
 
-const struct workload transpose_workload = {"transpose", prepare_image, launch, check, .opencl_twin = "transpose"};
+const struct workload transpose_workload = {"transpose", prepare_image, launch, check,
+                                            .opencl_twin = "transpose"};

@@ -46,20 +46,23 @@ struct heddle_block {
     struct heddle_range range; /* unless the kernel is compiled for none */
 };
 
-/* On the SIMD engine one call runs the whole block, and `thread` is 0. On the reference engine one call runs
- * one thread, numbered x first. `shared` has shared_bytes and then the dynamic shared memory. */
+/* On the SIMD engine one call runs the whole block, and `number` more that follow it in x. On the reference
+ * engine one call runs the thread with that number, counted x first. `shared` has shared_bytes and then the
+ * dynamic shared memory. */
 typedef void heddle_kernel_entry(const struct heddle_block *block, char *shared, char *frame,
-                                 uint32_t thread);
+                                 uint32_t number);
 
 struct heddle_kernel_descriptor {
     heddle_kernel_entry *run;
     const char *fallback_reason; /* why the SIMD engine was not used although it was allowed; else null */
+    const char *explanation;     /* indented lines on how it was vectorized */
     uint64_t shared_bytes;       /* all static shared memory, the device library's too */
     uint64_t user_shared_bytes;  /* the part that counts against the limit */
     uint64_t frame_bytes;        /* private memory of a whole block on the SIMD engine */
     uint64_t stack_bytes;        /* fixed-size locals of one call of `run`, without recursion and spills */
     uint32_t engine;             /* heddle_engine */
     uint32_t extra_threads;      /* the warp of a generic-mode main thread, to add to size[0] */
+    uint64_t most_extra_blocks;  /* that one call of `run` can take */
 };
 
 /* What a kernel may ask of the host. Each takes the block that `run` was given. */

@@ -93,11 +93,13 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
     int opencl_type = HEDDLE_OPENCL_CPU;
     int round_teams = false;
     int log = false;
+    int explain = false;
     if (!read_choice("HEDDLE_ENGINE", engine_names, &engine, error) ||
         !read_choice("HEDDLE_ISA", isa_names, &isa_cap, error) ||
         !read_choice("HEDDLE_BACKEND", backend_names, &backend, error) ||
         !read_choice("HEDDLE_OPENCL_TYPE", opencl_type_names, &opencl_type, error) ||
         !read_choice("HEDDLE_ROUND_TEAMS", switch_names, &round_teams, error) ||
+        !read_choice("HEDDLE_EXPLAIN", switch_names, &explain, error) ||
         !read_choice("HEDDLE_LOG", switch_names, &log, error))
         return false;
     *settings = (struct heddle_settings){.engine = engine,
@@ -105,7 +107,8 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
                                          .backend = backend,
                                          .opencl_type = opencl_type,
                                          .round_teams = round_teams,
-                                         .log = log};
+                                         .log = log,
+                                         .explain = explain};
     settings->cache_directory_was_named = value_of("HEDDLE_CACHE_DIR") != NULL;
     return read_threads(&settings->threads, error) && read_cache_directory(settings->cache_directory, error);
 }

@@ -26,6 +26,7 @@ struct heddle_settings {
     int threads; /* 0 if unset */
     bool round_teams;
     bool log;
+    bool explain;
     bool cache_directory_was_named; /* by HEDDLE_CACHE_DIR */
     char cache_directory[PATH_MAX]; /* the default if unset; empty if there is no home for that either */
 };

@@ -1,4 +1,4 @@
-add_executable(heddle_cli cc.c info.c main.c run.c)
+add_executable(heddle_cli cc.c explain.c info.c main.c run.c ../opencl/options.c)
 set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
 target_compile_definitions(heddle_cli PRIVATE
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})

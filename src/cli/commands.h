@@ -6,6 +6,7 @@ enum { EXIT_USAGE = 2 };
 
 int command_cc(int count, char **arguments);
 int command_cxx(int count, char **arguments);
+int command_explain(int count, char **arguments);
 int command_info(int count, char **arguments);
 int command_run(int count, char **arguments);
 

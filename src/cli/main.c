@@ -19,6 +19,8 @@ static const struct command commands[] = {
     {"cc", "cc ARGUMENTS...", "compile and link C with OpenMP offload; takes clang's arguments", command_cc},
     {"c++", "c++ ARGUMENTS...", "the same for C++", command_cxx},
     {"run", "run PROGRAM...", "run a program with Heddle as its only OpenCL platform", command_run},
+    {"explain", "explain PROGRAM...", "show how each kernel is vectorized; also takes a .cl file",
+     command_explain},
     {"info", "info", "show the devices, their limits, the instruction set and the cache", command_info},
 };
 
@@ -59,10 +61,10 @@ static void print_help(FILE *stream)
           "Commands:\n",
           stream);
     for (int i = 0; i < COMMAND_COUNT; i++)
-        fprintf(stream, "  %-18s%s\n", commands[i].usage, commands[i].summary);
+        fprintf(stream, "  %-20s%s\n", commands[i].usage, commands[i].summary);
     fputs("\nOptions:\n"
-          "  -h, --help        show this text\n"
-          "  --version         show the version\n\n"
+          "  -h, --help          show this text\n"
+          "  --version           show the version\n\n"
           "Example:\n"
           "  heddle cc -O2 reduce.c -o reduce && ./reduce\n",
           stream);

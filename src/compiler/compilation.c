@@ -48,10 +48,16 @@ void compilation_open(struct compilation *compilation, const struct request *req
         .i64 = LLVMInt64TypeInContext(context),
         .pointer = LLVMPointerTypeInContext(context, 0),
     };
+    compilation->explanation_stream =
+        open_memstream(&compilation->explanation, &compilation->explanation_bytes);
+    if (!compilation->explanation_stream)
+        compiler_fail("the compiler has run out of memory.");
 }
 
 void compilation_close(struct compilation *compilation)
 {
+    fclose(compilation->explanation_stream);
+    free(compilation->explanation);
     arrfree(compilation->kernels);
     hmfree(compilation->variables);
     if (compilation->debug_builder)

@@ -7,6 +7,7 @@
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "abi/kernel.h"
 #include "abi/manifest.h"
@@ -69,6 +70,10 @@ struct compilation {
     const char *fallback_reason; /* the refusal of the engine that was tried before */
     uint64_t shared_bytes;
     uint64_t user_shared_bytes;
+    uint64_t most_extra_blocks;
+    FILE *explanation_stream; /* which writes to the next two */
+    char *explanation;
+    size_t explanation_bytes;
 };
 
 void compilation_open(struct compilation *compilation, const struct request *request);

@@ -92,9 +92,10 @@ int main(int argc, char **argv)
         compiler_fail("%s", usage);
     struct request request = parse_request(argc - 1, argv + 1);
 
-    /* LLVM's usual pipeline includes its OpenMP optimizer, which drops stores that a team's regions make. */
+    /* LLVM's usual pipeline includes its OpenMP optimizer, which drops stores that a team's regions make. And
+     * a thread's loops are short, so unrolling those of unknown length only adds branches to mispredict. */
     static const char *const llvm_options[] = {"heddle-compile", "-expand-variadics-override=lowering",
-                                               "-openmp-opt-disable"};
+                                               "-openmp-opt-disable", "-unroll-runtime=false"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     LLVMInstallFatalErrorHandler(report_fatal_error);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "opencl/options.h"
 #include "opencl/platform.h"
 #include "opencl/program.h"
 #include "runtime/source.h"

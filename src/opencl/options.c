@@ -1,11 +1,11 @@
-/* Build options. Only those that OpenCL defines reach clang, which has others that write files and load code.
- */
+/* Only the options that OpenCL defines reach clang, which has others that write files and load code. */
+#include "opencl/options.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "opencl/platform.h"
-#include "opencl/program.h"
 
 #define ENABLED(name) ",+" #name
 #define DEFINED(name) "-D" #name "=1",
@@ -87,6 +87,8 @@ static bool is_among(const char *word, const char *const *list, size_t count)
     return false;
 }
 
+enum { INCLUDING_WORDS = 2 };
+
 struct splitter {
     const char *rest;
     char *room; /* for the words, which are never longer than the text */
@@ -143,7 +145,7 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
 {
     size_t length = strlen(text), count = COUNT_OF(own_words);
     options->text = malloc(length + 1);
-    options->words = calloc(count + length + 1, sizeof *options->words);
+    options->words = calloc(count + length + INCLUDING_WORDS + 1, sizeof *options->words);
     if (!options->text || !options->words)
         return heddle_out_of_memory(problem);
     memcpy(options->words, own_words, sizeof own_words);
@@ -159,6 +161,14 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
             return heddle_fail(problem, "'%s' is no option of OpenCL's compiler.", word);
     }
     return true;
+}
+
+void compiler_options_include(struct compiler_options *options, const char *path)
+{
+    const char **end = options->words;
+    while (*end)
+        end++;
+    memcpy(end, (const char *[]){"-include", path}, INCLUDING_WORDS * sizeof *end);
 }
 
 void compiler_options_free(struct compiler_options *options)

@@ -38,14 +38,4 @@ size_t binary_size(const struct build *build);
 void binary_write(const struct build *build, unsigned char *binary);
 cl_int binary_read(const unsigned char *binary, size_t bytes, struct build *build);
 
-/* options.c: for each, `problem` tells the build log what is wrong. */
-struct compiler_options {
-    const char **words; /* clang's, up to a null */
-    char *text;         /* which they point into */
-};
-
-bool parse_compiler_options(const char *text, struct compiler_options *options, struct heddle_error *problem);
-void compiler_options_free(struct compiler_options *options);
-bool parse_linker_options(const char *text, bool *makes_library, struct heddle_error *problem);
-
 #endif

@@ -153,24 +153,39 @@ static bool check_shared_memory(const struct heddle_device_info *limits, uint64_
                        bytes, limits->max_shared_bytes, remedy);
 }
 
-static bool check_and_launch(struct heddle_kernel *kernel, const struct heddle_launch *launch,
-                             struct heddle_error *error)
+static const struct device_code *code_for(struct heddle_kernel *kernel, const struct heddle_launch *launch,
+                                          struct heddle_error *error)
 {
-    struct heddle_device *device = kernel->home->device;
-    if (!check_shape(&device->info, launch, error) ||
-        !check_shared_memory(&device->info, 0, launch->dynamic_shared_bytes, error))
-        return false;
+    const struct heddle_device_info *limits = &kernel->home->device->info;
+    if (!check_shape(limits, launch, error) ||
+        !check_shared_memory(limits, 0, launch->dynamic_shared_bytes, error))
+        return NULL;
     const struct variant *variant = variant_for(kernel, specialization_for(launch), error);
-    if (!variant)
-        return heddle_fail(error, "cannot be compiled: %s", error->message);
-    return check_shared_memory(&device->info, variant->code->static_shared_bytes,
-                               launch->dynamic_shared_bytes, error) &&
-           device->operations->launch(device, variant->code, kernel->home->globals, launch, error);
+    if (!variant) {
+        heddle_fail(error, "cannot be compiled: %s", error->message);
+        return NULL;
+    }
+    bool fits =
+        check_shared_memory(limits, variant->code->static_shared_bytes, launch->dynamic_shared_bytes, error);
+    return fits ? variant->code : NULL;
+}
+
+static bool blame(const struct heddle_kernel *kernel, struct heddle_error *error)
+{
+    return heddle_fail(error, "kernel at %s %s", kernel->info.location, error->message);
+}
+
+bool heddle_kernel_prepare(struct heddle_kernel *kernel, const struct heddle_launch *launch,
+                           struct heddle_error *error)
+{
+    return code_for(kernel, launch, error) || blame(kernel, error);
 }
 
 bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_launch *launch,
                           struct heddle_error *error)
 {
-    return check_and_launch(kernel, launch, error) ||
-           heddle_fail(error, "kernel at %s %s", kernel->info.location, error->message);
+    struct heddle_device *device = kernel->home->device;
+    const struct device_code *code = code_for(kernel, launch, error);
+    return (code && device->operations->launch(device, code, kernel->home->globals, launch, error)) ||
+           blame(kernel, error);
 }

@@ -85,6 +85,10 @@ struct heddle_launch {
     const struct heddle_range *range; /* null unless the kernel is OpenCL's */
 };
 
+/* Does all of a launch but the running. */
+HEDDLE_EXPORT bool heddle_kernel_prepare(struct heddle_kernel *kernel, const struct heddle_launch *launch,
+                                         struct heddle_error *error);
+
 /* Checks the launch against the device's limits, compiles the kernel if need be, and runs it to its end. */
 HEDDLE_EXPORT bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_launch *launch,
                                         struct heddle_error *error);

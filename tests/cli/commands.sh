@@ -5,7 +5,8 @@ build=$(realpath "$1")
 PATH=$build/bin:$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cp "$(dirname "$0")"/{main,square}.c "$scratch"
+here=$(dirname "$(realpath "$0")")
+cp "$here"/{main,square}.c "$scratch"
 cd "$scratch"
 
 # expect STATUS STREAM REGEX COMMAND...: STREAM, out or err, has a line that matches, and the other is empty.
@@ -20,7 +21,7 @@ expect() {
 }
 
 test_help_and_version() {
-    for command in 'cc' 'c\+\+' 'run' 'info'; do
+    for command in 'cc' 'c\+\+' 'run' 'explain' 'info'; do
         expect 0 out "^  $command " heddle --help
     done
     expect 0 out '^heddle [0-9]+\.[0-9]+\.[0-9]+$' heddle --version
@@ -52,6 +53,37 @@ test_run_passes_arguments_and_status_on() {
     expect 127 err "cannot run 'no such program'" heddle run 'no such program'
     expect 126 err 'Permission denied' heddle run ./main.c
     expect 1 err 'HEDDLE_OPENCL_TYPE.*cpu, gpu and any' env HEDDLE_OPENCL_TYPE=fpga heddle run true
+}
+
+test_explain_runs_a_program() {
+    heddle cc -O2 main.c square.c -o program
+    expect 0 out '^kernel at square.c:[0-9]+, for blocks of .*: SIMD engine' heddle explain ./program
+    expect 0 out 'reference engine, because HEDDLE_ENGINE' env HEDDLE_ENGINE=reference heddle explain ./program
+    expect 2 err 'explain takes a program' heddle explain
+}
+
+# Each line of the kernels says in a comment what is to be said of it.
+test_explain_finds_the_shape_of_each_access() {
+    cp "$here/shapes.cl" 'my shapes.cl'
+    for type in int size_t; do
+        HEDDLE_ISA=avx2 heddle explain 'my shapes.cl' --block 8,8 -D "index_t=$type" | tee explained
+        grep -no ' // .*' 'my shapes.cl' | sed -E 's|^([0-9]+): // |\1 |' >wanted
+        sed -nE 's/^    my shapes.cl:([0-9]+) +/\1 /p' explained | sed 's/, after a test//' | diff wanted -
+        grep -A1 '(rows), for blocks of 8,8,1' explained | grep 'vector width 16, as 2 rows of 8'
+        grep -A1 '(walk)' explained | grep 'vector width 1, since'
+        grep '(wait).*reference engine, because its threads may wait' explained
+    done
+}
+
+test_explain_refuses_bad_source() {
+    echo 'kernel void broken(void) { nothing; }' >broken.cl
+    : >empty.cl
+    expect 1 err 'broken.cl:1:28: error' heddle explain broken.cl
+    expect 1 err 'empty.cl has no kernel' heddle explain empty.cl
+    expect 1 err 'cannot read missing.cl' heddle explain missing.cl
+    expect 1 err "'-o' is no option" heddle explain empty.cl -o out
+    expect 2 err 'takes one to three sizes' heddle explain empty.cl --block 16,
+    expect 1 err '2048 threads per block' heddle explain "$here/shapes.cl" --block 64x32 -Dindex_t=int
 }
 
 test_an_installation_works_and_registers_the_driver() {

@@ -109,13 +109,27 @@ static void ragged_walks_around_a_barrier(void)
         expect("got", i, got[i], follow(next, follow(next, i ^ 1)) - follow(next, i));
 }
 
+/* One call of the kernel runs a row of such blocks. */
+static void each_block_of_a_row_runs_once(void)
+{
+    enum { SIDE = 8, ACROSS = 1500, DOWN = 3, WIDTH = ACROSS * SIDE };
+    static int visits[DOWN * SIDE * WIDTH];
+#pragma omp target teams ompx_bare num_teams(ACROSS, DOWN) thread_limit(SIDE, SIDE) map(visits)
+    {
+        int x = ompx_block_id_x() * SIDE + ompx_thread_id_x(),
+            y = ompx_block_id_y() * SIDE + ompx_thread_id_y();
+        visits[y * WIDTH + x] += 1 + ompx_block_id_x();
+    }
+    for (int i = 0; i < DOWN * SIDE * WIDTH; i++)
+        expect("visits", i, visits[i], 1 + i % WIDTH / SIDE);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(only_the_named_fields_change),
-        CASE(the_last_record_may_be_cut_short),
-        CASE(pixels_in_a_square_block),
-        CASE(ragged_walks_around_a_barrier),
+        CASE(only_the_named_fields_change),  CASE(the_last_record_may_be_cut_short),
+        CASE(pixels_in_a_square_block),      CASE(ragged_walks_around_a_barrier),
+        CASE(each_block_of_a_row_runs_once),
     };
     return RUN_CASES(cases, argc, argv);
 }

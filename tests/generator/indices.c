@@ -27,7 +27,7 @@ static struct index pick_term(struct generator *g, enum spread spread, const cha
     const struct variable *variable = pick_variable(g, spread, is_index);
     struct index term = {text(g, "(%s)%s", type, variable->name), variable->limit};
     int divisor = chance(g, 50) ? 1 << between(g, 1, 6) : chance(g, 50) ? g->block[0] : between(g, 3, 40);
-    switch (below(g, 12)) {
+    switch (below(g, 13)) {
     case 0:
         return (struct index){text(g, "(%s / %d)", term.text, divisor), (term.limit - 1) / divisor + 1};
     case 1:
@@ -38,6 +38,12 @@ static struct index pick_term(struct generator *g, enum spread spread, const cha
     case 3:
         return (struct index){text(g, "(%s %s %d)", term.text, ONE_OF(g, "^", "|", "&"), divisor - 1),
                               term.limit + divisor};
+    case 4: {
+        const char *bits = ONE_OF(g, "1 << small", "(1 << small) - 1", "32 * small", "32 * small + 31", "96");
+        return (struct index){
+            text(g, chance(g, 50) ? "(%s ^ (%s)(%s))" : "(%s & (%s)(%s))", term.text, type, bits),
+            term.limit + 256};
+    }
     default:
         return term;
     }

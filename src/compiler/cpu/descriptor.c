@@ -2,9 +2,9 @@
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
-_Static_assert(offsetof(struct heddle_kernel_descriptor, extra_threads) + sizeof(uint32_t) ==
+_Static_assert(offsetof(struct heddle_kernel_descriptor, most_extra_blocks) + sizeof(uint64_t) ==
                        sizeof(struct heddle_kernel_descriptor) &&
-                   sizeof(struct heddle_kernel_descriptor) == 7 * sizeof(uint64_t),
+                   sizeof(struct heddle_kernel_descriptor) == 9 * sizeof(uint64_t),
                "add_descriptor lists the fields");
 
 /* As if every function were running at once. */
@@ -22,16 +22,20 @@ static uint64_t count_stack_bytes(const struct compilation *compilation)
 
 void add_descriptor(struct compilation *compilation)
 {
+    if (fflush(compilation->explanation_stream) != 0)
+        compiler_fail("the compiler has run out of memory.");
     const char *reason = compilation->fallback_reason;
     LLVMValueRef fields[] = {
         compilation->root,
         reason ? emit_text(compilation, reason) : LLVMConstNull(compilation->pointer),
+        emit_text(compilation, compilation->explanation),
         emit_i64(compilation, compilation->shared_bytes),
         emit_i64(compilation, compilation->user_shared_bytes),
         emit_i64(compilation, compilation->frame_bytes),
         emit_i64(compilation, count_stack_bytes(compilation)),
         emit_i32(compilation, compilation->engine),
         emit_i32(compilation, compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0),
+        emit_i64(compilation, compilation->most_extra_blocks),
     };
     LLVMValueRef content = LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false);
     LLVMValueRef descriptor = LLVMAddGlobal(compilation->module, LLVMTypeOf(content), HEDDLE_KERNEL_SYMBOL);

@@ -17,12 +17,13 @@ struct derivation derivation_of(const struct analysis *analysis, LLVMValueRef va
 bool is_seed(LLVMValueRef instruction)
 {
     return is_call_to(instruction, SEED_COLUMN) || is_call_to(instruction, SEED_ROW) ||
-           is_call_to(instruction, SEED_LANE) || is_call_to(instruction, SEED_VECTOR);
+           is_call_to(instruction, SEED_LANE) || is_call_to(instruction, SEED_VECTOR) ||
+           is_call_to(instruction, SEED_BLOCK);
 }
 
 struct shape shape_of_seed(const struct geometry *geometry, const char *name)
 {
-    if (strcmp(name, SEED_VECTOR) == 0 || geometry->lanes == 1)
+    if (strcmp(name, SEED_VECTOR) == 0 || strcmp(name, SEED_BLOCK) == 0 || geometry->lanes == 1)
         return UNIFORM_SHAPE;
     struct shape shape = {.spread = SPREAD_LINEAR, .per_segment = geometry->segments > 1};
     if (strcmp(name, SEED_ROW) == 0)

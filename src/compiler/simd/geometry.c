@@ -58,6 +58,49 @@ static bool rows_suit_vectors(const struct geometry *geometry)
     return length > shortest / 2;
 }
 
+static bool may_read_block_column(LLVMValueRef instruction)
+{
+    if (!is_call_to(instruction, BLOCK_WORD))
+        return false;
+    LLVMValueRef offset = LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
+    return !offset || LLVMConstIntGetZExtValue(offset) == offsetof(struct heddle_block, id);
+}
+
+static bool mentions_shared_memory(LLVMValueRef value)
+{
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind && points_to_shared_memory(value))
+        return true;
+    for (int i = 0; LLVMIsAConstant(value) && !LLVMIsAGlobalValue(value) && i < LLVMGetNumOperands(value);
+         i++)
+        if (mentions_shared_memory(LLVMGetOperand(value, i)))
+            return true;
+    return false;
+}
+
+/* Whether it needs its block to be the only one that runs, or the one that the runtime takes to be running.
+ */
+static bool is_tied_to_block(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = callee_of(instruction);
+    if (callee && !is_pure(instruction) && !starts_with(name_of(callee), "llvm."))
+        return true;
+    if (may_read_block_column(instruction) && !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (mentions_shared_memory(LLVMGetOperand(instruction, i)))
+            return true;
+    return false;
+}
+
+/* A square block touches many rows of an array, and only a little of each. A row of such blocks streams. */
+static bool can_span_blocks(const struct geometry *geometry, LLVMValueRef region)
+{
+    for_each_instruction_in (instruction, region)
+        if (is_tied_to_block(instruction))
+            return false;
+    return geometry->rows > geometry->segments;
+}
+
 static struct geometry choose_geometry(const struct compilation *compilation, LLVMValueRef region,
                                        bool one_lane)
 {
@@ -82,6 +125,7 @@ static struct geometry choose_geometry(const struct compilation *compilation, LL
     geometry.vectors_per_row =
         howmany(geometry.row_length ? geometry.row_length : threads, geometry.segment_lanes);
     geometry.vectors = geometry.vectors_per_row * howmany(geometry.rows, geometry.segments);
+    geometry.spans_blocks = can_span_blocks(&geometry, region);
     return geometry;
 }
 
@@ -94,7 +138,7 @@ static uint32_t seed_limit(const struct geometry *geometry, const char *name)
         return geometry->rows;
     if (strcmp(name, SEED_LANE) == 0)
         return geometry->rows == 1 ? MIN(columns, geometry->lanes) : geometry->lanes;
-    return geometry->vectors;
+    return strcmp(name, SEED_BLOCK) == 0 ? MAX_SPANNED_BLOCKS : geometry->vectors;
 }
 
 LLVMValueRef build_seed(LLVMBuilderRef builder, const struct geometry *geometry, const char *name)
@@ -163,10 +207,16 @@ struct geometry place_threads(struct compilation *compilation, LLVMValueRef regi
     struct geometry geometry = choose_geometry(compilation, region, one_lane);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(compilation->context);
     for_each_instruction_in (instruction, region) {
-        if (!is_thread_query(instruction))
-            continue;
         position_before(builder, instruction);
-        replace_and_erase(instruction, build_query(compilation, builder, &geometry, instruction));
+        if (is_thread_query(instruction)) {
+            replace_and_erase(instruction, build_query(compilation, builder, &geometry, instruction));
+        } else if (geometry.spans_blocks && may_read_block_column(instruction)) {
+            LLVMValueRef first = build_constant_call(builder, BLOCK_WORD, LLVMTypeOf(instruction),
+                                                     LLVMGetOperand(instruction, 0));
+            LLVMValueRef column =
+                LLVMBuildNSWAdd(builder, first, build_seed(builder, &geometry, SEED_BLOCK), "");
+            replace_and_erase(instruction, column);
+        }
     }
     LLVMDisposeBuilder(builder);
     return geometry;

@@ -7,19 +7,21 @@
 
 #include "compiler/compilation.h"
 
-enum { MAX_SEGMENTS = 4, MAX_LANES = HEDDLE_WARP_SIZE };
+enum { MAX_SPANNED_BLOCKS = 1024, MAX_SEGMENTS = 4, MAX_LANES = HEDDLE_WARP_SIZE };
 
-/* Calls of these four are all that a region knows of its thread after place_threads. */
+/* Calls of these five are all that a region knows of its thread after place_threads. */
 #define SEED_COLUMN "heddle.column"
 #define SEED_ROW "heddle.row"
 #define SEED_LANE "heddle.vector_lane"
 #define SEED_VECTOR "heddle.vector_number"
+#define SEED_BLOCK "heddle.extra_block"
 
 struct geometry {
     unsigned lanes;
     unsigned segment_lanes;
     unsigned segments;
     bool whole_warps;    /* each vector has to be a warp */
+    bool spans_blocks;   /* each vector runs in a row of blocks before the next one starts */
     uint32_t row_length; /* 0 if only known at run time; there is one row then */
     uint32_t rows;
     uint32_t vectors_per_row; /* at most, if the row's length is not known */

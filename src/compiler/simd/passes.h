@@ -21,6 +21,9 @@ bool has_spin_loop(LLVMValueRef function);
 /* costs.c */
 bool is_faster_as_scalar(const struct compilation *compilation, const struct plan *plan);
 
+/* explain.c: `goes_scalar` says that the plan is dropped for one of a single lane. */
+void explain_plan(const struct compilation *compilation, const struct plan *plan, bool goes_scalar);
+
 /* private_memory.c: moves the region's local variables to the frame. */
 void place_private_memory(struct compilation *compilation, LLVMValueRef region,
                           const struct geometry *geometry, struct frame *frame);

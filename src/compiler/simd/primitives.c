@@ -97,6 +97,13 @@ bool points_to_shared_memory(LLVMValueRef pointer)
     return false;
 }
 
+bool points_into_frame(LLVMValueRef pointer)
+{
+    while (LLVMIsAGetElementPtrInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return is_call_to(pointer, BLOCK_FRAME);
+}
+
 LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                                  LLVMValueRef argument)
 {

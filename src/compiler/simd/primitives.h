@@ -8,6 +8,7 @@
 #define THREAD_INDEX "__heddle_thread_index"
 #define THREAD_LANE "__heddle_lane"
 #define BLOCK_SIZE "__heddle_block_size"
+#define BLOCK_WORD "__heddle_block_word"
 #define BLOCK_FRAME "__heddle_frame"
 #define WARP_SHUFFLE "__heddle_shuffle"
 #define WARP_BALLOT "__heddle_ballot"
@@ -30,6 +31,7 @@ bool is_scalar_type(LLVMTypeRef type);
 bool is_ordered_access(LLVMValueRef instruction);
 LLVMValueRef address_of(LLVMValueRef access);
 bool points_to_shared_memory(LLVMValueRef pointer);
+bool points_into_frame(LLVMValueRef pointer);
 
 /* Calls a function of integers whose result never changes for a thread, declaring it if need be. */
 LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,

@@ -140,15 +140,6 @@ static struct derivation derive_combination(const struct question *question)
     return result;
 }
 
-static struct derivation derive_complement(const struct question *question)
-{
-    if (!question->has_constant || question->constant != -1)
-        return varying;
-    struct derivation result = linear(RULE_COMBINE, -question->operands[0].stride, 0);
-    result.shape.exact[VIEW_SIGNED] = question->operands[0].exact[VIEW_SIGNED];
-    return result;
-}
-
 static struct derivation derive_address(const struct question *question, LLVMTargetDataRef layout)
 {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(question->instruction);
@@ -229,15 +220,39 @@ static struct derivation derive_right_shift(const struct question *question)
                : varying;
 }
 
+/* An `and` or `xor`, as in a butterfly, keeps an aligned segment in order if it leaves the low bits alone.
+ * Just then do the segment's ends stay as far apart as they were. */
+static struct derivation derive_bitwise(const struct question *question)
+{
+    int moving = question->operands[0].stride != 0 ? 0 : 1;
+    struct shape a = question->operands[moving];
+    if (a.stride != 1 || !is_flat(question->operands[1 - moving]) || !is_aligned(question, a, 64))
+        return varying;
+    if (question->has_constant && question->constant & question->last_lane)
+        return varying;
+    struct derivation result = linear(RULE_ENDS, 1, (unsigned)__builtin_ctzll(question->last_lane + 1));
+    result.checks_ends = !question->has_constant;
+    return result;
+}
+
+static struct derivation derive_complement(const struct question *question)
+{
+    if (!question->has_constant || question->constant != -1)
+        return derive_bitwise(question);
+    struct derivation result = linear(RULE_COMBINE, -question->operands[0].stride, 0);
+    result.shape.exact[VIEW_SIGNED] = question->operands[0].exact[VIEW_SIGNED];
+    return result;
+}
+
 static struct derivation derive_masking(const struct question *question)
 {
     struct shape a = question->operands[0];
     if (!is_flat(question->operands[1]))
-        return varying;
+        return derive_bitwise(question);
     if (is_aligned(question, a, question->operands[1].zeros))
         return piecewise(question, VIEW_UNSIGNED, false, true);
     if (!question->has_constant)
-        return varying;
+        return derive_bitwise(question);
     uint64_t mask = (uint64_t)question->constant;
     if (is_aligned(question, a, trailing_zeros(~mask)))
         return piecewise(question, VIEW_UNSIGNED, true, true);

@@ -55,7 +55,10 @@ static struct plan choose_plan(struct compilation *compilation, LLVMValueRef reg
 {
     struct frame before = *frame;
     struct plan plan = make_plan(compilation, region, false, frame);
-    if (plan.geometry.lanes == 1 || plan.geometry.whole_warps || !is_faster_as_scalar(compilation, &plan))
+    bool goes_scalar =
+        plan.geometry.lanes > 1 && !plan.geometry.whole_warps && is_faster_as_scalar(compilation, &plan);
+    explain_plan(compilation, &plan, goes_scalar);
+    if (!goes_scalar)
         return plan;
     plan_free(&plan);
     *frame = before;

@@ -19,6 +19,7 @@ struct cpu_device {
     struct heddle_device device;
     struct heddle_pool *pool;
     uint32_t launch_flags;
+    bool explains;
     char name[BRAND_LEAVES * sizeof(uint32_t[4]) + 1];
 };
 
@@ -75,6 +76,22 @@ static struct cpu_code *open_object(const char *path, struct heddle_error *error
     return NULL;
 }
 
+static void explain(const struct heddle_device_info *device, const struct heddle_kernel_info *kernel,
+                    const char *shape, const struct heddle_kernel_descriptor *code)
+{
+    flockfile(stdout);
+    printf("kernel at %s, for blocks of %s: ", kernel->location, shape);
+    if (code->engine == HEDDLE_ENGINE_SIMD)
+        printf("SIMD engine, %s\n%s", device->isa,
+               *code->explanation ? code->explanation
+                                  : "  serial code only, in which LLVM may vectorize loops\n");
+    else
+        printf("reference engine, because %s\n",
+               code->fallback_reason ? code->fallback_reason : "HEDDLE_ENGINE asks for it");
+    fflush(stdout);
+    funlockfile(stdout);
+}
+
 static struct device_code *load_code(struct heddle_device *device, const struct bitcode *bitcode,
                                      const struct heddle_kernel_info *kernel,
                                      const struct specialization *specialization, struct heddle_error *error)
@@ -109,6 +126,8 @@ static struct device_code *load_code(struct heddle_device *device, const struct 
                    shape, code->descriptor->engine == HEDDLE_ENGINE_SIMD ? "SIMD" : "reference", entry.path,
                    reason ? ": " : "", reason ? reason : "");
     }
+    if (code && ((struct cpu_device *)device)->explains)
+        explain(info, kernel, shape, code->descriptor);
     cache_entry_free(&entry);
     return (struct device_code *)code;
 }
@@ -182,6 +201,7 @@ struct heddle_device *cpu_device_open(const struct heddle_settings *settings, co
     if (!cpu.pool)
         return NULL;
     cpu.launch_flags = settings->round_teams ? HEDDLE_LAUNCH_ROUND_TEAMS : 0;
+    cpu.explains = settings->explain;
     cpu.device.operations = &operations;
     cpu.device.info = (struct heddle_device_info){
         .name = read_brand(&cpu),

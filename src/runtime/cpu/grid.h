@@ -4,6 +4,7 @@
 
 #include <stdalign.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 
 #include "abi/kernel.h"
 #include "base/error.h"
@@ -78,6 +79,18 @@ static inline bool share_next_block(struct share *share, uint32_t id[3])
     for (int i = 0; i < 3 && ++next[i] == extent[i]; i++)
         next[i] = 0;
     return true;
+}
+
+/* Takes up to `most` more of the worker's blocks, which follow in x the one that it has just been given. */
+static inline uint32_t share_rest_of_row(struct share *share, uint64_t most)
+{
+    uint64_t in_row = share->next_id[0] ? share->grid->model.grid[0] - share->next_id[0] : 0;
+    uint32_t count = (uint32_t)MIN(MIN(most, in_row), share->blocks_left), last[3];
+    if (count == 0)
+        return 0;
+    share->blocks_left -= count - 1;
+    share->next_id[0] += count - 1;
+    return share_next_block(share, last) ? count : 0;
 }
 
 #endif

@@ -35,9 +35,10 @@ static void run_blocks(void *argument)
     struct heddle_block *block = &worker->running.block;
     const struct grid *grid = worker->share.grid;
     heddle_kernel_entry *run = grid->kernel->run;
+    uint64_t most_extra = grid->kernel->most_extra_blocks;
     char *shared = worker->memory, *frame = shared + grid->shared_bytes;
     while (share_next_block(&worker->share, block->id))
-        run(block, shared, frame, 0);
+        run(block, shared, frame, most_extra ? share_rest_of_row(&worker->share, most_extra) : 0);
     context_resume(&worker->share.host);
 }
 

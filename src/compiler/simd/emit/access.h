@@ -1,4 +1,4 @@
-/* One load or store of the thread's code, as memory.c and records.c see it. */
+/* One load or store of the thread's code, as memory.c, records.c and prefetch.c see it. */
 #ifndef HEDDLE_COMPILER_SIMD_EMIT_ACCESS_H
 #define HEDDLE_COMPILER_SIMD_EMIT_ACCESS_H
 
@@ -24,6 +24,9 @@ LLVMValueRef move_anywhere(const struct access *access);
 /* For a field of an array of structs. All lanes must be active. */
 LLVMValueRef load_field(const struct access *access);
 void emit_field_store(const struct access *access);
+
+/* For a contiguous access. */
+void prefetch_ahead(const struct access *access);
 
 /* What has to hold at run time for a whole vector to be moved at once, or null if nothing. */
 LLVMValueRef build_whole_vector_test(const struct access *access);

@@ -181,6 +181,24 @@ static LLVMValueRef starting_mask(struct emitter *e, int phase, LLVMBasicBlockRe
     return mask;
 }
 
+/* The entry's last parameter says how many blocks follow the first. */
+static void emit_across_blocks(struct emitter *e, LLVMValueRef phase, const struct analysis *analysis)
+{
+    LLVMBuilderRef builder = e->builder;
+    LLVMValueRef last = build_constant_call(builder, THREAD_INDEX, e->i32, NULL);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), head = new_block(e), after = new_block(e);
+    LLVMBuildBr(builder, head);
+    LLVMPositionBuilderAtEnd(builder, head);
+    e->extra_block = LLVMBuildPhi(builder, e->i32, "");
+    emit_phase(e, phase, analysis);
+    LLVMValueRef following = LLVMBuildNSWAdd(builder, e->extra_block, const_i32(e, 1), "");
+    LLVMAddIncoming(e->extra_block, (LLVMValueRef[]){const_i32(e, 0), following},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntSLT, e->extra_block, last, ""), head, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+    e->compilation->most_extra_blocks = MAX_SPANNED_BLOCKS - 1;
+}
+
 static void emit_sweep(struct emitter *e, int phase)
 {
     LLVMBuilderRef builder = e->builder;
@@ -191,7 +209,8 @@ static void emit_sweep(struct emitter *e, int phase)
     e->vector_number = LLVMBuildPhi(builder, e->i32, "");
     locate_vector(e);
     e->mask = starting_mask(e, phase, step);
-    emit_phase(e, plan->phases.functions[phase], &plan->analyses[phase]);
+    (e->geometry->spans_blocks ? emit_across_blocks : emit_phase)(e, plan->phases.functions[phase],
+                                                                  &plan->analyses[phase]);
     LLVMBuildBr(builder, step);
 
     LLVMPositionBuilderAtEnd(builder, step);
@@ -273,6 +292,7 @@ void emit_region(struct compilation *compilation, LLVMValueRef region, const str
         .function = region,
         .geometry = &plan->geometry,
         .driver = &driver,
+        .frame = frame,
         .i1 = LLVMInt1TypeInContext(context),
         .i8 = LLVMInt8TypeInContext(context),
         .i32 = LLVMInt32TypeInContext(context),

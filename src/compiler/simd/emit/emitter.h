@@ -5,6 +5,7 @@
 #ifndef HEDDLE_COMPILER_SIMD_EMIT_EMITTER_H
 #define HEDDLE_COMPILER_SIMD_EMIT_EMITTER_H
 
+#include "compiler/simd/frame.h"
 #include "compiler/simd/plan.h"
 #include "compiler/simd/primitives.h"
 
@@ -38,9 +39,10 @@ struct emitter {
     LLVMValueRef function;
     const struct geometry *geometry;
     struct driver *driver;
+    struct frame *frame;
     LLVMTypeRef i1, i8, i32, i64;
     /* Of the vector that is running. */
-    LLVMValueRef vector_number, first_column, first_row;
+    LLVMValueRef vector_number, first_column, first_row, extra_block;
     /* Where a function that is called lane by lane reads its thread's number; null if none does. */
     LLVMValueRef thread_word;
     const struct analysis *analysis;

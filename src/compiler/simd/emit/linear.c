@@ -203,6 +203,8 @@ static struct lanes seed_lanes(struct emitter *e, const char *name)
             base = LLVMBuildNSWAdd(e->builder, e->first_row, const_i32(e, segment), "");
         else if (strcmp(name, SEED_COLUMN) == 0)
             base = e->first_column;
+        else if (strcmp(name, SEED_BLOCK) == 0)
+            base = e->extra_block;
         else if (strcmp(name, SEED_LANE) == 0)
             base = const_i32(e, (int64_t)segment * geometry->segment_lanes);
         lanes.bases[VIEW_SIGNED][segment] = lanes.bases[VIEW_UNSIGNED][segment] =

@@ -56,11 +56,34 @@ static LLVMValueRef stored_vector(const struct access *access)
     return store ? vector_of(access->e, LLVMGetOperand(store, 0)) : NULL;
 }
 
+/* Shared memory is small, so its offsets fit in 32 bits whatever type the source gave them, and a gather with
+ * those has twice the lanes. Null if the address is not a uniform one plus array indices. */
+static LLVMValueRef build_shared_addresses(struct emitter *e, LLVMValueRef address, int64_t element)
+{
+    LLVMTypeRef words = wide_type(e, e->i32);
+    LLVMValueRef sum = LLVMConstNull(words);
+    for (; !is_uniform_value(e, address); address = LLVMGetOperand(address, 0)) {
+        if (!LLVMIsAGetElementPtrInst(address) || LLVMGetNumOperands(address) != 2)
+            return NULL;
+        int64_t step =
+            (int64_t)LLVMABISizeOfType(e->compilation->layout, LLVMGetGEPSourceElementType(address));
+        if (step % element)
+            return NULL;
+        LLVMValueRef index =
+            LLVMBuildIntCast2(e->builder, vector_of(e, LLVMGetOperand(address, 1)), words, true, "");
+        LLVMValueRef scale = build_splat(e, const_i32(e, step / element), e->geometry->lanes);
+        sum = LLVMBuildAdd(e->builder, sum, LLVMBuildMul(e->builder, index, scale, ""), "");
+    }
+    return LLVMBuildGEP2(e->builder, LLVMArrayType2(e->i8, element), scalar_of(e, address), &sum, 1, "");
+}
+
 static LLVMValueRef move_by_addresses(const struct access *access)
 {
-    LLVMValueRef stored = stored_vector(access);
-    LLVMValueRef moved =
-        build_move(access, vector_of(access->e, address_of(access->instruction)), stored, access->e->mask);
+    struct emitter *e = access->e;
+    LLVMValueRef stored = stored_vector(access), address = address_of(access->instruction);
+    LLVMValueRef addresses =
+        points_to_shared_memory(address) ? build_shared_addresses(e, address, access->bytes) : NULL;
+    LLVMValueRef moved = build_move(access, addresses ? addresses : vector_of(e, address), stored, e->mask);
     return stored ? NULL : moved;
 }
 
@@ -138,8 +161,10 @@ LLVMValueRef build_whole_vector_test(const struct access *access)
 
 static LLVMValueRef move_by_pattern(const struct access *access, enum pattern pattern)
 {
-    if (pattern == PATTERN_CONTIGUOUS)
+    if (pattern == PATTERN_CONTIGUOUS) {
+        prefetch_ahead(access);
         return move_contiguous_under_mask(access);
+    }
     if (pattern == PATTERN_FIELD)
         return load_field(access);
     struct lanes loaded = load_each_segment(access);

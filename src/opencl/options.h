@@ -1,0 +1,18 @@
+/* Build options. For each parser, `problem` says what is wrong. */
+#ifndef HEDDLE_OPENCL_OPTIONS_H
+#define HEDDLE_OPENCL_OPTIONS_H
+
+#include "base/error.h"
+
+struct compiler_options {
+    const char **words; /* clang's, up to a null */
+    char *text;         /* which they point into */
+};
+
+bool parse_compiler_options(const char *text, struct compiler_options *options, struct heddle_error *problem);
+/* Has clang read this file before the source. */
+void compiler_options_include(struct compiler_options *options, const char *path);
+void compiler_options_free(struct compiler_options *options);
+bool parse_linker_options(const char *text, bool *makes_library, struct heddle_error *problem);
+
+#endif

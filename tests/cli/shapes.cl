@@ -1,0 +1,37 @@
+kernel void rows(global float *out, global const float *in, global const int *order, int width)
+{
+    index_t x = get_global_id(0), y = get_global_id(1);
+    float sum = in[width];        // load: uniform
+    sum += in[y];                 // load: uniform in each row
+    sum += in[y * width + x + 1]; // load: contiguous
+    sum += in[3 * x];             // load: strided
+    int other = order[x];         // load: contiguous
+    if (other >= 0)               // branch: diverges
+        sum += in[other];         // load: gather
+    if (width > 100)
+        sum = sqrt(sum);
+    out[y * width + x] = sum; // store: contiguous
+}
+
+kernel __attribute__((reqd_work_group_size(64, 1, 1))) void butterfly(local int *words, int distance)
+{
+    index_t t = get_local_id(0);
+    int word = words[t ^ distance]; // shared load: contiguous
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_inc(&words[word]); // shared atomic: lane by lane
+}
+
+kernel void walk(global int *ends, global const int *next)
+{
+    int at = get_global_id(0);
+    do
+        at = next[at]; // load: gather
+    while (at % 7); // loop: diverges
+    ends[at] = 1; // store: scatter
+}
+
+kernel void wait(volatile global int *flag)
+{
+    while (!*flag)
+        ;
+}
