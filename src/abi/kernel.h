@@ -26,6 +26,7 @@ enum heddle_engine { HEDDLE_ENGINE_SIMD, HEDDLE_ENGINE_REFERENCE };
 
 enum heddle_launch_flag {
     HEDDLE_LAUNCH_ROUND_TEAMS = 1, /* round generic-mode teams down to whole warps, as LLVM's runtime does */
+    HEDDLE_LAUNCH_FLUSH_SUBNORMALS = 2,
 };
 
 struct heddle_services;

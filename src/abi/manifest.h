@@ -43,6 +43,7 @@ enum heddle_kernel_flag {
     HEDDLE_KERNEL_NEEDS_WHOLE_GROUPS = 2, /* it was built for uniform work-groups */
     HEDDLE_KERNEL_SEES_GROUPS = 4,        /* it could tell how its work-items are grouped */
     HEDDLE_KERNEL_PRINTS = 8,
+    HEDDLE_KERNEL_FLUSHES_SUBNORMALS = 16,
 };
 
 struct heddle_manifest_kernel {

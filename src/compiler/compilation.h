@@ -66,6 +66,7 @@ struct compilation {
 
     enum heddle_engine engine;
     bool has_main_thread;
+    bool is_all_vector_code;
     const char *refusal;         /* why this engine cannot run the kernel; it ends the pipeline */
     const char *fallback_reason; /* the refusal of the engine that was tried before */
     uint64_t shared_bytes;

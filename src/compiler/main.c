@@ -86,16 +86,25 @@ static void report_fatal_error(const char *reason)
                   reason);
 }
 
+static const char *const llvm_options[] = {
+    "heddle-compile",
+    "-expand-variadics-override=lowering",
+    /* It is part of the usual pipeline, and drops stores that a team's regions make. */
+    "-openmp-opt-disable",
+    /* A thread's loops are short, so unrolling those of unknown length only adds branches to mispredict. */
+    "-unroll-runtime=false",
+    /* Both take time with the square of a block's length, and gain an out-of-order processor next to nothing.
+     */
+    "-enable-misched=false",
+    "-enable-mem-access-versioning=false",
+};
+
 int main(int argc, char **argv)
 {
     if (argc < 2)
         compiler_fail("%s", usage);
     struct request request = parse_request(argc - 1, argv + 1);
 
-    /* LLVM's usual pipeline includes its OpenMP optimizer, which drops stores that a team's regions make. And
-     * a thread's loops are short, so unrolling those of unknown length only adds branches to mispredict. */
-    static const char *const llvm_options[] = {"heddle-compile", "-expand-variadics-override=lowering",
-                                               "-openmp-opt-disable", "-unroll-runtime=false"};
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     LLVMInstallFatalErrorHandler(report_fatal_error);
 

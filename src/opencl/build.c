@@ -116,8 +116,9 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
     TRY(check_request(device_count, devices, notify, data));
     REQUIRE(!program->is_linked, CL_INVALID_OPERATION, "a program from clLinkProgram cannot be built.");
     TRY(begin_build(program));
+    /* OpenCL wants the option, but programs that pass none at all count on other drivers' leniency. */
+    struct build build = {.hides_arguments = program->source && text && !strstr(text, "-cl-kernel-arg-info")};
     text = text ? text : "";
-    struct build build = {0};
     struct compiler_options options;
     struct heddle_error problem;
     cl_int status = CL_INVALID_BUILD_OPTIONS;

@@ -47,6 +47,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     const struct heddle_kernel_info *info = kernel->info;
     REQUIRE(index < info->parameter_count, CL_INVALID_ARG_INDEX,
             "%s has %u arguments, so none has the index %u.", info->name, info->parameter_count, index);
+    REQUIRE(!kernel->program->build.hides_arguments, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "the program's options lack -cl-kernel-arg-info.");
     const struct heddle_manifest_parameter *parameter = &info->parameters[index];
     struct question question = {room, value, bytes};
     switch (name) {

@@ -28,6 +28,9 @@ static const char *const own_words[] = {
     "-O2",
     "-Xclang",
     "-disable-llvm-passes",
+    /* Other drivers, on older compilers, only warn of these. */
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
     "-gline-tables-only",
     "-fdebug-compilation-dir=.",
     /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma) */
@@ -44,6 +47,7 @@ static const char *const passed_on[] = {
     "-w",
     "-Werror",
     "-cl-single-precision-constant",
+    "-cl-denorms-are-zero",
     "-cl-mad-enable",
     "-cl-no-signed-zeros",
     "-cl-unsafe-math-optimizations",
@@ -61,7 +65,6 @@ static const char *const passed_on[] = {
 static const char *const ignored[] = {
     "-g",
     "-cl-opt-disable",
-    "-cl-denorms-are-zero",
     "-cl-strict-aliasing",
     "-cl-kernel-arg-info",
     "-cl-no-subgroup-ifp",

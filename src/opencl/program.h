@@ -10,6 +10,7 @@
 struct build {
     cl_build_status status;
     cl_program_binary_type type;
+    bool hides_arguments; /* from clGetKernelArgInfo */
     char *options, *log;
     char *bitcode;
     size_t bytes;

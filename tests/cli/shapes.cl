@@ -24,9 +24,11 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void butterfly(local int 
 kernel void walk(global int *ends, global const int *next)
 {
     int at = get_global_id(0);
-    do
-        at = next[at]; // load: gather
-    while (at % 7); // loop: diverges
+    for (;;) {
+        at = next[at];   // load: gather
+        if (at % 7 == 0) // loop: diverges
+            break;
+    }
     ends[at] = 1; // store: scatter
 }
 

@@ -38,6 +38,14 @@ TEST(second_results_in_each_address_space)
     CHECK(ilogb(OPAQUE(NAN)) == FP_ILOGBNAN && ilogb(OPAQUE(0.0)) == FP_ILOGB0);
 }
 
+TEST(true_is_all_ones_in_a_vector)
+{
+    double2 values = (double2)(OPAQUE(-INFINITY), OPAQUE(NAN));
+    CHECK(all(isinf(values) == (long2)(-1, 0)) && all(isinf(convert_float2(values)) == (int2)(-1, 0)) &&
+          isinf(values.x) == 1);
+    CHECK(all(isnan(values) == (long2)(0, -1)) && signbit(values).x == -1 && !any(isfinite(values)));
+}
+
 TEST(what_libclc_supplies)
 {
     int id = get_global_id(0);

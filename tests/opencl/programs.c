@@ -55,6 +55,20 @@ TEST(warnings_come_from_the_cache_too)
     }
 }
 
+TEST(what_older_compilers_warn_of_is_no_error)
+{
+    assert_int_equal(
+        result_of(build("kernel void run(global int *out) { global char *low = out; *low = 0; }", NULL)),
+        -256);
+}
+
+TEST(subnormals_are_flushed_only_on_request)
+{
+    static const char source[] = GIVES("as_int(as_float(-*out) + as_float(-*out))");
+    assert_int_equal(result_of(build(source, "-cl-denorms-are-zero")), 0);
+    assert_int_equal(result_of(build(source, NULL)), 2);
+}
+
 TEST(only_opencls_options_are_taken)
 {
     static const char *const bad[] = {"-o /dev/null", "-Xclang -load", "@file", "-cl-std=CL9.9",
@@ -202,6 +216,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_are_in_the_log),
         cmocka_unit_test(warnings_come_from_the_cache_too),
+        cmocka_unit_test(what_older_compilers_warn_of_is_no_error),
+        cmocka_unit_test(subnormals_are_flushed_only_on_request),
         cmocka_unit_test(only_opencls_options_are_taken),
         cmocka_unit_test(source_may_be_as_an_editor_saved_it),
         cmocka_unit_test(an_included_file_is_read_anew),

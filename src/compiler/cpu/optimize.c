@@ -9,6 +9,16 @@
 #include "compiler/support/symbols.h"
 
 static const char keep_alive[] = "llvm.compiler.used";
+/* The usual pipeline without its vectorizers, which find nothing in vector code, and take long about it. */
+static const char without_vectorizers[] =
+    "thinlto-pre-link<O2>,function(lower-constant-intrinsics,loop-mssa(loop-rotate,licm),vector-combine,"
+    "loop-unroll<O2>,sroa<preserve-cfg>,instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,"
+    "simplifycfg),globaldce";
+/* LLVM's analysis of a loop looks at every branch before it, which is quadratic in a huge kernel. */
+enum { MANY_BLOCKS = 1500 };
+static const char without_loop_analysis[] =
+    "always-inline,cgscc(inline),globaldce,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "simplifycfg,loop-mssa(licm),adce)";
 static const unsigned register_bits[] = {[ISA_SSE42] = 128, [ISA_AVX2] = 256, [ISA_AVX512] = 512};
 
 /* The math library calls SLEEF mostly for rare arguments, so this takes a mask, and skips an empty one. */
@@ -67,10 +77,23 @@ static void offer_variants(struct compilation *compilation, LLVMValueRef import,
     arrfree(calls);
 }
 
+static bool is_huge(LLVMModuleRef module)
+{
+    for_each_function (function, module)
+        if (LLVMCountBasicBlocks(function) > MANY_BLOCKS)
+            return true;
+    return false;
+}
+
 void optimize_bound_kernel(struct compilation *compilation)
 {
+    if (compilation->engine != HEDDLE_ENGINE_SIMD || compilation->is_all_vector_code) {
+        run_llvm_passes(compilation, NULL,
+                        is_huge(compilation->module) ? without_loop_analysis : without_vectorizers);
+        return;
+    }
     LLVMValueRef *variants = NULL;
-    if (compilation->engine == HEDDLE_ENGINE_SIMD && compilation->mode != HEDDLE_KERNEL_BARE)
+    if (compilation->mode != HEDDLE_KERNEL_BARE)
         for_each_function (import, compilation->module)
             if (starts_with(name_of(import), SLEEF_PREFIX))
                 offer_variants(compilation, import, &variants);

@@ -189,6 +189,9 @@ void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef 
     entry->flags = HEDDLE_KERNEL_OPENCL;
     if (uniform && strcmp(uniform, "false") != 0)
         entry->flags |= HEDDLE_KERNEL_NEEDS_WHOLE_GROUPS;
+    const char *subnormals = text_attribute(kernel, "denormal-fp-math-f32");
+    if (subnormals && starts_with(subnormals, "preserve-sign"))
+        entry->flags |= HEDDLE_KERNEL_FLUSHES_SUBNORMALS;
     entry->first_parameter = arrlen(*parameters);
     for (unsigned i = 0; i < entry->parameter_count; i++) {
         arrput(*parameters, describe_parameter(compilation, kernel, i, text));

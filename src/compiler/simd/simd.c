@@ -71,6 +71,7 @@ static const char *vectorize_region(struct compilation *compilation, LLVMValueRe
     struct plan plan = choose_plan(compilation, region, &frame);
     const char *obstacle = find_lanes_that_meet_apart(&plan);
     if (!obstacle) {
+        compilation->is_all_vector_code = plan.geometry.lanes > 1 && compilation->mode == HEDDLE_KERNEL_BARE;
         delete_body(region);
         emit_region(compilation, region, &plan, &frame, thread_word);
         checkpoint(compilation, "simd-vectorize");

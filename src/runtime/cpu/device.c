@@ -27,6 +27,7 @@ struct cpu_code {
     struct device_code code;
     void *library;
     const struct heddle_kernel_descriptor *descriptor;
+    uint32_t launch_flags;
 };
 
 static void *allocate(struct heddle_device *device, size_t bytes, bool zeroed, struct heddle_error *error)
@@ -121,6 +122,8 @@ static struct device_code *load_code(struct heddle_device *device, const struct 
 
     struct cpu_code *code = open_object(entry.path, error);
     if (code) {
+        code->launch_flags =
+            kernel->flags & HEDDLE_KERNEL_FLUSHES_SUBNORMALS ? HEDDLE_LAUNCH_FLUSH_SUBNORMALS : 0;
         const char *reason = code->descriptor->fallback_reason;
         heddle_log("kernel at %s, for blocks of %s, runs on the %s engine from %s%s%s", kernel->location,
                    shape, code->descriptor->engine == HEDDLE_ENGINE_SIMD ? "SIMD" : "reference", entry.path,
@@ -149,7 +152,7 @@ static bool launch_code(struct heddle_device *device, const struct device_code *
         .size = {launch->block[0], launch->block[1], launch->block[2]},
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .dynamic_shared_bytes = (uint32_t)launch->dynamic_shared_bytes,
-        .flags = cpu->launch_flags,
+        .flags = cpu->launch_flags | ((const struct cpu_code *)code)->launch_flags,
         .device_number = device->number,
         .device_count = heddle_device_count(),
     };

@@ -1,6 +1,7 @@
 #include "runtime/cpu/launch.h"
 
 #include <fpu_control.h>
+#include <pmmintrin.h>
 #include <sys/param.h>
 #include <xmmintrin.h>
 
@@ -22,8 +23,11 @@ static void run_share(void *argument, int member, int team)
     unsigned program_sse = _mm_getcsr();
     if (program_x87 != default_x87)
         _FPU_SETCW(default_x87);
-    if ((program_sse & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK)
-        _mm_setcsr(_MM_MASK_MASK);
+    unsigned kernel_sse = _MM_MASK_MASK;
+    if (grid->model.flags & HEDDLE_LAUNCH_FLUSH_SUBNORMALS)
+        kernel_sse |= _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
+    if ((program_sse & ~_MM_EXCEPT_MASK) != kernel_sse)
+        _mm_setcsr(kernel_sse);
 
     if (grid->kernel->engine == HEDDLE_ENGINE_SIMD)
         simd_engine_run(grid);

@@ -2,7 +2,7 @@
 
 #include "compiler/simd/emit/emitter.h"
 
-enum { FINISHED = 0, WORD_BYTES = 4 };
+enum { FINISHED = 0, WORD_BYTES = 4, MAX_UNROLLED_PHASES = 24 };
 
 struct slot {
     /* A value that all threads agree on is kept once. Vectors that have yet to run still need the old one. */
@@ -219,7 +219,10 @@ static void emit_sweep(struct emitter *e, int phase)
                     (LLVMBasicBlockRef[]){before, step}, 2);
     LLVMBasicBlockRef after = new_block(e);
     LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntSLT, following, e->driver->vectors, "");
-    LLVMBuildCondBr(builder, goes_on, head, after);
+    LLVMValueRef back = LLVMBuildCondBr(builder, goes_on, head, after);
+    /* So many would merge into one huge block, which LLVM takes quadratic time over. */
+    if (phase_count(e->driver) > MAX_UNROLLED_PHASES)
+        forbid_unrolling(back);
     LLVMPositionBuilderAtEnd(builder, after);
 }
 
