@@ -47,7 +47,6 @@ static const char *const passed_on[] = {
     "-w",
     "-Werror",
     "-cl-single-precision-constant",
-    "-cl-denorms-are-zero",
     "-cl-mad-enable",
     "-cl-no-signed-zeros",
     "-cl-unsafe-math-optimizations",
@@ -160,6 +159,8 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
             return heddle_fail(problem, "the option %s needs a value.", word);
         if (takes_value(word) || IS_AMONG(word, passed_on))
             options->words[count++] = word;
+        else if (strcmp(word, "-cl-denorms-are-zero") == 0) /* which clang ignores for this target */
+            options->words[count++] = "-Xclang=-fdenormal-fp-math-f32=preserve-sign";
         else if (!IS_AMONG(word, ignored))
             return heddle_fail(problem, "'%s' is no option of OpenCL's compiler.", word);
     }

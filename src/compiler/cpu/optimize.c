@@ -3,6 +3,7 @@
  */
 #include <string.h>
 
+#include "compiler/ir/graph.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
@@ -15,7 +16,7 @@ static const char without_vectorizers[] =
     "loop-unroll<O2>,sroa<preserve-cfg>,instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,"
     "simplifycfg),globaldce";
 /* LLVM's analysis of a loop looks at every branch before it, which is quadratic in a huge kernel. */
-enum { MANY_BLOCKS = 1500 };
+enum { MOST_LOOPS_TIMES_BLOCKS = 100000 };
 static const char without_loop_analysis[] =
     "always-inline,cgscc(inline),globaldce,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "simplifycfg,loop-mssa(licm),adce)";
@@ -79,10 +80,16 @@ static void offer_variants(struct compilation *compilation, LLVMValueRef import,
 
 static bool is_huge(LLVMModuleRef module)
 {
-    for_each_function (function, module)
-        if (LLVMCountBasicBlocks(function) > MANY_BLOCKS)
-            return true;
-    return false;
+    int64_t product = 0;
+    for_each_function (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        struct graph graph = graph_of(function);
+        for (int n = 0; n < graph.count; n++)
+            product += is_loop_header(&graph, n) ? graph.count : 0;
+        graph_free(&graph);
+    }
+    return product > MOST_LOOPS_TIMES_BLOCKS;
 }
 
 void optimize_bound_kernel(struct compilation *compilation)
