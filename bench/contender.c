@@ -40,10 +40,12 @@ static double time_launches(struct runner *runner, double seconds)
 {
     static double times[MAX_LAUNCHES];
     int count = 0;
-    for (double total = 0; total < seconds && count < MAX_LAUNCHES; total += times[count++]) {
+    double total = 0;
+    while (total < seconds && count < MAX_LAUNCHES) {
         double start = seconds_now();
         runner->launch(runner);
         times[count] = seconds_now() - start;
+        total += times[count++];
     }
     return median(times, count);
 }

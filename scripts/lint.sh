@@ -17,7 +17,9 @@ tidy() {
     if grep -qF "\"file\": \"$PWD/$file\"" "$build/compile_commands.json"; then
         flags=(-p "$build")
     elif [[ $file == *.cl ]]; then
-        flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent -nogpulib
+        # Kernels keep ids in ints, and the built-in functions are macros of types, with the parameters that OpenCL sets.
+        flags=('--checks=-bugprone-narrowing-conversions,-bugprone-macro-parentheses,-misc-unused-parameters'
+            -- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent -nogpulib
             -cl-std=CL3.0 -Xclang -cl-ext=+all -Dindex_t=int -Dcl_khr_subgroup_{ballot,shuffle,shuffle_relative}
             -D__opencl_c_{atomic_order_seq_cst,atomic_scope_device,work_group_collective_functions})
     elif [[ $file == src/device/* ]]; then
@@ -28,7 +30,8 @@ tidy() {
     else
         flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I src -I tests -I tests/support)
     fi
-    clang-tidy-22 --quiet "$file" "${flags[@]}"
+    # The analyzer's default depth takes ten times as long.
+    clang-tidy-22 --quiet "$file" --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=10000} "${flags[@]}"
 }
 
 case "${1-}" in

@@ -5,11 +5,18 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/kernel.h"
 #include "cli/commands.h"
 #include "opencl/options.h"
 #include "runtime/source.h"
 
 enum { USUAL_BLOCK = 256 };
+
+static _Noreturn void refuse_usage(const char *message)
+{
+    fprintf(stderr, "heddle: %s\n", message);
+    exit(EXIT_USAGE);
+}
 
 static bool is_opencl_source(const char *path)
 {
@@ -48,7 +55,7 @@ static struct heddle_translation translate(const char *path, int count, char **a
     struct compiler_options options;
     struct heddle_translation translation;
     if (!parse_compiler_options(text, &options, &error))
-        heddle_die("%s", error.message);
+        refuse_usage(error.message);
     compiler_options_include(&options, path);
     if (!heddle_source_compile(heddle_device_at(0), options.words, &(struct heddle_file){"", "", 0}, NULL, 0,
                                &translation, &error))
@@ -61,17 +68,29 @@ static struct heddle_translation translate(const char *path, int count, char **a
     return translation;
 }
 
+/* Returns how many arguments are left. */
+static int take_block(int count, char **arguments, uint32_t block[3])
+{
+    static const char option[] = "--block";
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        size_t length = strcspn(arguments[i], "=");
+        if (length != strlen(option) || strncmp(arguments[i], option, length) != 0) {
+            arguments[kept++] = arguments[i];
+            continue;
+        }
+        const char *sizes = arguments[i][length] ? arguments[i] + length + 1 : arguments[++i];
+        if (!parse_block(sizes, block) || (uint64_t)block[0] * block[1] * block[2] > HEDDLE_MAX_BLOCK_THREADS)
+            refuse_usage(
+                "--block takes one to three sizes with a product of up to 1024, as in '--block 16,16'.");
+    }
+    return kept;
+}
+
 static int explain_source(const char *path, int count, char **arguments)
 {
     uint32_t named[3] = {USUAL_BLOCK, 1, 1};
-    if (count > 0 && strcmp(*arguments, "--block") == 0) {
-        if (!parse_block(arguments[1], named)) {
-            fputs("heddle: --block takes one to three sizes, as in '--block 16,16'.\n", stderr);
-            return EXIT_USAGE;
-        }
-        count -= 2;
-        arguments += 2;
-    }
+    count = take_block(count, arguments, named);
     struct heddle_error error;
     if (access(path, R_OK) != 0)
         heddle_die("cannot read %s: %s.", path, strerror(errno));
@@ -99,13 +118,12 @@ static int explain_source(const char *path, int count, char **arguments)
 
 int command_explain(int count, char **arguments)
 {
-    if (count == 0 || arguments[0][0] == '-') {
-        fputs("heddle: explain takes a program and its arguments, or FILE.cl [--block X,Y,Z] and build "
-              "options.\n",
-              stderr);
-        return EXIT_USAGE;
-    }
+    int first = count > 0 && strcmp(arguments[0], "--") == 0;
+    if (count == first || (!first && arguments[0][0] == '-'))
+        refuse_usage(
+            "explain takes a program and its arguments, or FILE.cl [--block X,Y,Z] and build options.");
     setenv("HEDDLE_EXPLAIN", "1", true);
-    return is_opencl_source(*arguments) ? explain_source(*arguments, count - 1, arguments + 1)
-                                        : command_run(count, arguments);
+    return is_opencl_source(arguments[first])
+               ? explain_source(arguments[first], count - first - 1, arguments + first + 1)
+               : command_run(count, arguments);
 }

@@ -39,9 +39,10 @@ int command_run(int count, char **arguments)
 
     execvp(arguments[first], arguments + first);
     int cause = errno;
-    fprintf(stderr, "heddle: cannot run '%s': %s.%s\n", arguments[first], strerror(cause),
-            cause == ENOENT && access(arguments[first], X_OK) == 0 && !strchr(arguments[first], '/')
-                ? " Put ./ before a program in this folder."
-                : "");
+    const char *name = arguments[first], *hint = "";
+    if (cause == ENOENT && !strchr(name, '/') && access(name, F_OK) == 0)
+        hint = access(name, X_OK) == 0 ? " Put ./ before a program in this folder."
+                                       : " The file of that name is no program; build it first.";
+    fprintf(stderr, "heddle: cannot run '%s': %s.%s\n", name, strerror(cause), hint);
     return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }

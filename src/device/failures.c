@@ -54,5 +54,6 @@ EXPANDED void __kmpc_error(void *, int severity, const char *message)
         message = "an error directive was reached";
     if (severity != SEVERITY_WARNING)
         __heddle_fail(message, NULL);
+    /* NOLINTNEXTLINE(clang-analyzer-security.VAList): the device's vprintf takes packed arguments */
     vprintf("warning: %s\n", (void *)&message);
 }

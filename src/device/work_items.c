@@ -70,9 +70,11 @@ EXPANDED size_t __ockl_get_global_id(uint32_t dimension)
     if (dimension >= 3)
         return 0;
     /* Signed arithmetic cannot wrap, so an index stays contiguous whether it is kept as int or as size_t. */
-    if (__heddle_range_kind() == HEDDLE_RANGE_SMALL)
-        return (size_t)(ompx_block_id((int)dimension) * ompx_block_dim((int)dimension) +
-                        ompx_thread_id((int)dimension));
+    if (__heddle_range_kind() == HEDDLE_RANGE_SMALL) {
+        int id =
+            ompx_block_id((int)dimension) * ompx_block_dim((int)dimension) + ompx_thread_id((int)dimension);
+        return (size_t)id;
+    }
     return __ockl_get_group_id(dimension) * __ockl_get_enqueued_local_size(dimension) +
            __ockl_get_global_offset(dimension) + __ockl_get_local_id(dimension);
 }
@@ -96,8 +98,9 @@ EXPANDED size_t __ockl_get_global_linear_id(void)
 
 EXPANDED size_t __ockl_get_local_linear_id(void)
 {
-    return (size_t)((ompx_thread_id(2) * ompx_block_dim(1) + ompx_thread_id(1)) * ompx_block_dim(0) +
-                    ompx_thread_id(0));
+    int id =
+        (ompx_thread_id(2) * ompx_block_dim(1) + ompx_thread_id(1)) * ompx_block_dim(0) + ompx_thread_id(0);
+    return (size_t)id;
 }
 
 /* One word for each warp of the block, for OpenCL's collective functions. */

@@ -198,6 +198,17 @@ cl_int check_span(cl_mem buffer, size_t offset, size_t bytes)
     return CL_SUCCESS;
 }
 
+/* For a command with nothing to do, which still has to keep its buffers. */
+static cl_int submit_holding(const struct submission *submission, const cl_mem *buffers, size_t count)
+{
+    struct work *work = malloc(sizeof *work + count * sizeof(void *));
+    REQUIRE_MEMORY(work);
+    *work = (struct work){.objects = (void **)(work + 1), .object_count = count};
+    for (size_t i = 0; i < count; i++)
+        work->objects[i] = buffers[i];
+    return submit(submission, work);
+}
+
 static void add_mapping(cl_mem buffer, struct mapping *mapping)
 {
     pthread_mutex_lock(&schedule_lock);
@@ -219,7 +230,7 @@ static cl_int map(struct submission submission, cl_mem buffer, cl_map_flags flag
     struct mapping *mapping = malloc(sizeof *mapping);
     REQUIRE_MEMORY(mapping);
     mapping->pointer = buffer->memory + offset;
-    cl_int status = submit(&submission, NULL);
+    cl_int status = submit_holding(&submission, &buffer, 1);
     if (status == CL_SUCCESS)
         add_mapping(buffer, mapping);
     else
@@ -251,7 +262,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *poin
     pthread_mutex_unlock(&schedule_lock);
     REQUIRE(mapping, CL_INVALID_VALUE, "%p is no mapping of this buffer.", pointer);
     free(mapping);
-    return submit(&submission, NULL);
+    return submit_holding(&submission, &buffer, 1);
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *buffers,
@@ -266,5 +277,5 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
         TRY(check_buffer(queue, buffers[i], 0));
     REQUIRE(!(flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)),
             CL_INVALID_VALUE, "0x%lx are no flags of a migration.", flags);
-    return submit(&submission, NULL);
+    return submit_holding(&submission, buffers, count);
 }

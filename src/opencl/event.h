@@ -27,7 +27,7 @@ struct _cl_command_queue {
 
 /* The start of what a command has to do, which is one allocation from malloc. */
 struct work {
-    cl_int (*run)(struct work *work, struct heddle_error *error);
+    cl_int (*run)(struct work *work, struct heddle_error *error); /* or null */
     void **objects; /* to keep alive until it has run; some may be null */
     size_t object_count;
 };

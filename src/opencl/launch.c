@@ -42,7 +42,8 @@ static cl_int run_launch(struct work *work, struct heddle_error *error)
     struct launch *launch = (struct launch *)work;
     struct heddle_launch part = {
         .dynamic_shared_bytes = launch->local_bytes, .arguments = launch->slots, .range = &launch->range};
-    bool has_run = run_grids(launch, &part, 2, error);
+    bool is_empty = launch->range.group_count[0] == 0;
+    bool has_run = is_empty || run_grids(launch, &part, 2, error);
     /* What a kernel has printed is out by the time that it is complete. */
     if (heddle_kernel_describe(launch->code)->flags & HEDDLE_KERNEL_PRINTS)
         fflush(stdout);

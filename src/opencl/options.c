@@ -33,9 +33,8 @@ static const char *const own_words[] = {
     "-Wno-error=int-conversion",
     "-gline-tables-only",
     "-fdebug-compilation-dir=.",
-    /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma) */
     "-Xclang",
-    "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED),
+    ("-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED)),
     LIBRARY_EXTENSIONS(DEFINED) "-D__OPENCL_VERSION__=300",
     /* Programs take these to mean that they may use CUDA or PTX. */
     "-U__CUDA_ARCH__",
@@ -112,7 +111,8 @@ static bool append_word(struct splitter *splitter)
     if (!*at)
         return false;
     for (; *at && (splitter->open_quote || !is_space(*at)); at++) {
-        if (*at == '\\' && splitter->open_quote != '\'' && at[1] && strchr("\\\"' ", at[1]))
+        if (*at == '\\' && splitter->open_quote != '\'' && at[1] &&
+            (!splitter->open_quote || strchr("\\\"", at[1])))
             *splitter->room++ = *++at;
         else if (*at == splitter->open_quote)
             splitter->open_quote = 0;

@@ -83,7 +83,7 @@ static cl_int carry_out(cl_event event)
         call_due_callbacks(event);
     struct heddle_error error;
     note_time(event, STARTED);
-    cl_int status = event->work ? event->work->run(event->work, &error) : CL_SUCCESS;
+    cl_int status = event->work && event->work->run ? event->work->run(event->work, &error) : CL_SUCCESS;
     note_time(event, ENDED);
     if (status == CL_SUCCESS)
         return CL_COMPLETE;

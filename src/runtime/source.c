@@ -27,12 +27,11 @@ static bool open_job(struct job *job, const char *cache, size_t most_words, stru
 {
     *job = (struct job){.words = calloc(most_words + 1, sizeof *job->words), .error = error};
     char *folder = job->words ? heddle_format(error, "%s/build.XXXXXX", cache) : NULL;
-    if (!folder)
-        return heddle_out_of_memory(error);
-    if (!mkdtemp(folder)) {
+    if (!folder || !mkdtemp(folder)) {
+        heddle_fail(error, "%s takes no new folder (%s). Make room, or set HEDDLE_CACHE_DIR.", cache,
+                    strerror(errno));
         free(folder);
-        return heddle_fail(error, "%s takes no new folder (%s). Make room, or set HEDDLE_CACHE_DIR.", cache,
-                           strerror(errno));
+        return false;
     }
     job->folder = folder;
     job->output = heddle_format(error, "%s/output", folder);
@@ -57,7 +56,13 @@ static void close_job(struct job *job)
     free(job->output);
 }
 
-#define ADD_WORD(job, ...) ((job)->words[(job)->count++] = heddle_format((job)->error, __VA_ARGS__))
+static char *add_word(struct job *job, char *word)
+{
+    job->words[job->count++] = word;
+    return word;
+}
+
+#define ADD_WORD(job, ...) add_word(job, heddle_format((job)->error, __VA_ARGS__))
 
 /* Makes the folders on the way too. A file that exists stays as it is. */
 static bool write_file(struct job *job, char *path, const char *opening, const struct heddle_file *file)
@@ -108,7 +113,8 @@ static bool add_headers(struct job *job, const struct heddle_file *headers, size
         length += (size_t)snprintf(root + length, sizeof root - length, "/include");
     if (length >= sizeof root)
         return heddle_fail(job->error, "a header's name climbs too many folders.");
-    bool written = ADD_WORD(job, "-I%s", root) && ADD_WORD(job, "-ffile-prefix-map=%s/=", root);
+    bool written =
+        ADD_WORD(job, "-I%s", root) && ADD_WORD(job, "-I.") && ADD_WORD(job, "-ffile-prefix-map=%s/=", root);
     for (size_t i = 0; written && i < count; i++) {
         char *path = heddle_format(job->error, "%s/%s", root, headers[i].name);
         written = path && write_file(job, path, "", &headers[i]);
@@ -125,10 +131,11 @@ static bool run_clang(struct job *job, const char *const *options, const struct 
         ADD_WORD(job, HEDDLE_CLANG) && (header_count == 0 || add_headers(job, headers, header_count));
     for (; ready && *options; options++)
         ready = ADD_WORD(job, "%s", *options);
+    /* For a source called "-", clang looks in the working directory before any folder of headers. */
     char *input = heddle_format(job->error, "%s/input", job->folder);
     char *opening = heddle_format(job->error, "#line 1 \"%s\"\n", source->name);
-    ready = ready && input && opening && write_file(job, input, opening, source) && ADD_WORD(job, "-") &&
-            run_job(job, input, result);
+    ready = ready && input && opening && write_file(job, input, opening, source) &&
+            ADD_WORD(job, header_count ? "/dev/stdin" : "-") && run_job(job, input, result);
     free(input);
     free(opening);
     return ready;
@@ -190,7 +197,7 @@ bool heddle_source_compile(struct heddle_device *device, const char *const *opti
                            const struct heddle_file *source, const struct heddle_file *headers,
                            size_t header_count, struct heddle_translation *result, struct heddle_error *error)
 {
-    enum { OWN_WORDS = 6 };
+    enum { OWN_WORDS = 7 };
     const char *cache = device->info.cache_directory;
     struct tool_identity clang;
     *result = (struct heddle_translation){0};

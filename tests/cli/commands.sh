@@ -81,9 +81,10 @@ test_explain_refuses_bad_source() {
     expect 1 err 'broken.cl:1:28: error' heddle explain broken.cl
     expect 1 err 'empty.cl has no kernel' heddle explain empty.cl
     expect 1 err 'cannot read missing.cl' heddle explain missing.cl
-    expect 1 err "'-o' is no option" heddle explain empty.cl -o out
+    expect 2 err "'-o' is no option" heddle explain empty.cl -o out
     expect 2 err 'takes one to three sizes' heddle explain empty.cl --block 16,
-    expect 1 err '2048 threads per block' heddle explain "$here/shapes.cl" --block 64x32 -Dindex_t=int
+    expect 2 err 'product of up to 1024' heddle explain -- empty.cl -DX --block=64x32
+    expect 127 err 'no program; build it first' heddle explain main.c
 }
 
 test_an_installation_works_and_registers_the_driver() {

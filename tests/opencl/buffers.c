@@ -130,6 +130,26 @@ TEST(mappings_are_counted)
                      got + 3);
 }
 
+static void note_death(cl_mem buffer, void *is_dead)
+{
+    (void)buffer;
+    *(bool *)is_dead = true;
+}
+
+TEST(a_waiting_unmap_keeps_its_buffer)
+{
+    bool is_dead = false;
+    cl_mem buffer = ramp_buffer(0);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    OK(clSetMemObjectDestructorCallback(buffer, note_death, &is_dead));
+    void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 1, NO_EVENTS, NULL);
+    OK(clEnqueueUnmapMemObject(queue, buffer, mapped, 1, &gate, NULL));
+    OK(clReleaseMemObject(buffer));
+    assert_false(is_dead);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_true(is_dead);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +160,7 @@ int main(void)
         cmocka_unit_test(interleaved_boxes_do_not_overlap),
         cmocka_unit_test(a_fill_repeats_its_pattern),
         cmocka_unit_test(mappings_are_counted),
+        cmocka_unit_test(a_waiting_unmap_keeps_its_buffer),
     };
     return RUN_TESTS(tests);
 }

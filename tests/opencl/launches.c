@@ -57,7 +57,7 @@ TEST(bad_arguments_and_ranges_are_refused)
     assert_int_equal(try_run(kernel, 1, NULL, SIZES(10), SIZES(4)), CL_INVALID_WORK_GROUP_SIZE);
     assert_int_equal(try_run(kernel, 2, NULL, SIZES(64, 64), SIZES(64, 64)), CL_INVALID_WORK_GROUP_SIZE);
     assert_int_equal(try_run(kernel, 3, NULL, SIZES(1, 1, 128), SIZES(1, 1, 128)), CL_INVALID_WORK_ITEM_SIZE);
-    OK(try_run(kernel, 1, NULL, SIZES(0), NULL));
+    OK(try_run(kernel, 3, NULL, SIZES(0, 4, 4), NULL));
     OK(clReleaseMemObject(buffer));
     assert_int_equal(try_run(kernel, 1, NULL, SIZES(1), NULL), CL_INVALID_MEM_OBJECT);
 }
@@ -144,6 +144,30 @@ TEST(a_local_variable_keeps_the_groups_as_they_were_named)
     assert_each_runs_once(kernel, SIZES(8192, 1, 1), SIZES(1, 1, 1));
 }
 
+TEST(the_terms_of_a_local_index_may_be_huge)
+{
+    enum { SIZE = 64 };
+    cl_kernel kernel = build(SOURCE(kernel void run(global long *keys, long bias, int turns) {
+                                 local int table[64];
+                                 int t = get_local_id(0), sum = 0;
+                                 table[t] = 3 * t;
+                                 barrier(CLK_LOCAL_MEM_FENCE);
+                                 for (int i = 0; i < turns; i++)
+                                     sum += table[bias + keys[t + i]];
+                                 keys[t] = sum;
+                             }),
+                             NULL);
+    cl_long keys[SIZE], bias = -(1L << 40);
+    for (int t = 0; t < SIZE; t++)
+        keys[t] = t * 7 % SIZE - bias;
+    pass(kernel, 0, keys, sizeof keys);
+    OK(clSetKernelArg(kernel, 1, sizeof bias, &bias));
+    OK(clSetKernelArg(kernel, 2, sizeof(int), &(int){1}));
+    run(kernel, 1, SIZES(SIZE), SIZES(SIZE));
+    for (int t = 0; t < SIZE; t++)
+        assert_int_equal(keys[t], 3 * (t * 7 % SIZE));
+}
+
 TEST(ids_have_64_bits)
 {
     const size_t offset = 0xffffffe0;
@@ -192,6 +216,7 @@ int main(void)
         cmocka_unit_test(local_arguments_and_variables_lie_apart),
         cmocka_unit_test(the_driver_groups_any_range),
         cmocka_unit_test(a_local_variable_keeps_the_groups_as_they_were_named),
+        cmocka_unit_test(the_terms_of_a_local_index_may_be_huge),
         cmocka_unit_test(ids_have_64_bits),
         cmocka_unit_test(the_hosts_memory_need_not_be_aligned_for_wide_vectors),
         cmocka_unit_test(a_kernel_that_fails_gives_an_error_and_a_message),

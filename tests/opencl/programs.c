@@ -69,6 +69,14 @@ TEST(subnormals_are_flushed_only_on_request)
     assert_int_equal(result_of(build(source, NULL)), 2);
 }
 
+TEST(the_c_librarys_names_are_free)
+{
+    static const char source[] =
+        "inline float expf(float x) { return 7; } inline int strlen(int x) { return 30; }" GIVES(
+            "expf(*out) + strlen(*out)");
+    assert_int_equal(result_of(build(source, NULL)), 37);
+}
+
 TEST(only_opencls_options_are_taken)
 {
     static const char *const bad[] = {"-o /dev/null", "-Xclang -load", "@file", "-cl-std=CL9.9",
@@ -76,7 +84,7 @@ TEST(only_opencls_options_are_taken)
     for (size_t i = 0; i < COUNT(bad); i++)
         assert_build_fails(GIVES("1"), bad[i], CL_INVALID_BUILD_OPTIONS, "option");
     assert_int_equal(result_of(build(GIVES("A + B + sizeof C"),
-                                     " -D A=1\t-DB=\"2 * 3\"\r\n-DC='\"$(x); y\"' -cl-mad-enable -g ")),
+                                     " -D A=\\(1\\)\t-DB=\"2 * 3\"\r\n-DC='\"$(x); y\"' -cl-mad-enable -g ")),
                      1 + 6 + 8);
     assert_int_equal(result_of(build(GIVES("__OPENCL_C_VERSION__ + __OPENCL_VERSION__"), NULL)), 120 + 300);
 }
@@ -145,6 +153,8 @@ static size_t save(cl_program program)
 
 TEST(objects_and_libraries_link)
 {
+    write_file(scratch("in/three.h"), "#error the header that the call names comes first");
+    assert_int_equal(chdir(scratch("")), 0);
     cl_program caller =
         compiled("#include \"in/three.h\"\n#include <../../four.h>\n" GIVES("three() * FOUR"));
     cl_program callee = compiled("int three(void) { return 3; }");
@@ -218,6 +228,7 @@ int main(void)
         cmocka_unit_test(warnings_come_from_the_cache_too),
         cmocka_unit_test(what_older_compilers_warn_of_is_no_error),
         cmocka_unit_test(subnormals_are_flushed_only_on_request),
+        cmocka_unit_test(the_c_librarys_names_are_free),
         cmocka_unit_test(only_opencls_options_are_taken),
         cmocka_unit_test(source_may_be_as_an_editor_saved_it),
         cmocka_unit_test(an_included_file_is_read_anew),

@@ -27,8 +27,10 @@
 #define for_each_phi(item, block) FOR_EACH_IN_LIST(LLVMValueRef, item, first_phi(block), next_phi)
 #define for_each_use(item, value) FOR_EACH_IN_LIST(LLVMUseRef, item, LLVMGetFirstUse(value), LLVMGetNextUse)
 /* `item` points to each element of an array in turn. The array must not grow meanwhile. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `item` */
 #define for_each_item(item, array) \
     for (__typeof__(*(array)) *item = (array); (item) && (item) < (array) + arrlen(array); (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 __attribute__((returns_nonnull)) void *zeroed_array(ptrdiff_t count, size_t item_bytes);
 

@@ -63,20 +63,21 @@ static LLVMValueRef make_root(struct compilation *compilation, LLVMValueRef kern
 }
 
 /* A definition that is merely "available externally" stays so for now, since the device library's is better.
- */
-static bool is_own_definition(LLVMValueRef global)
+ * But in OpenCL C the library's names are the program's to use. */
+static bool is_own_definition(const struct compilation *compilation, LLVMValueRef global)
 {
-    return !LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage;
+    return !LLVMIsDeclaration(global) &&
+           (LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage || is_opencl(compilation));
 }
 
 void select_kernel(struct compilation *compilation)
 {
     const struct kernel *kernel = find_kernel(compilation);
     for_each_function (function, compilation->module)
-        if (is_own_definition(function))
+        if (is_own_definition(compilation, function))
             make_internal(function);
     for_each_global (global, compilation->module)
-        if (is_own_definition(global))
+        if (is_own_definition(compilation, global))
             make_internal(global);
 
     LLVMValueRef function = kernel->function;

@@ -20,6 +20,7 @@ static struct share balanced_share(uint64_t count, uint32_t member, uint32_t mem
 
 static struct share cyclic_share(uint64_t count, uint64_t chunk, uint32_t member, uint32_t members)
 {
+    __builtin_assume(members > 0);
     uint64_t chunks = (count - 1) / chunk + 1;
     if (member >= chunks)
         return (struct share){.first = count};

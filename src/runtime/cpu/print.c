@@ -119,10 +119,11 @@ static int print_conversion(struct printer *printer, const struct conversion *co
     if (!conversion->letter)
         return print_text(printer, start);
     if (strchr("diouxXbB", conversion->letter)) {
-        static const char *const modifiers[] = {[1] = "hh", [2] = "h", [4] = ""};
         if (is_long)
             PRINT_AS(long, "l");
-        PRINT_AS(int, modifiers[conversion->integer_bytes]);
+        if (conversion->integer_bytes == sizeof(int))
+            PRINT_AS(int, "");
+        PRINT_AS(int, conversion->integer_bytes == sizeof(short) ? "h" : "hh");
     }
     if (strchr("fFeEgGaA", conversion->letter))
         PRINT_AS(double, "");
@@ -157,7 +158,8 @@ static int print_vector(struct printer *printer, const struct conversion *conver
         memcpy(&element, vector + i * bytes, bytes);
         if (is_real && bytes == sizeof(float))
             element.wide = element.narrow;
-        struct printer single = {.stream = printer->stream, .arguments = (const char *)&element};
+        struct printer single = {
+            .stream = printer->stream, .format = printer->format, .arguments = (const char *)&element};
         int length =
             i > 0 && fputc(',', printer->stream) == EOF ? -1 : print_conversion(&single, conversion, start);
         if (length < 0)

@@ -74,10 +74,10 @@ static LLVMValueRef widen_division(struct emitter *e, LLVMValueRef division)
 /* Uniform operands stay scalar, so that a gather gets one base and a vector of offsets. */
 static LLVMValueRef widen_address(struct emitter *e, LLVMValueRef address)
 {
-    LLVMValueRef *operands = NULL;
     unsigned count = (unsigned)LLVMGetNumOperands(address);
+    LLVMValueRef *operands = zeroed_array(count, sizeof *operands);
     for (unsigned i = 0; i < count; i++)
-        arrput(operands, scalar_or_vector(e, LLVMGetOperand(address, i)));
+        operands[i] = scalar_or_vector(e, LLVMGetOperand(address, i));
     LLVMValueRef result = LLVMBuildGEP2(e->builder, LLVMGetGEPSourceElementType(address), operands[0],
                                         operands + 1, count - 1, "");
     arrfree(operands);

@@ -217,7 +217,10 @@ void emit_phase(struct emitter *e, LLVMValueRef phase, const struct analysis *an
     e->analysis = analysis;
     for (unsigned i = 0; i < LLVMCountParams(phase); i++)
         define_uniform(e, LLVMGetParam(phase, i), LLVMGetParam(e->function, i));
-    struct walk walk = {.e = e, .schedule = &analysis->schedule, .entry_mask = e->mask};
+    struct walk walk = {.e = e,
+                        .schedule = &analysis->schedule,
+                        .stations = zeroed_array(0, sizeof *walk.stations),
+                        .entry_mask = e->mask};
     lay_out_stations(&walk);
     LLVMBuildBr(e->builder, walk.stations[0].start);
     for (int n = 0; n < arrlen(walk.stations); n++)

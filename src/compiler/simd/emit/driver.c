@@ -237,7 +237,7 @@ static void advance_common_slots(struct emitter *e)
 static void emit_in_step(struct emitter *e, LLVMBasicBlockRef finish)
 {
     LLVMValueRef *phases = e->driver->plan->phases.functions;
-    LLVMBasicBlockRef *starts = NULL;
+    LLVMBasicBlockRef *starts = zeroed_array(0, sizeof *starts);
     for_each_item (phase, phases)
         arrput(starts, *phase ? new_block(e) : NULL);
     LLVMBuildBr(e->builder, starts[0]);

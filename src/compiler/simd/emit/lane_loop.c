@@ -149,7 +149,7 @@ static LLVMValueRef *spill_operands(struct lane_loop *loop, LLVMValueRef instruc
 LLVMValueRef build_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action)
 {
     LLVMBuilderRef builder = e->builder;
-    struct lane_loop loop = {.e = e};
+    struct lane_loop loop = {.e = e, .buffers = zeroed_array(0, sizeof *loop.buffers)};
     LLVMValueRef *operands = spill_operands(&loop, instruction);
     int first_result = (int)arrlen(loop.buffers);
     bool has_result = LLVMGetFirstUse(instruction) != NULL;

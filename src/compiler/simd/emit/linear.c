@@ -177,10 +177,10 @@ void emit_linear(struct emitter *e, LLVMValueRef instruction)
     struct linear_step step = {
         .e = e, .instruction = instruction, .derivation = derivation_of(e->analysis, instruction)};
     step.result = (struct lanes){.shape = step.derivation.shape, .type = LLVMTypeOf(instruction)};
+    step.operands = zeroed_array(LLVMGetNumOperands(instruction), sizeof *step.operands);
+    step.scalars = zeroed_array(LLVMGetNumOperands(instruction), sizeof *step.scalars);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-        struct lanes operand = lanes_of(e, LLVMGetOperand(instruction, i));
-        arrput(step.operands, operand);
-        arrput(step.scalars, NULL);
+        struct lanes operand = step.operands[i] = lanes_of(e, LLVMGetOperand(instruction, i));
         if (operand.shape.guarded)
             require(&step, operand.guard);
     }

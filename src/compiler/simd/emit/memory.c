@@ -56,33 +56,40 @@ static LLVMValueRef stored_vector(const struct access *access)
     return store ? vector_of(access->e, LLVMGetOperand(store, 0)) : NULL;
 }
 
-/* Shared memory is small, so its offsets fit in 32 bits whatever type the source gave them, and a gather with
- * those has twice the lanes. Null if the address is not a uniform one plus array indices. */
-static LLVMValueRef build_shared_addresses(struct emitter *e, LLVMValueRef address, int64_t element)
+static bool is_address_step(LLVMValueRef value)
+{
+    return LLVMIsAGetElementPtrInst(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
+}
+
+/* Shared memory is small, so an offset from the start of a variable or an argument fits in 32 bits, though
+ * its terms may not. A gather with such offsets has twice the lanes. Null for an address of any other form.
+ */
+static LLVMValueRef build_shared_addresses(struct emitter *e, LLVMValueRef address)
 {
     LLVMTypeRef words = wide_type(e, e->i32);
     LLVMValueRef sum = LLVMConstNull(words);
-    for (; !is_uniform_value(e, address); address = LLVMGetOperand(address, 0)) {
-        if (!LLVMIsAGetElementPtrInst(address) || LLVMGetNumOperands(address) != 2)
-            return NULL;
-        int64_t step =
-            (int64_t)LLVMABISizeOfType(e->compilation->layout, LLVMGetGEPSourceElementType(address));
-        if (step % element)
-            return NULL;
+    for (; is_address_step(address) && LLVMGetNumOperands(address) == 2;
+         address = LLVMGetOperand(address, 0)) {
+        uint64_t step = LLVMABISizeOfType(e->compilation->layout, LLVMGetGEPSourceElementType(address));
         LLVMValueRef index =
             LLVMBuildIntCast2(e->builder, vector_of(e, LLVMGetOperand(address, 1)), words, true, "");
-        LLVMValueRef scale = build_splat(e, const_i32(e, step / element), e->geometry->lanes);
+        LLVMValueRef scale = build_splat(e, const_i32(e, (int32_t)step), e->geometry->lanes);
         sum = LLVMBuildAdd(e->builder, sum, LLVMBuildMul(e->builder, index, scale, ""), "");
     }
-    return LLVMBuildGEP2(e->builder, LLVMArrayType2(e->i8, element), scalar_of(e, address), &sum, 1, "");
+    LLVMValueRef start = LLVMIsAConstantExpr(address) && LLVMGetConstOpcode(address) == LLVMAddrSpaceCast
+                             ? LLVMGetOperand(address, 0)
+                             : address;
+    if (!LLVMIsAArgument(start) && !LLVMIsAGlobalVariable(start))
+        return NULL;
+    return LLVMBuildGEP2(e->builder, e->i8, scalar_of(e, address), &sum, 1, "");
 }
 
 static LLVMValueRef move_by_addresses(const struct access *access)
 {
     struct emitter *e = access->e;
     LLVMValueRef stored = stored_vector(access), address = address_of(access->instruction);
-    LLVMValueRef addresses =
-        points_to_shared_memory(address) ? build_shared_addresses(e, address, access->bytes) : NULL;
+    LLVMValueRef addresses = points_to_shared_memory(address) ? build_shared_addresses(e, address) : NULL;
     LLVMValueRef moved = build_move(access, addresses ? addresses : vector_of(e, address), stored, e->mask);
     return stored ? NULL : moved;
 }
