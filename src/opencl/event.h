@@ -28,8 +28,10 @@ struct _cl_command_queue {
 /* The start of what a command has to do, which is one allocation from malloc. */
 struct work {
     cl_int (*run)(struct work *work, struct heddle_error *error); /* or null */
-    void **objects; /* to keep alive until it has run; some may be null */
+    void **objects; /* to keep alive until it has run; at least one, and some may be null */
     size_t object_count;
+    /* If not null, a place in the first object where the allocation may wait to be used again. */
+    struct work *_Atomic *spare;
 };
 
 enum moment { QUEUED, SUBMITTED, STARTED, ENDED, MOMENT_COUNT };

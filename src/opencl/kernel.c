@@ -19,6 +19,7 @@ static void destroy_kernel(void *object)
     cl_kernel kernel = object;
     free(kernel->arguments);
     free(kernel->values);
+    free(atomic_load_explicit(&kernel->spare_launch, memory_order_acquire));
     count_kernels(kernel->program, -1);
     release(kernel->program);
 }

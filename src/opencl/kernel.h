@@ -18,6 +18,7 @@ struct _cl_kernel {
     struct argument *arguments;
     char *values;
     size_t value_bytes;
+    struct work *_Atomic spare_launch; /* so that a launch need not allocate */
 };
 
 /* With the arguments as they are now, each rounded up to HEDDLE_VALUE_ALIGNMENT but the last. */

@@ -71,19 +71,23 @@ static cl_int check_arguments(cl_kernel kernel)
 static struct launch *capture(cl_kernel kernel, const struct heddle_range *range)
 {
     size_t count = kernel->info->parameter_count;
-    struct launch *launch = malloc(sizeof *launch + (2 * count + 1) * sizeof(uint64_t) +
-                                   HEDDLE_VALUE_ALIGNMENT + kernel->value_bytes);
+    struct launch *launch =
+        (struct launch *)atomic_exchange_explicit(&kernel->spare_launch, NULL, memory_order_acquire);
+    if (!launch)
+        launch = malloc(sizeof *launch + (2 * count + 1) * sizeof(uint64_t) + HEDDLE_VALUE_ALIGNMENT +
+                        kernel->value_bytes);
     if (!launch)
         return NULL;
     void **objects = (void **)(launch->slots + count);
     char *values = __builtin_align_up((char *)(objects + count + 1), HEDDLE_VALUE_ALIGNMENT);
-    *launch = (struct launch){{run_launch, objects, count + 1}, kernel->code, *range, 0};
-    objects[count] = kernel;
+    *launch =
+        (struct launch){{run_launch, objects, count + 1, &kernel->spare_launch}, kernel->code, *range, 0};
+    objects[0] = kernel;
     memcpy(values, kernel->values, kernel->value_bytes);
     for (size_t i = 0; i < count; i++) {
         const struct heddle_manifest_parameter *parameter = &kernel->info->parameters[i];
         const struct argument *argument = &kernel->arguments[i];
-        objects[i] = argument->buffer;
+        objects[i + 1] = argument->buffer;
         launch->slots[i] = argument->value;
         if (argument->buffer) {
             launch->slots[i] = (uintptr_t)argument->buffer->memory;

@@ -10,6 +10,8 @@
 #define ENABLED(name) ",+" #name
 #define DEFINED(name) "-D" #name "=1",
 
+static const char extensions[] = "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED);
+
 static const char *const own_words[] = {
     "-x",
     "cl",
@@ -34,7 +36,8 @@ static const char *const own_words[] = {
     "-gline-tables-only",
     "-fdebug-compilation-dir=.",
     "-Xclang",
-    ("-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED)),
+    extensions,
+    /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): the macro joins strings, and ends with a comma */
     LIBRARY_EXTENSIONS(DEFINED) "-D__OPENCL_VERSION__=300",
     /* Programs take these to mean that they may use CUDA or PTX. */
     "-U__CUDA_ARCH__",

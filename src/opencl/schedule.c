@@ -36,9 +36,13 @@ static void note_time(cl_event event, enum moment moment)
 
 static void drop_work(struct work *work)
 {
-    for (size_t i = 0; work && i < work->object_count; i++)
+    if (!work)
+        return;
+    void *first = work->objects[0];
+    for (size_t i = 1; i < work->object_count; i++)
         release(work->objects[i]);
-    free(work);
+    free(work->spare ? atomic_exchange_explicit(work->spare, work, memory_order_acq_rel) : work);
+    release(first);
 }
 
 /* Adds the commands that waited only for this event to `ready`. */

@@ -119,7 +119,7 @@ static cl_int enqueue_copy(struct submission submission, struct side to, struct 
     struct copy *kept = malloc(sizeof *kept);
     REQUIRE_MEMORY(kept);
     *kept = copy;
-    kept->work = (struct work){run_copy, kept->buffers, COUNT_OF(kept->buffers)};
+    kept->work = (struct work){run_copy, kept->buffers, COUNT_OF(kept->buffers), NULL};
     return submit(&submission, &kept->work);
 }
 
@@ -233,7 +233,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
             "the offset and the size are not both multiples of the pattern's %zu bytes.", pattern_bytes);
     struct fill *fill = malloc(sizeof *fill);
     REQUIRE_MEMORY(fill);
-    *fill = (struct fill){{run_fill, &fill->buffer, 1}, buffer, buffer->memory + offset, bytes, {0}};
+    *fill = (struct fill){{run_fill, &fill->buffer, 1, NULL}, buffer, buffer->memory + offset, bytes, {0}};
     for (size_t done = 0; done < FILL_BLOCK; done += pattern_bytes)
         memcpy(fill->block + done, pattern, pattern_bytes);
     return submit(&submission, &fill->work);

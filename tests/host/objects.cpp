@@ -3,10 +3,13 @@
 #include "device_access.h"
 
 #pragma omp begin declare target
-static int is_host() noexcept
+namespace
+{
+int is_host() noexcept
 {
     return omp_is_initial_device();
 }
+} // namespace
 
 int was_set_on_host = 10 + is_host();
 #pragma omp end declare target

@@ -54,7 +54,7 @@ TEST(what_libclc_supplies)
     CHECK(length((float2)(3, 4) * id) == 5 * id && dot((double3)(id), (double3)(1, 2, 3)) == 6 * id);
     ushort bits;
     vstore_half_rtz(id + 0.001f, 0, (half *)&bits);
-    CHECK(id == 0 || id < 4 || vload_half(0, (half *)&bits) == id);
+    CHECK(id < 4 || vload_half(0, (half *)&bits) == id);
 }
 
 TEST(copies_by_a_whole_group)

@@ -1,4 +1,5 @@
 /* Kernels' arguments, and the ranges that they run on. */
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -168,6 +169,30 @@ TEST(the_terms_of_a_local_index_may_be_huge)
         assert_int_equal(keys[t], 3 * (t * 7 % SIZE));
 }
 
+void *__libc_malloc(size_t bytes);
+static _Atomic long allocations;
+
+/* This takes the C library's place in the driver too. */
+__attribute__((visibility("default"))) void *malloc(size_t size)
+{
+    allocations++;
+    return __libc_malloc(size);
+}
+
+TEST(a_warm_launch_allocates_nothing)
+{
+    enum { WARMING_UP = 200 };
+    int word;
+    cl_kernel kernel =
+        build("kernel void run(global int *out) { if (get_global_id(0) == 0) *out = 1; }", NULL);
+    pass(kernel, 0, &word, sizeof word);
+    for (int round = 0; round < WARMING_UP; round++)
+        run(kernel, 1, SIZES(1), NULL);
+    assert_true(atomic_exchange(&allocations, 0) > 0);
+    run(kernel, 1, SIZES(1), NULL);
+    assert_int_equal(allocations, 0);
+}
+
 TEST(ids_have_64_bits)
 {
     const size_t offset = 0xffffffe0;
@@ -217,6 +242,7 @@ int main(void)
         cmocka_unit_test(the_driver_groups_any_range),
         cmocka_unit_test(a_local_variable_keeps_the_groups_as_they_were_named),
         cmocka_unit_test(the_terms_of_a_local_index_may_be_huge),
+        cmocka_unit_test(a_warm_launch_allocates_nothing),
         cmocka_unit_test(ids_have_64_bits),
         cmocka_unit_test(the_hosts_memory_need_not_be_aligned_for_wide_vectors),
         cmocka_unit_test(a_kernel_that_fails_gives_an_error_and_a_message),

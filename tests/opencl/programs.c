@@ -190,9 +190,12 @@ TEST(a_binary_builds_again_unless_it_is_damaged)
 TEST(a_binary_of_format_1_runs)
 {
     FILE *file = fopen(TEST_FOLDER "/format_1.bin", "rb");
-    assert_non_null(file);
-    cl_program program = from_binary(binary, fread(binary, 1, sizeof binary, file), CL_SUCCESS);
-    fclose(file);
+    size_t bytes = 0;
+    if (file) {
+        bytes = fread(binary, 1, sizeof binary, file);
+        fclose(file);
+    }
+    cl_program program = from_binary(binary, bytes, CL_SUCCESS);
     OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
     assert_int_equal(result_of_program(program), 42);
 }
