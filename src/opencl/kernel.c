@@ -149,8 +149,6 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
     const struct heddle_manifest_parameter *parameter = &info->parameters[index];
     const char *name = info->text + parameter->name;
     struct argument *argument = &kernel->arguments[index];
-    REQUIRE(strcmp(info->text + parameter->type, "sampler_t") != 0, CL_INVALID_SAMPLER,
-            "the device has no samplers.");
     if (parameter->space == HEDDLE_PARAMETER_SHARED) {
         REQUIRE(!value, CL_INVALID_ARG_VALUE, "the argument %s of %s is local, and takes only a size.", name,
                 info->name);
@@ -162,6 +160,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
                 "the value of the argument %s of %s is null.", name, info->name);
         REQUIRE(bytes == parameter->bytes, CL_INVALID_ARG_SIZE,
                 "the argument %s of %s has %lu bytes, not %zu.", name, info->name, parameter->bytes, bytes);
+        REQUIRE(strcmp(info->text + parameter->type, "sampler_t") != 0, CL_INVALID_SAMPLER,
+                "the device has no samplers.");
         if (parameter->space != HEDDLE_PARAMETER_VALUE)
             TRY(set_buffer(kernel, argument, value));
         else
