@@ -224,6 +224,26 @@ static void drop_idle_slot_stores(LLVMValueRef phase)
     }
 }
 
+static bool is_reducible(LLVMValueRef function)
+{
+    struct graph graph = graph_of(function);
+    bool reducible = true;
+    for (int n = 0; n < graph.count; n++)
+        for_each_item (to, graph.nodes[n].successors)
+            reducible &= *to > n || dominates(&graph, *to, n);
+    graph_free(&graph);
+    return reducible;
+}
+
+void make_reducible(struct compilation *compilation, LLVMValueRef function)
+{
+    run_llvm_passes(compilation, function, "lower-switch");
+    /* LLVM 22 loses values if both edges of one branch lead to entries of such a cycle. */
+    if (!is_reducible(function))
+        run_llvm_passes(compilation, function, "break-crit-edges");
+    run_llvm_passes(compilation, function, "fix-irreducible");
+}
+
 /* Extracts a phase, and then those that its threads go on to. */
 static void extract_phase(struct splitter *splitter, int number, LLVMBasicBlockRef start)
 {
@@ -232,7 +252,8 @@ static void extract_phase(struct splitter *splitter, int number, LLVMBasicBlockR
     splitter->phases.functions[number] = phase;
     run_llvm_passes(splitter->compilation, phase, "mem2reg,early-cse,simplifycfg,adce");
     drop_idle_slot_stores(phase);
-    run_llvm_passes(splitter->compilation, phase, "lower-switch,fix-irreducible,loop-simplify,lcssa");
+    make_reducible(splitter->compilation, phase);
+    run_llvm_passes(splitter->compilation, phase, "loop-simplify,lcssa");
     for_each_instruction_in (instruction, phase) {
         int next = phase_awaited_by(instruction);
         if (next >= 0 && !splitter->phases.functions[next])

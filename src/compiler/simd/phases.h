@@ -20,6 +20,9 @@ struct phases {
 struct phases split_at_barriers(struct compilation *compilation, LLVMValueRef region);
 void phases_free(struct phases *phases);
 
+/* Leaves only two-way branches and natural loops. */
+void make_reducible(struct compilation *compilation, LLVMValueRef function);
+
 /* Each returns the number that the instruction names, or -1 if it is something else. */
 int slot_loaded_by(LLVMValueRef instruction);
 int slot_stored_by(LLVMValueRef instruction);

@@ -31,7 +31,9 @@ static void optimize_thread_code(struct compilation *compilation)
         if (function == compilation->root || is_region(function))
             return_instead_of_exiting(function);
     /* Spin loops are looked for among natural loops. */
-    run_llvm_passes(compilation, NULL, "function(lower-switch,fix-irreducible)");
+    for_each_function (function, compilation->module)
+        if (!LLVMIsDeclaration(function))
+            make_reducible(compilation, function);
     checkpoint(compilation, "simd-optimize");
 }
 
