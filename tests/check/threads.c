@@ -65,6 +65,40 @@ static void constructs_imply_a_flush(int bug)
     expect_equal(total, 2 * (N + BLOCKS));
 }
 
+static void a_lone_thread_flushes_too(void)
+{
+    int parts[BLOCKS], arrived = 0, total = 0;
+#pragma omp target teams num_teams(BLOCKS) map(alloc : parts) map(arrived, total)
+    {
+        int *own = parts + omp_get_team_num();
+#pragma omp parallel num_threads(1)
+        *own = 1;
+        for (int i = is_last_to_arrive(&arrived) ? 0 : BLOCKS; i < BLOCKS; i++)
+            total += parts[i];
+    }
+    arrived = 0;
+#pragma omp target teams num_teams(BLOCKS) map(alloc : parts) map(arrived, total)
+#pragma omp parallel num_threads(1)
+    {
+        parts[omp_get_team_num()] = 1;
+#pragma omp barrier
+        for (int i = is_last_to_arrive(&arrived) ? 0 : BLOCKS; i < BLOCKS; i++)
+            total += parts[i];
+    }
+    expect_equal(total, 2 * BLOCKS);
+}
+
+static void a_long_loop_gets_more_teams(void)
+{
+    enum { ITERATIONS = 1 << 19, MOST_EACH = 32 };
+    int teams = 0;
+#pragma omp target teams distribute parallel for thread_limit(2) map(teams)
+    for (int i = 0; i < ITERATIONS; i++)
+        if (i == 0)
+            teams = omp_get_num_teams();
+    expect_equal(teams, ITERATIONS / 2 / MOST_EACH);
+}
+
 static void lanes_need_a_warp_barrier(int bug)
 {
     int out[THREADS];
@@ -258,10 +292,13 @@ int main(int argc, char **argv)
         spin();
     if (argc > 1 && strcmp(argv[1], "cycle") == 0)
         spin_with_a_lock();
-    if (argc == 1)
+    if (argc == 1) {
         take_work_from_a_queue();
+        a_long_loop_gets_more_teams();
+    }
     last_block_adds_up(argc > 1);
     constructs_imply_a_flush(argc > 1);
+    a_lone_thread_flushes_too();
     lanes_need_a_warp_barrier(argc > 1);
     locks_and_critical(argc > 1);
     team_variables(argc > 1);

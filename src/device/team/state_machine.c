@@ -128,6 +128,12 @@ static void hand_to_workers(uint32_t size, region_body *body, void **arguments, 
     __kmpc_end_sharing_variables();
 }
 
+/* A team of one has nobody to wait for, but the checker has to see the flush. */
+static void meet_alone(void)
+{
+    __nvvm_membar_cta();
+}
+
 EXPANDED void __heddle_run_team(uint32_t size, region_body *body, void **arguments, uint64_t argument_count)
 {
     bool all_are_here = !__heddle_has_main_thread();
@@ -149,6 +155,8 @@ EXPANDED void __heddle_run_team(uint32_t size, region_body *body, void **argumen
     }
     if (all_are_here)
         meet_block();
+    else
+        meet_alone();
 }
 
 static void software_barrier(uint32_t size)
@@ -162,10 +170,10 @@ static void software_barrier(uint32_t size)
 void __heddle_team_barrier(void)
 {
     uint32_t size = current_task()->team_size;
-    if (size == 1)
-        return;
     /* The hardware counts whole warps, so it serves unless a warp has live threads outside the team. */
-    if (size % HEDDLE_WARP_SIZE == 0 || size >= __heddle_worker_count())
+    if (size == 1)
+        meet_alone();
+    else if (size % HEDDLE_WARP_SIZE == 0 || size >= __heddle_worker_count())
         __nvvm_barrier_sync_cnt(TEAM_BARRIER, (size + HEDDLE_WARP_SIZE - 1) & -HEDDLE_WARP_SIZE);
     else
         software_barrier(size);
