@@ -21,16 +21,22 @@ static bool has_user(LLVMValueRef value, bool (*test)(LLVMValueRef user))
     return false;
 }
 
+/* The back end looks through these. */
+static LLVMValueRef source_of_bits(LLVMValueRef value)
+{
+    while (LLVMIsAFreezeInst(value) || LLVMIsABitCastInst(value))
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
 static bool keeps_fixed_bits(LLVMValueRef value)
 {
-    if (LLVMIsAFreezeInst(value) || LLVMIsABitCastInst(value))
-        return keeps_fixed_bits(LLVMGetOperand(value, 0));
     return has_opcode(value, LLVMAnd) && LLVMIsConstant(LLVMGetOperand(value, 1));
 }
 
 static bool keeps_fixed_bits_of_difference(LLVMValueRef value)
 {
-    return keeps_fixed_bits(value) && has_opcode(LLVMGetOperand(value, 0), LLVMXor);
+    return keeps_fixed_bits(value) && has_opcode(source_of_bits(LLVMGetOperand(value, 0)), LLVMXor);
 }
 
 /* 157929: some bits from one value and the rest from another, under a mask, get the wrong truth table. */
@@ -40,7 +46,8 @@ static bool chooses_bits(LLVMValueRef value)
         return calls_prefix(LLVMGetOperand(value, 0), "llvm.copysign.");
     if (!has_opcode(value, LLVMOr) && !has_opcode(value, LLVMXor) && !has_opcode(value, LLVMAdd))
         return false;
-    LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
+    LLVMValueRef left = source_of_bits(LLVMGetOperand(value, 0));
+    LLVMValueRef right = source_of_bits(LLVMGetOperand(value, 1));
     return (keeps_fixed_bits(left) && keeps_fixed_bits(right)) || keeps_fixed_bits_of_difference(left) ||
            keeps_fixed_bits_of_difference(right);
 }
