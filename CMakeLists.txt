@@ -35,12 +35,15 @@ find_package(Threads REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_program(HEDDLE_CLANG clang-${HEDDLE_LLVM_VERSION} REQUIRED)
+find_program(HEDDLE_LLVM_CONFIG llvm-config-${HEDDLE_LLVM_VERSION} REQUIRED)
+execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --prefix OUTPUT_VARIABLE HEDDLE_LLVM_PREFIX OUTPUT_STRIP_TRAILING_WHITESPACE)
 
 include(cmake/libraries.cmake)
 include(cmake/sanitizers.cmake)
 
 enable_testing()
-foreach(folder src/base src/parallel src/context src/device src/check src/compiler src/runtime src/openmp src/opencl src/cli examples bench tests)
+foreach(folder src/base src/parallel src/context src/device src/check src/compiler src/runtime src/openmp src/opencl
+    src/clang src/cli examples bench tests)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)

@@ -15,7 +15,7 @@ run() {
     local build=$plain/$1
     cmake -G Ninja -S . -B "$build" --log-level=WARNING -DHEDDLE_SANITIZE="$2" -DHEDDLE_TEST_CACHE="$plain/tests/cache"
     mkdir -p "$build/lib/heddle"
-    ln -sf "$plain/lib/heddle/heddle-compile" "$build/lib/heddle"
+    ln -sf "$plain"/lib/heddle/heddle-{compile,clang.so} "$build/lib/heddle"
     cmake --build "$build" --target heddle_cli heddle_omptarget heddle_opencl heddle_tbb tests/{unit,libraries,opencl}/all
     ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error -R "$3" -E "$left_out"
 }

@@ -6,6 +6,9 @@ find_program(HEDDLE_SYMBOLIZER llvm-symbolizer-${HEDDLE_LLVM_VERSION} REQUIRED)
 target_compile_definitions(heddle_cli PRIVATE HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}" HEDDLE_CLANG_RESOURCES="${resources}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
 target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON)
+if(NOT HEDDLE_SANITIZE)
+  add_dependencies(heddle_cli heddle_clang_plugin)
+endif()
 
 foreach(command cc c++)
   add_custom_command(TARGET heddle_cli POST_BUILD

@@ -169,6 +169,12 @@ static void add_runtime(struct command_line *line)
     line_add_all(line, flags, COUNT(flags));
 }
 
+static void add_plugin(struct command_line *line)
+{
+    line_add(line, "-Xopenmp-target");
+    line_add(line, format_or_die("-fplugin=%s/heddle-clang.so", private_folder()));
+}
+
 static void refuse_impossible(const struct command_line *user)
 {
     if (line_has(user, "-static") || line_has(user, "-static-pie"))
@@ -243,6 +249,8 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
     line_add_all(&line, compile_flags, COUNT(compile_flags));
     if (clang.is_old)
         line_add_all(&line, borrowed_openmp_flags, COUNT(borrowed_openmp_flags));
+    else
+        add_plugin(&line);
     if (names_an_input(&user))
         add_link_flags(&line, clang, &user);
     line_add(&line, "--end-no-unused-arguments");

@@ -1,8 +1,6 @@
 # The only program that links LLVM.
-find_program(HEDDLE_LLVM_CONFIG llvm-config-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_program(HEDDLE_LINKER ld.lld-${HEDDLE_LLVM_VERSION} REQUIRED)
-execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --prefix OUTPUT_VARIABLE llvm_prefix OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_library(HEDDLE_LLVM_LIBRARY LLVM-${HEDDLE_LLVM_VERSION} HINTS ${llvm_prefix}/lib REQUIRED)
+find_library(HEDDLE_LLVM_LIBRARY LLVM-${HEDDLE_LLVM_VERSION} HINTS ${HEDDLE_LLVM_PREFIX}/lib REQUIRED)
 
 # What kernel objects are linked against, by the names that a machine without -dev packages has too.
 foreach(library libsleef.so libm.so.6 libgcc_s.so.1 libc.so.6)
@@ -15,7 +13,7 @@ list(JOIN kernel_libraries "," kernel_libraries)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(heddle_compile ${sources} kernel/libraries.S)
 set_target_properties(heddle_compile PROPERTIES OUTPUT_NAME heddle-compile RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_PRIVATE_DIR})
-target_include_directories(heddle_compile SYSTEM PRIVATE ${llvm_prefix}/include)
+target_include_directories(heddle_compile SYSTEM PRIVATE ${HEDDLE_LLVM_PREFIX}/include)
 target_link_libraries(heddle_compile PRIVATE ${HEDDLE_LLVM_LIBRARY} PkgConfig::XXHASH stdc++ m)
 set_source_files_properties(cpu/link.c PROPERTIES
   COMPILE_DEFINITIONS "HEDDLE_LINKER=\"${HEDDLE_LINKER}\";HEDDLE_KERNEL_LIBRARIES=${kernel_libraries}")

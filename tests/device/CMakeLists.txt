@@ -13,6 +13,7 @@ heddle_run_test(device.team_sizes.rounded device.team_sizes.O2 ENGINES simd refe
 device_test(queries.c)
 device_test(loops.c)
 device_test(reductions.c)
+device_test(private_copies.cpp OPTIMIZE O0 O2)
 device_test(synchronization.c)
 device_test(tasks.c OPTIMIZE O0 O2)
 device_test(calls.c OPTIMIZE O0 O2 FLAGS -lm)

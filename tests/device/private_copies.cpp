@@ -1,0 +1,178 @@
+// A directive's private copy is apart from the original, also where clang fears that the original escapes:
+// if it is an array with a subscript, if its address is taken, or if a parallel region uses it.
+#include <omp.h>
+
+#include "cases.h"
+
+enum { COUNT = 256, BINS = 4, START = 1000 };
+
+static void expect_counted(const int *bins)
+{
+    for (int bin = 0; bin < BINS; bin++)
+        expect("bins", bin, bins[bin], START + COUNT / BINS);
+}
+
+static void array_reduced_by_simd()
+{
+    int result[BINS];
+#pragma omp target map(from : result)
+    {
+        int bins[BINS] = {START, START, START, START};
+#pragma omp simd reduction(+ : bins)
+        for (int i = 0; i < COUNT; i++)
+            bins[i / (COUNT / BINS)]++;
+        for (int bin = 0; bin < BINS; bin++)
+            result[bin] = bins[bin];
+    }
+    expect_counted(result);
+}
+
+static void add(int *sum, int value)
+{
+    *sum += value;
+}
+
+#define COUNT_FROM_START                                                          \
+    int sum = 0;                                                                  \
+    add(&sum, START);                                                             \
+    _Pragma("omp simd reduction(+ : sum)") for (int i = 0; i < count; i++) sum++; \
+    return sum;
+
+static int in_a_function(int count)
+{
+    COUNT_FROM_START
+}
+
+template <typename Count> static int in_a_template(Count count)
+{
+    COUNT_FROM_START
+}
+
+struct counter {
+    int count;
+
+    int in_a_method() const
+    {
+        COUNT_FROM_START
+    }
+};
+
+template <typename Count> struct generic_counter {
+    Count count;
+
+    int in_a_method() const
+    {
+        COUNT_FROM_START
+    }
+};
+
+static void sums_in_every_kind_of_function()
+{
+    int sums[6];
+#pragma omp target map(from : sums)
+    {
+        sums[0] = in_a_function(COUNT);
+        sums[1] = in_a_template(long{COUNT});
+        sums[2] = counter{COUNT}.in_a_method();
+        sums[3] = generic_counter<short>{COUNT}.in_a_method();
+        sums[4] = [](int count) { COUNT_FROM_START }(COUNT);
+        sums[5] = [](auto count) { COUNT_FROM_START }(long{COUNT});
+    }
+    for (int i = 0; i < 6; i++)
+        expect("sums", i, sums[i], START + COUNT);
+}
+
+static int original_after_worksharing()
+{
+    int mine[2] = {START, omp_get_thread_num()};
+#pragma omp for private(mine)
+    for (int i = 0; i < COUNT; i++)
+        mine[0] = mine[1] = -1;
+#pragma omp single private(mine)
+    mine[0] = mine[1] = -2;
+#pragma omp sections private(mine)
+    {
+        mine[0] = mine[1] = -3;
+    }
+    return mine[0] + mine[1];
+}
+
+static void originals_outlive_worksharing()
+{
+    int after[COUNT];
+#pragma omp target parallel num_threads(COUNT) map(from : after)
+    after[omp_get_thread_num()] = original_after_worksharing();
+    for (int i = 0; i < COUNT; i++)
+        expect("after", i, after[i], START + i);
+}
+
+// The copy is still the whole team's.
+static void original_outlives_distribute()
+{
+    int after, seen[BINS];
+#pragma omp target teams num_teams(1) thread_limit(COUNT) map(from : after, seen)
+    {
+        int count = -1;
+#pragma omp distribute private(count)
+        for (int bin = 0; bin < BINS; bin++) {
+            count = START;
+#pragma omp parallel for
+            for (int i = 0; i < COUNT / BINS; i++) {
+#pragma omp atomic
+                count++;
+            }
+            seen[bin] = count;
+        }
+        after = count;
+    }
+    expect_counted(seen);
+    expect_equal(after, -1);
+}
+
+static int counter_after_its_loop(int *sum)
+{
+    int i = 0;
+    add(&i, START);
+#pragma omp for
+    for (i = 0; i < BINS; i++)
+        *sum += i;
+    return i;
+}
+
+static void counter_outlives_its_loop()
+{
+    int after, sum = 0;
+#pragma omp target parallel num_threads(1) map(from : after) map(sum)
+    after = counter_after_its_loop(&sum);
+    expect_equal(sum, BINS * (BINS - 1) / 2);
+    expect_equal(after, START);
+}
+
+static void linear_variable_steps_from_its_start()
+{
+    int after, places[COUNT];
+#pragma omp target map(from : after, places)
+    {
+        int place = 0;
+        add(&place, START);
+#pragma omp simd linear(place : 2)
+        for (int i = 0; i < COUNT; i++) {
+            places[i] = place;
+            place += 2;
+        }
+        after = place;
+    }
+    for (int i = 0; i < COUNT; i++)
+        expect("places", i, places[i], START + 2 * i);
+    expect_equal(after, START + 2 * COUNT);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        CASE(array_reduced_by_simd),         CASE(sums_in_every_kind_of_function),
+        CASE(originals_outlive_worksharing), CASE(original_outlives_distribute),
+        CASE(counter_outlives_its_loop),     CASE(linear_variable_steps_from_its_start),
+    };
+    return RUN_CASES(cases, argc, argv);
+}
