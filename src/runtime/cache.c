@@ -119,8 +119,6 @@ static bool write_whole(const char *path, const void *content, size_t bytes, con
 static bool seal_and_publish(const char *draft, XXH128_hash_t key, struct cache_entry *entry,
                              struct heddle_error *error)
 {
-    /* The linker replaces the file with one that has the program's umask. */
-    chmod(draft, S_IRUSR | S_IWUSR);
     entry->content = read_private_file(draft, &entry->bytes);
     if (!entry->content || entry->bytes == 0)
         return heddle_fail(error, "the compiler left nothing in %s. Check that the disk has room.", draft);

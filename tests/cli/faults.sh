@@ -118,7 +118,7 @@ test_a_crash_inside_malloc_does_not_hang() {
 
 test_odd_names_stay_text() {
     # shellcheck disable=SC2016 # nothing may expand it
-    local odd='a "b" $(touch oops); `c` '\''d'\'
+    local odd='a "b" $(touch oops); `c` 100% '\''d'\'
     mkdir "$odd"
     cp square.c "$odd/$odd.c"
     heddle cc main.c "$odd/$odd.c" -o "$odd/$odd"

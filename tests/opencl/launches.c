@@ -259,6 +259,17 @@ TEST(a_kernel_may_have_a_name_of_the_c_library)
     assert_int_equal(rows[0][999], 7);
 }
 
+TEST(a_kernel_may_have_a_name_of_the_linker)
+{
+    cl_program program = program_of("kernel void _init(global int *count) { ++*count; }");
+    OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "_init", NULL);
+    int count = 0;
+    pass(kernel, 0, &count, sizeof count);
+    run(kernel, 1, SIZES(1), NULL);
+    assert_int_equal(count, 1);
+}
+
 TEST(a_kernel_that_fails_gives_an_error_and_a_message)
 {
     cl_kernel kernel = build("\nkernel void run(void) { __builtin_trap(); }", NULL);
@@ -290,6 +301,7 @@ int main(void)
         cmocka_unit_test(the_hosts_memory_need_not_be_aligned_for_wide_vectors),
         cmocka_unit_test(neighbours_update_components_of_one_vector),
         cmocka_unit_test(a_kernel_may_have_a_name_of_the_c_library),
+        cmocka_unit_test(a_kernel_may_have_a_name_of_the_linker),
         cmocka_unit_test(a_kernel_that_fails_gives_an_error_and_a_message),
     };
     return RUN_TESTS(tests);

@@ -14,7 +14,7 @@
 
 #include "support.h"
 
-#define SHOUTING_COMPILER "rm \"$output\"; tr a-z A-Z < \"$input\" > \"$output\""
+#define SHOUTING_COMPILER "tr a-z A-Z < \"$input\" > \"$output\""
 
 static struct heddle_error error;
 static struct bitcode bitcode;

@@ -27,11 +27,13 @@ static void describe_parameters(const struct compilation *compilation, LLVMValue
     }
 }
 
-/* The kernel's own, for debuggers and profilers, unless the C library has it too. The code generator calls
- * memcpy, fmaf and the like by name, and would get an OpenCL kernel of that name. */
+/* The kernel's own, for debuggers and profilers, unless an OpenCL kernel has a name that is not its to take.
+ * The code generator calls memcpy, fmaf and the like by name, and the linker has meanings for _init and
+ * others. */
 static char *name_entry(const char *kernel)
 {
-    bool is_taken = dlsym(RTLD_DEFAULT, kernel) || starts_with(kernel, "heddle_");
+    bool is_taken = dlsym(RTLD_DEFAULT, kernel) || starts_with(kernel, "heddle_") ||
+                    (kernel[0] == '_' && !starts_with(kernel, "__omp_"));
     return format_text("%s%s", kernel, is_taken ? ".kernel" : "");
 }
 

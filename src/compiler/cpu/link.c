@@ -1,5 +1,6 @@
 /* Generates the machine code, and has the linker make a shared object of it. */
 #include <errno.h>
+#include <fcntl.h>
 #include <llvm-c/Support.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -23,15 +24,20 @@ static int open_file_in_memory(void)
     return file;
 }
 
+/* lld writes to its standard output, since it would take a '%' in a path for a letter of its own choice. */
 static void run_linker(const char *object, const char *output)
 {
+    int result = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (result < 0)
+        compiler_fail("%s cannot be written (%s).", output, strerror(errno));
     const char *const command[] = {
         HEDDLE_LINKER,           "-shared",     "-z", "defs", "-z",   "now",
-        "--eh-frame-hdr",        "--threads=1", "-o", output, object, "--as-needed",
+        "--eh-frame-hdr",        "--threads=1", "-o", "-",    object, "--as-needed",
         HEDDLE_KERNEL_LIBRARIES, NULL};
     int transcript = open_file_in_memory();
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, result, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, transcript, STDERR_FILENO);
     pid_t linker;
     int failure = posix_spawn(&linker, command[0], &files, NULL, (char *const *)command, environ);
@@ -46,6 +52,7 @@ static void run_linker(const char *object, const char *output)
         compiler_fail("it does not link (%.*s).", (int)strcspn(message, "\n"), message);
     }
     close(transcript);
+    close(result);
 }
 
 /* Strength reduction gives each address in a loop a counter of its own. Vector code has an address for each
