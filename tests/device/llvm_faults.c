@@ -173,6 +173,78 @@ static void first_thread_stores_in_a_loop(void)
         expect("sums", i, sums[i], 31 * i);
 }
 
+static void private_array_in_a_simd_loop(void)
+{
+    int left[COUNT], right[COUNT], sides[COUNT], chosen[COUNT], others[COUNT];
+    for (volatile int i = 0; i < COUNT; i++)
+        left[i] = i, right[i] = -i, sides[i] = i % 3 == 0;
+#pragma omp target simd
+    for (int i = 0; i < COUNT; i++) {
+        int both[2] = {left[i], right[i]};
+        chosen[i] = both[sides[i]];
+    }
+#pragma omp target parallel for simd num_threads(1)
+    for (int i = 0; i < COUNT; i++) {
+        int both[2] = {left[i], right[i]};
+        others[i] = both[1 - sides[i]];
+    }
+    for (volatile int i = 0; i < COUNT; i++) {
+        expect("chosen", i, chosen[i], i % 3 ? i : -i);
+        expect("others", i, others[i], i % 3 ? -i : i);
+    }
+}
+
+static void array_reduced_by_a_simd_loop(void)
+{
+    enum { BINS = 4 };
+    int keys[COUNT], bins[BINS] = {0};
+    for (volatile int i = 0; i < COUNT; i++)
+        keys[i] = i % BINS;
+#pragma omp target simd reduction(+ : bins[ : BINS])
+    for (int i = 0; i < COUNT; i++)
+        bins[keys[i]]++;
+    for (int bin = 0; bin < BINS; bin++)
+        expect("bins", bin, bins[bin], COUNT / BINS);
+}
+
+static void scratch_or_default(void)
+{
+    int values[COUNT], copies[2 * COUNT], unset = -1, length = COUNT;
+    int *from = values, *to = copies, *fallback = &unset;
+    for (volatile int i = 0; i < COUNT; i++)
+        values[i] = i % 3 ? i : 0;
+#pragma omp target map(from[ : COUNT], to[ : 2 * COUNT], fallback[ : 1])
+    for (int i = 0; i < length; i++) {
+        int scratch;
+        const int *next = fallback;
+        if (from[i]) {
+            scratch = from[i];
+            next = &scratch;
+        }
+        to[i] = 0;
+        to[i + length] = *next;
+    }
+    for (volatile int i = 0; i < COUNT; i++)
+        expect("copies", i, copies[COUNT + i], i % 3 ? i : -1);
+}
+
+static void budget_that_counts_down(void)
+{
+    unsigned budgets[COUNT], cost = 3;
+    int length = COUNT;
+#pragma omp target
+    {
+        unsigned left = UINT32_MAX;
+        for (int i = 0; i < length; i++) {
+            budgets[i] = left;
+            if (__builtin_sub_overflow(left, cost, &left))
+                __builtin_unreachable();
+        }
+    }
+    for (volatile int i = 0; i < COUNT; i++)
+        expect("budgets", i, budgets[i], UINT32_MAX - cost * i);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -187,6 +259,10 @@ int main(int argc, char **argv)
         CASE(some_iterations_swap),
         CASE(bytes_in_short_rows),
         CASE(first_thread_stores_in_a_loop),
+        CASE(private_array_in_a_simd_loop),
+        CASE(array_reduced_by_a_simd_loop),
+        CASE(scratch_or_default),
+        CASE(budget_that_counts_down),
     };
     return RUN_CASES(cases, argc, argv);
 }

@@ -91,8 +91,7 @@ static void fence(struct compilation *compilation, LLVMValueRef value)
         return;
     LLVMTypeRef floats = LLVMVectorType(LLVMFloatTypeInContext(compilation->context), bits / FLOAT_BITS);
     LLVMValueRef *users = users_of(value);
-    emit_before(compilation, LLVMIsAPHINode(value) ? first_after_phis(LLVMGetInstructionParent(value))
-                                                   : LLVMGetNextInstruction(value));
+    emit_before(compilation, first_that_may_use(value));
     LLVMValueRef fenced = emit_intrinsic(compilation, "llvm.arithmetic.fence", floats,
                                          VALUES(LLVMBuildBitCast(compilation->builder, value, floats, "")));
     fenced = LLVMBuildBitCast(compilation->builder, fenced, type, "");

@@ -10,7 +10,7 @@
 #include "compiler/support/symbols.h"
 
 static const char keep_alive[] = "llvm.compiler.used";
-/* The usual pipeline, cut before the vectorizers for narrow_counters.c, and after each for masked_loads.h. */
+/* The usual pipeline, cut before the vectorizers for misread_loops.c, and after each for masked_loads.h. */
 static const char before_vectorizers[] =
     "thinlto-pre-link<O2>,rpo-function-attrs,function(float2int,lower-constant-intrinsics,"
     "loop(loop-rotate,loop-deletion))";
@@ -109,7 +109,8 @@ static bool is_huge(LLVMModuleRef module)
 static void optimize_and_vectorize(struct compilation *compilation)
 {
     run_llvm_passes(compilation, NULL, before_vectorizers);
-    hide_narrow_counters(compilation);
+    unmark_private_stores(compilation);
+    hide_misread_loops(compilation);
     for (size_t i = 0; i < COUNT_OF(with_vectorizers); i++)
         run_llvm_passes(compilation, NULL, with_vectorizers[i]);
 }

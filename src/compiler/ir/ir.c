@@ -47,6 +47,12 @@ LLVMValueRef first_after_phis(LLVMBasicBlockRef block)
     return instruction;
 }
 
+LLVMValueRef first_that_may_use(LLVMValueRef instruction)
+{
+    return LLVMIsAPHINode(instruction) ? first_after_phis(LLVMGetInstructionParent(instruction))
+                                       : LLVMGetNextInstruction(instruction);
+}
+
 LLVMValueRef function_of(LLVMValueRef instruction)
 {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
@@ -136,6 +142,21 @@ void remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char 
         LLVMRemoveCallSiteStringAttribute(holder, index, name, strlen(name));
 }
 
+static unsigned metadata_kind(LLVMValueRef instruction, const char *name)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(instruction), name, strlen(name));
+}
+
+LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, metadata_kind(instruction, kind));
+}
+
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)
+{
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind), node);
+}
+
 void position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(builder, instruction);
@@ -144,7 +165,7 @@ void position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
 
 void freeze_result(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
-    position_before(builder, LLVMGetNextInstruction(instruction));
+    position_before(builder, first_that_may_use(instruction));
     LLVMValueRef frozen = LLVMBuildFreeze(builder, instruction, "");
     LLVMReplaceAllUsesWith(instruction, frozen);
     LLVMSetOperand(frozen, 0, instruction);
@@ -211,7 +232,7 @@ LLVMBasicBlockRef split_block_before(LLVMValueRef instruction)
 
 void forbid_unrolling(LLVMValueRef back_branch)
 {
-    static const char hint[] = "llvm.loop.unroll.disable", kind[] = "llvm.loop";
+    static const char hint[] = "llvm.loop.unroll.disable";
     LLVMContextRef context = LLVMGetValueContext(back_branch);
     LLVMMetadataRef text = LLVMMDStringInContext2(context, hint, strlen(hint));
     /* A loop's identity is a node whose first operand is the node itself. */
@@ -220,7 +241,7 @@ void forbid_unrolling(LLVMValueRef back_branch)
     LLVMValueRef loop =
         LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, operands, COUNT_OF(operands)));
     LLVMMetadataReplaceAllUsesWith(self, LLVMValueAsMetadata(loop));
-    LLVMSetMetadata(back_branch, LLVMGetMDKindIDInContext(context, kind, strlen(kind)), loop);
+    set_metadata(back_branch, "llvm.loop", loop);
 }
 
 LLVMMetadataRef location_for(LLVMValueRef instruction, LLVMValueRef function)

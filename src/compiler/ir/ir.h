@@ -39,6 +39,8 @@ LLVMValueRef next_in_function(LLVMValueRef instruction);
 LLVMValueRef first_phi(LLVMBasicBlockRef block);
 LLVMValueRef next_phi(LLVMValueRef phi);
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+/* The first place after it where an ordinary instruction may go. */
+LLVMValueRef first_that_may_use(LLVMValueRef instruction);
 LLVMValueRef function_of(LLVMValueRef instruction);
 
 const char *name_of(LLVMValueRef value);
@@ -59,9 +61,15 @@ bool has_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *na
 void add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name, uint64_t value);
 void remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 
+/* What marks an access as independent of a loop's other iterations. */
+#define ACCESS_GROUP "llvm.access.group"
+LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind);
+/* A null node removes it. */
+void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
+
 /* Positions the builder before an instruction, with that instruction's source location. */
 void position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
-/* Gives the users of an instruction, which is no phi, a freeze of it. */
+/* Gives the users of an instruction a freeze of it. */
 void freeze_result(LLVMBuilderRef builder, LLVMValueRef instruction);
 LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments,
                         unsigned count);

@@ -36,12 +36,10 @@ static void drop_restrict(LLVMModuleRef module)
  * own type. But it marks the store as one that accesses of other types do not see. */
 static void untype_stored_parameters(LLVMValueRef function)
 {
-    static const char kind[] = "tbaa";
-    unsigned types = LLVMGetMDKindIDInContext(LLVMGetValueContext(function), kind, strlen(kind));
     for_each_instruction_in (store, function)
         if (LLVMIsAStoreInst(store) && LLVMIsAArgument(LLVMGetOperand(store, 0)) &&
             LLVMIsAAllocaInst(LLVMGetOperand(store, 1)))
-            LLVMSetMetadata(store, types, NULL);
+            set_metadata(store, "tbaa", NULL);
 }
 
 /* Kernels are always optimized, whatever the program's -O says. */

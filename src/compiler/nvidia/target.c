@@ -115,8 +115,17 @@ static void copy_by_value(struct compilation *compilation, LLVMValueRef copy)
     LLVMInstructionEraseFromParent(copy);
 }
 
+/* A thread has no lanes to gain by the marks of a `simd` loop, and cpu/private_stores.c has their harm. */
+static void unmark_accesses(struct compilation *compilation)
+{
+    for_each_function (function, compilation->module)
+        for_each_instruction_in (instruction, function)
+            set_metadata(instruction, ACCESS_GROUP, NULL);
+}
+
 void optimize_for_gpu(struct compilation *compilation)
 {
+    unmark_accesses(compilation);
     run_llvm_passes(compilation, NULL, "default<O3>");
     LLVMValueRef *copies = calls_named(compilation->module, "llvm.memcpy.p0.p0.i64");
     for_each_item (copy, copies)

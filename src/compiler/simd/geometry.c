@@ -147,8 +147,7 @@ LLVMValueRef build_seed(LLVMBuilderRef builder, const struct geometry *geometry,
     if (LLVMConstIntGetZExtValue(range[1]) == 1)
         return range[0];
     LLVMValueRef seed = build_constant_call(builder, name, LLVMTypeOf(range[0]), NULL);
-    LLVMSetMetadata(seed, LLVMGetMDKindIDInContext(context, "range", strlen("range")),
-                    LLVMMDNodeInContext(context, range, COUNT_OF(range)));
+    set_metadata(seed, "range", LLVMMDNodeInContext(context, range, COUNT_OF(range)));
     return seed;
 }
 

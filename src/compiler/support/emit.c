@@ -138,12 +138,11 @@ LLVMValueRef emit_local(struct compilation *compilation, uint64_t bytes, unsigne
 LLVMValueRef emit_invariant_load(struct compilation *compilation, LLVMTypeRef type, LLVMValueRef base,
                                  uint64_t offset)
 {
-    static const char kind[] = "invariant.load";
     LLVMContextRef context = compilation->context;
     LLVMValueRef load =
         LLVMBuildLoad2(compilation->builder, type, emit_offset(compilation, base, offset), "");
-    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(context, kind, strlen(kind)),
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+    set_metadata(load, "invariant.load",
+                 LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
     return load;
 }
 

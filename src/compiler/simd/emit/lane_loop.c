@@ -107,8 +107,7 @@ LLVMValueRef build_copy(struct emitter *e, LLVMValueRef instruction, LLVMValueRe
         LLVMSetOperand(copy, i, operands[i]);
     LLVMInsertIntoBuilder(e->builder, copy);
     /* What one thread knows of its restrict pointers says nothing about another's. */
-    LLVMContextRef context = e->compilation->context;
-    LLVMSetMetadata(copy, LLVMGetMDKindIDInContext(context, "noalias", sizeof "noalias" - 1), NULL);
+    set_metadata(copy, "noalias", NULL);
     return copy;
 }
 

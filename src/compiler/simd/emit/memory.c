@@ -17,14 +17,12 @@ struct access describe_access(struct emitter *e, LLVMValueRef instruction)
 
 static LLVMValueRef annotate(const struct access *access, LLVMValueRef made, unsigned address_operand)
 {
-    LLVMContextRef context = access->e->compilation->context;
     unsigned alignment = (unsigned)MIN(LLVMGetAlignment(access->instruction), access->bytes & -access->bytes);
     if (LLVMIsACallInst(made))
         add_attribute(made, address_operand + 1, "align", alignment);
     else
         LLVMSetAlignment(made, alignment);
-    unsigned tbaa = LLVMGetMDKindIDInContext(context, "tbaa", strlen("tbaa"));
-    LLVMSetMetadata(made, tbaa, LLVMGetMetadata(access->instruction, tbaa));
+    set_metadata(made, "tbaa", metadata_of(access->instruction, "tbaa"));
     return made;
 }
 

@@ -79,7 +79,7 @@ static LLVMValueRef move_stretch(const struct access *access, unsigned segment, 
         LLVMBuildGEP2(e->builder, access->type, base_of(&access->address, VIEW_SIGNED, segment),
                       &(LLVMValueRef){const_i64(e, first_field)}, 1, "");
     LLVMValueRef move = build_move(access, start, value, LLVMConstVector(flags, span_of(access)));
-    LLVMSetMetadata(move, LLVMGetMDKindIDInContext(e->compilation->context, "tbaa", strlen("tbaa")), NULL);
+    set_metadata(move, "tbaa", NULL);
     return move;
 }
 

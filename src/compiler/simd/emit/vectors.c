@@ -246,8 +246,7 @@ struct choice begin_likely(struct emitter *e, LLVMValueRef condition)
         LLVMBuildCondBr(e->builder, LLVMBuildFreeze(e->builder, condition, ""), likely, choice.unlikely);
     LLVMValueRef weights[] = {LLVMMDStringInContext(context, "branch_weights", strlen("branch_weights")),
                               const_i32(e, LIKELY_WEIGHT), const_i32(e, 1)};
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "prof", strlen("prof")),
-                    LLVMMDNodeInContext(context, weights, COUNT_OF(weights)));
+    set_metadata(branch, "prof", LLVMMDNodeInContext(context, weights, COUNT_OF(weights)));
     LLVMPositionBuilderAtEnd(e->builder, likely);
     return choice;
 }
