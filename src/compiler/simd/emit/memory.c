@@ -122,9 +122,8 @@ static LLVMValueRef move_contiguous_under_mask(const struct access *access)
 {
     struct emitter *e = access->e;
     bool can_mask = has_masked_moves(e->compilation, access->instruction);
-    /* AVX2's masked stores are slow on AMD's processors. */
-    if (mask_is_full(e) || e->compilation->isa == ISA_AVX512 ||
-        (can_mask && LLVMIsALoadInst(access->instruction)))
+    /* On AMD's processors AVX2's masked stores are slow, and its masked loads stream at half the speed. */
+    if (mask_is_full(e) || e->compilation->isa == ISA_AVX512)
         return move_contiguous(access, e->mask);
     struct choice choice = begin_likely(e, build_all(e, e->mask));
     begin_unlikely(e, &choice, move_contiguous(access, LLVMConstAllOnes(LLVMTypeOf(e->mask))));
