@@ -157,6 +157,25 @@ static void store_fields(const struct access *access, LLVMValueRef *stores)
     }
 }
 
+/* A stretch with gaps takes masked stores, and AVX2's are several times slower than this on AMD's processors.
+ */
+static void store_one_by_one(struct emitter *e, LLVMValueRef *stores)
+{
+    unsigned lanes = e->geometry->segment_lanes;
+    LLVMValueRef vectors[MAX_FIELDS];
+    for (int i = 0; i < arrlen(stores); i++)
+        vectors[i] = vector_of(e, LLVMGetOperand(stores[i], 0));
+    for (unsigned lane = 0; lane < e->geometry->lanes; lane++) {
+        for (int i = 0; i < arrlen(stores); i++) {
+            struct lanes address = lanes_of(e, address_of(stores[i]));
+            LLVMValueRef offset = const_i64(e, lane % lanes * address.shape.stride);
+            LLVMValueRef place = LLVMBuildGEP2(e->builder, e->i8,
+                                               base_of(&address, VIEW_SIGNED, lane / lanes), &offset, 1, "");
+            build_copy(e, stores[i], (LLVMValueRef[]){build_member(e, vectors[i], lane), place});
+        }
+    }
+}
+
 void emit_field_store(const struct access *access)
 {
     struct emitter *e = access->e;
@@ -166,7 +185,10 @@ void emit_field_store(const struct access *access)
         return;
     LLVMValueRef test = build_whole_vector_test(access);
     struct choice choice = test ? begin_likely(e, test) : (struct choice){0};
-    store_fields(access, e->deferred_stores);
+    if (e->compilation->isa == ISA_AVX512 || arrlen(e->deferred_stores) == field_count(access))
+        store_fields(access, e->deferred_stores);
+    else
+        store_one_by_one(e, e->deferred_stores);
     if (test) {
         begin_unlikely(e, &choice, NULL);
         for_each_item (store, e->deferred_stores) {
