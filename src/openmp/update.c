@@ -39,12 +39,29 @@ struct section {
     size_t element_bytes;
 };
 
+/* The subscripts of an expression, from its first section on. A colon after a '?' or in "::" is passed over,
+ * so this never counts too many. */
+static size_t count_dimensions(const char *text)
+{
+    size_t count = 0;
+    bool has_section = false, has_choice = false;
+    for (int depth = 0; *text; text++) {
+        depth += (*text == '[') - (*text == ']');
+        has_choice = depth > 0 && (has_choice || *text == '?');
+        has_section |= depth == 1 && *text == ':' && !has_choice && text[-1] != ':' && text[1] != ':';
+        count += has_section && depth == 0 && *text == ']';
+    }
+    return count;
+}
+
 /* clang ends the dimensions with one that stands for an element. The item's size is their number or, if a
- * length is not a constant, that of the innermost dimension's elements together. */
+ * length is not a constant, that of the innermost dimension's elements together. As a dimension of [0:1] can
+ * look like that end, the search starts where the item's name says. */
 static struct section section_of(const struct item *item)
 {
     const struct section_dimension *dimensions = (const void *)item->begin;
-    for (size_t rank = 1;; rank++) {
+    size_t least_rank = count_dimensions(name_storage(item->name).text);
+    for (size_t rank = least_rank ? least_rank : 1;; rank++) {
         const struct section_dimension *next = &dimensions[rank];
         if (next->first == 0 && next->count == 1 &&
             (item->bytes == rank + 1 || item->bytes == dimensions[rank - 1].count * next->stride))

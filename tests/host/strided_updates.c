@@ -90,6 +90,22 @@ static void an_index_among_sections(void)
     expect_cube_updated((struct span){1, 2, 1}, (struct span){4, 1, 1}, (struct span){3, 2, 1});
 }
 
+// The second dimension looks like clang's mark for the end.
+static void one_row_of_a_length_known_at_run_time(void)
+{
+    for (int length = 0; length <= COLUMNS; length++) {
+        char letters[PLANES][ROWS][COLUMNS] = {0};
+#pragma omp target enter data map(to : letters)
+        memset(letters, 1, sizeof letters);
+#pragma omp target update to(letters[0 : 2 : 2][0 : 1][0 : length])
+#pragma omp target exit data map(from : letters)
+        for (int i = 0; i < PLANES * ROWS * COLUMNS; i++) {
+            int plane = i / COLUMNS / ROWS, row = i / COLUMNS % ROWS, column = i % COLUMNS;
+            expect("letters", i, letters[plane][row][column], plane != 1 && row == 0 && column < length);
+        }
+    }
+}
+
 static void a_member_of_a_struct(void)
 {
     struct {
@@ -110,7 +126,7 @@ int main(int argc, char **argv)
         CASE(every_third_element),  CASE(bounds_known_only_at_run_time),
         CASE(a_box_inside_a_cube),  CASE(steps_in_every_dimension),
         CASE(the_first_column),     CASE(an_index_among_sections),
-        CASE(a_member_of_a_struct),
+        CASE(a_member_of_a_struct), CASE(one_row_of_a_length_known_at_run_time),
     };
     return RUN_CASES(cases, argc, argv);
 }
