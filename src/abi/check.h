@@ -83,7 +83,6 @@ struct heddle_shared_variable {
 struct heddle_check_descriptor {
     struct heddle_check_hooks *hooks; /* for the runtime to fill in */
     const struct heddle_site *const *sites;
-    uint64_t site_count;
     const struct heddle_shared_variable *shared;
     uint64_t shared_count;
 };

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/location.h"
 
 void caller_note(struct caller *caller)
@@ -18,7 +19,7 @@ static bool is_runtime_library(const char *path)
 {
     static const char *const names[] = {"libheddle", "libomp", "libOpenCL"};
     const char *slash = strrchr(path, '/');
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strncmp(slash ? slash + 1 : path, names[i], strlen(names[i])) == 0)
             return true;
     return false;

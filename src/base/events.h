@@ -13,4 +13,8 @@ void event_end(FILE *event);
 FILE *events_open(const char *path);
 void events_close(FILE *events);
 
+/* Adds zeros to the file, and maps them for the caller to fill. All who write to that file have to do so this
+ * way, with whole pages. Null if the file is out of reach. */
+void *events_reserve(const char *path, size_t bytes);
+
 #endif

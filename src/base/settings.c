@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/bounds.h"
 #include "base/names.h"
 
 enum { DEFAULT_CACHE_BYTES = 1 << 30, LONGEST_QUOTE = 200 };
@@ -128,7 +129,7 @@ static uint64_t size_of_unit(struct value unit)
     static const char *const spellings[][3] = {
         {"", "b", "bytes"}, {"k", "kb", "kib"}, {"m", "mb", "mib"}, {"g", "gb", "gib"}, {"t", "tb", "tib"}};
     trim(&unit);
-    for (size_t power = 0; power < sizeof spellings / sizeof *spellings; power++)
+    for (size_t power = 0; power < COUNT_OF(spellings); power++)
         for (size_t i = 0; i < sizeof *spellings / sizeof **spellings; i++)
             if (spells(unit, spellings[power][i]))
                 return UINT64_C(1) << 10 * power;
@@ -172,9 +173,19 @@ static bool keep(struct value value, const char *head, char *text, size_t room, 
     return true;
 }
 
-static bool read_text(const char *variable, char *text, size_t room, struct heddle_error *error)
+bool heddle_setting_read_text(const char *variable, char *text, size_t room, struct heddle_error *error)
 {
     return keep(value_of(variable), "", text, room, error);
+}
+
+static bool read_device(struct heddle_settings *settings, struct heddle_error *error)
+{
+    struct value value = value_of("HEDDLE_DEVICE");
+    if (!spells(value, "cpu") && !spells(value, "gpu"))
+        return keep(value, "", settings->device, sizeof settings->device, error);
+    snprintf(settings->device, sizeof settings->device, "device={kind(%s)}",
+             spells(value, "cpu") ? "cpu" : "gpu");
+    return true;
 }
 
 /* A shell leaves a tilde as it is inside quotes, and nothing else expands one at all. */
@@ -199,7 +210,7 @@ static bool read_cache_directory(struct heddle_settings *settings, struct heddle
     if (!read_path("HEDDLE_CACHE_DIR", directory, ROOM, error))
         return false;
     settings->cache_directory_was_named = *directory;
-    for (size_t i = 0; !*directory && i < sizeof homes / sizeof *homes; i++) {
+    for (size_t i = 0; !*directory && i < COUNT_OF(homes); i++) {
         const char *home = exact_value_of(homes[i].variable), *below = homes[i].below;
         if (home && *home == '/' &&
             !keep((struct value){homes[i].variable, below, below + strlen(below)}, home, directory, ROOM,
@@ -240,9 +251,8 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
            read_count("HEDDLE_THREADS", HEDDLE_MAX_THREADS, &settings->threads, error) &&
            read_count("HEDDLE_DEVICES", HEDDLE_MAX_CPU_DEVICES, &settings->cpu_devices, error) &&
            read_size("HEDDLE_CACHE_SIZE", &settings->cache_bytes, error) &&
-           read_text("HEDDLE_BACKEND", settings->backend, sizeof settings->backend, error) &&
-           (settings->check ||
-            read_text("HEDDLE_DEVICE", settings->device, sizeof settings->device, error)) &&
+           heddle_setting_read_text("HEDDLE_BACKEND", settings->backend, sizeof settings->backend, error) &&
+           (settings->check || read_device(settings, error)) &&
            read_path("HEDDLE_BUNDLE", settings->bundle, sizeof settings->bundle, error) &&
            read_cache_directory(settings, error);
 }

@@ -45,6 +45,9 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
 /* The settings as the first call found them, or null, at every call, if one is bad. */
 const struct heddle_settings *heddle_settings_get(struct heddle_error *error);
 
+/* For a variable that is not the runtime's. `text` stays as it is if that is unset. */
+bool heddle_setting_read_text(const char *variable, char *text, size_t room, struct heddle_error *error);
+
 /* As the variables spell them. */
 const char *heddle_engine_choice_name(enum heddle_engine_choice engine);
 const char *heddle_isa_name(enum heddle_isa isa);

@@ -24,8 +24,10 @@ void *zeroed(size_t count, size_t item_bytes)
 
 char *copy_of(const char *text)
 {
-    size_t bytes = strlen(text) + 1;
-    return memcpy(zeroed(bytes, 1), text, bytes);
+    char *copy = strdup(text);
+    if (!copy)
+        out_of_memory();
+    return copy;
 }
 
 void *reserve_addresses(size_t bytes)

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "abi/check.h"
+#include "abi/memory_note.h"
 #include "base/error.h"
 
 /* `setting` is that of HEDDLE_CHECK. */
@@ -28,16 +29,7 @@ bool check_owns(const void *address);
 /* Either end may be the host's. */
 void check_transfer(void *destination, const void *source, size_t bytes);
 
-/* What a piece of device memory is for. All that is not null is taken over. */
-struct memory_note {
-    void *begin; /* the rest of its allocation is out of bounds */
-    size_t bytes;
-    const char *name;
-    const char *mapped_at; /* "file:line" */
-    const void *host;      /* of which it is the copy */
-};
-
-void check_describe(const struct memory_note *note);
+void check_describe(const struct heddle_memory_note *note);
 /* Names the allocation, for as long as it has no better name. */
 void check_name_argument(const void *address, const char *name);
 

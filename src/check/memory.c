@@ -122,7 +122,7 @@ static void rename_object(struct object *object, const char *name)
     object->name = object->own_name = copy_of(name);
 }
 
-void check_describe(const struct memory_note *note)
+void check_describe(const struct heddle_memory_note *note)
 {
     struct object *object = object_at(note->begin);
     if (!object)

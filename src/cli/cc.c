@@ -6,12 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/bounds.h"
 #include "base/error.h"
+#include "base/settings.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "runtime/tool.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* clang-format off */
 static const char *const compile_flags[] = {
@@ -90,7 +90,7 @@ static bool starts_with(const char *text, const char *prefix)
 
 static const struct special_flag *find_option(const char *argument)
 {
-    for (size_t i = 0; i < COUNT(special_flags); i++) {
+    for (size_t i = 0; i < COUNT_OF(special_flags); i++) {
         const char *name = special_flags[i].name;
         if (name[strlen(name) - 1] == '=' ? starts_with(argument, name) : strcmp(argument, name) == 0)
             return &special_flags[i];
@@ -166,7 +166,7 @@ static void add_runtime(struct command_line *line)
                    "Move Heddle to a folder without one.",
                    folder);
     const char *const flags[] = {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lomptarget"};
-    line_add_all(line, flags, COUNT(flags));
+    line_add_all(line, flags, COUNT_OF(flags));
 }
 
 static void add_plugin(struct command_line *line)
@@ -192,11 +192,13 @@ struct clang {
 
 static struct clang choose_clang(void)
 {
-    const char *program = getenv("HEDDLE_CLANG");
-    if (!program || !*program)
+    static char program[PATH_MAX];
+    struct heddle_error error;
+    if (!heddle_setting_read_text("HEDDLE_CLANG", program, sizeof program, &error))
+        heddle_die("%s", error.message);
+    if (!*program)
         return (struct clang){HEDDLE_CLANG, false};
     struct tool_outcome outcome;
-    struct heddle_error error;
     long version = 0;
     if (tool_run((const char *const[]){program, "-dumpversion", NULL}, NULL, NULL, &outcome, &error)) {
         version = outcome.status == 0 ? strtol(outcome.printed, NULL, 10) : 0;
@@ -223,9 +225,9 @@ static bool links_with_lld(const struct command_line *user)
 
 static void add_link_flags(struct command_line *line, struct clang clang, const struct command_line *user)
 {
-    line_add_all(line, link_flags, COUNT(link_flags));
+    line_add_all(line, link_flags, COUNT_OF(link_flags));
     if (!clang.is_old)
-        line_add_all(line, device_compiler_flags, COUNT(device_compiler_flags));
+        line_add_all(line, device_compiler_flags, COUNT_OF(device_compiler_flags));
     add_runtime(line);
     /* The host's version of a region that reduces complex numbers needs wide atomics. */
     line_add(line, "-latomic");
@@ -246,9 +248,9 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
     line_add(&line, clang.program);
     line_add(&line, driver_mode);
     line_add(&line, "--start-no-unused-arguments");
-    line_add_all(&line, compile_flags, COUNT(compile_flags));
+    line_add_all(&line, compile_flags, COUNT_OF(compile_flags));
     if (clang.is_old)
-        line_add_all(&line, borrowed_openmp_flags, COUNT(borrowed_openmp_flags));
+        line_add_all(&line, borrowed_openmp_flags, COUNT_OF(borrowed_openmp_flags));
     else
         add_plugin(&line);
     if (names_an_input(&user))

@@ -1,6 +1,7 @@
 /* `heddle check`: runs a program under the checker, and prints what that finds. */
 #include <ctype.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -115,7 +116,10 @@ static void print_summary(const struct results *results, int status)
         fprintf(stderr, "heddle: %lld of %lld %s failed, with no bug of the kinds that were looked for.\n",
                 results->failed_launches, results->launches, launches);
     else if (results->launches)
-        fprintf(stderr, "heddle: found nothing in %lld %s.\n", results->launches, launches);
+        fprintf(stderr, "heddle: found nothing in %lld %s%s.\n", results->launches, launches,
+                status > STATUS_SIGNAL && status < STATUS_SIGNAL + NSIG
+                    ? ", but the program did not reach its end"
+                    : "");
     else
         fputs("heddle: the program launched no kernel on Heddle, so nothing was checked.\n", stderr);
     const char *key;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "cli/files.h"
 #include "runtime/bundle/precompile.h"
 #include "runtime/tool.h"
@@ -20,11 +21,6 @@ struct offload_entry {
     uint64_t string_offset, string_count, image_offset, image_bytes;
 };
 
-static bool fits(uint64_t offset, uint64_t bytes, uint64_t room)
-{
-    return offset <= room && bytes <= room - offset;
-}
-
 static bool add_if_bitcode(const char *start, size_t room, FILE *journal)
 {
     static const char bitcode_magic[] = {'B', 'C', '\xc0', '\xde'};
@@ -33,10 +29,11 @@ static bool add_if_bitcode(const char *start, size_t room, FILE *journal)
     if (room < sizeof header)
         return false;
     memcpy(&header, start, sizeof header);
-    if (!fits(header.entry_offset, sizeof entry, room))
+    if (!fits_within(header.entry_offset, sizeof entry, room))
         return false;
     memcpy(&entry, start + header.entry_offset, sizeof entry);
-    if (!fits(entry.image_offset, entry.image_bytes, room) || entry.image_bytes < sizeof bitcode_magic ||
+    if (!fits_within(entry.image_offset, entry.image_bytes, room) ||
+        entry.image_bytes < sizeof bitcode_magic ||
         memcmp(start + entry.image_offset, bitcode_magic, sizeof bitcode_magic) != 0)
         return false;
     heddle_journal_add_bitcode(journal, start + entry.image_offset, entry.image_bytes);

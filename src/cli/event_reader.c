@@ -22,6 +22,10 @@ json_t *json_from_bytes(const char *text)
 /* Null if the file ends first. */
 static json_t *read_event(FILE *stream)
 {
+    int first;
+    while ((first = getc(stream)) == '\0')
+        ; /* empty events */
+    ungetc(first, stream);
     json_t *event = allocated(json_object());
     char *key = NULL, *value = NULL;
     size_t key_room = 0, value_room = 0;

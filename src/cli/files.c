@@ -1,5 +1,6 @@
 #include "cli/files.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -34,8 +35,23 @@ struct shared_file create_shared_file(void)
     return (struct shared_file){stream, format_or_die("/proc/%d/fd/%d", getpid(), descriptor)};
 }
 
+void refuse_to_replace_program(const char *path)
+{
+    char start[SELFMAG] = "";
+    struct stat status;
+    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return;
+    bool is_program = read(file, start, sizeof start) > 0 &&
+                      (memcmp(start, ELFMAG, SELFMAG) == 0 || memcmp(start, "#!", 2) == 0);
+    close(file);
+    if (is_program)
+        refuse_usage("%s is a program, and the output would replace it. Name another file to write.", path);
+}
+
 FILE *create_output(const char *path)
 {
+    refuse_to_replace_program(path);
     FILE *output = fopen(path, "we");
     if (!output)
         heddle_die("cannot write %s: %s.", path, strerror(errno));

@@ -19,6 +19,9 @@ struct shared_file {
 
 struct shared_file create_shared_file(void);
 
+/* An option whose file was left out takes the program's name in its place. */
+void refuse_to_replace_program(const char *path);
+
 /* Opened before the program runs, so that a bad path is refused at once. */
 FILE *create_output(const char *path);
 void finish_output(FILE *output, const char *path);

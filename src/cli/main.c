@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "cli/commands.h"
 #include "cli/files.h"
 
@@ -44,7 +45,7 @@ static const struct command commands[] = {
     {"info", "info", "show the devices, their limits, the instruction set and the cache", "", command_info},
 };
 
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+enum { COMMAND_COUNT = COUNT_OF(commands) };
 
 static const struct command *find_command(const char *name)
 {

@@ -87,6 +87,8 @@ int command_precompile(int count, char **arguments)
     if (!heddle_runtime_start(&error))
         heddle_die("%s", error.message);
     struct request request = read_options(count, arguments);
+    if (request.output)
+        refuse_to_replace_program(request.output);
     char **command = operands_after_options(arguments, usage), *program = realpath(command[0], NULL);
     if (!program && !request.output)
         heddle_die("cannot read %s: %s.", command[0], strerror(errno));

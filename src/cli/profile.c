@@ -16,6 +16,7 @@ enum { LEAST_REPEATED_BYTES = 256, LEAST_REPEATS = 2 };
 static const char usage[] = "profile takes [--trace FILE] PROGRAM [ARGUMENTS...]";
 
 struct row {
+    char *key;
     char *label;
     char *engine;
     long long calls, nanoseconds, compile_nanoseconds, bytes;
@@ -30,23 +31,22 @@ struct profile {
     long long traced;
 };
 
-static struct row *row_for(struct row **table, char *label)
+static struct row *row_for(struct row **table, const char *key, const char *label)
 {
     struct row *row;
-    HASH_FIND_STR(*table, label, row);
-    if (row) {
-        free(label);
+    HASH_FIND_STR(*table, key, row);
+    if (row)
         return row;
-    }
     row = allocated(calloc(1, sizeof *row));
-    row->label = label;
-    HASH_ADD_KEYPTR(hh, *table, label, strlen(label), row);
+    row->key = allocated(strdup(key));
+    row->label = allocated(strdup(label));
+    HASH_ADD_KEYPTR(hh, *table, row->key, strlen(key), row);
     return row;
 }
 
 static struct row *count_kernel(struct profile *profile, const json_t *event, bool is_launch)
 {
-    struct row *row = row_for(&profile->kernels, allocated(strdup(event_text(event, "place"))));
+    struct row *row = row_for(&profile->kernels, event_text(event, "kernel"), event_text(event, "place"));
     *(is_launch ? &row->nanoseconds : &row->compile_nanoseconds) += event_number(event, "took");
     row->calls += is_launch;
     if (is_launch && !row->engine)
@@ -58,9 +58,10 @@ static struct row *count_transfer(struct profile *profile, const json_t *event)
 {
     const char *name = event_text(event, "name"), *direction = event_text(event, "what"),
                *data = event_text(event, "data");
-    struct row *row =
-        row_for(&profile->transfers, format_or_die("%s, %s%s%s", source_line_of(event_text(event, "place")),
-                                                   name, *name ? " " : "", direction));
+    char *label = format_or_die("%s, %s%s%s", source_line_of(event_text(event, "place")), name,
+                                *name ? " " : "", direction);
+    struct row *row = row_for(&profile->transfers, label, label);
+    free(label);
     long long bytes = event_number(event, "bytes"), took = event_number(event, "took");
     row->calls++;
     row->bytes += bytes;
@@ -97,6 +98,8 @@ static void add_to_trace(struct profile *profile, const json_t *event, const str
 static void take_event(void *state, json_t *event)
 {
     struct profile *profile = state;
+    if (!event_text(event, "what") || !event_text(event, "whole"))
+        return;
     const struct row *row = event_text(event, "bytes")
                                 ? count_transfer(profile, event)
                                 : count_kernel(profile, event, event_text(event, "engine"));
@@ -143,8 +146,8 @@ static void print_transfers(struct row **transfers)
     for (const struct row *row = *transfers; row; row = row->hh.next)
         if (row->repeats >= LEAST_REPEATS)
             fprintf(stderr,
-                    "\nheddle: %s: the same unchanged data was sent %lld times over (%s, %.3f ms). Keep it "
-                    "on the device, as with 'target data' around the loop.\n",
+                    "\nheddle: %s: the same unchanged data was sent %lld times over (%s, %.3f ms). Unless a "
+                    "kernel changes it, send it once, in OpenMP with 'target data' around the loop.\n",
                     row->label, row->repeats, describe_bytes(row->repeated_bytes).text,
                     milliseconds(row->repeated_nanoseconds));
 }

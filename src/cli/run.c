@@ -14,7 +14,7 @@
 #include "base/settings.h"
 #include "cli/commands.h"
 
-enum { STATUS_SIGNAL = 128, TICK_MILLISECONDS = 50 };
+enum { TICK_MILLISECONDS = 50 };
 
 static void choose_our_driver(void)
 {
@@ -46,7 +46,7 @@ int execute(char **command)
         hint = access(name, X_OK) == 0 ? " Put ./ before a program in this folder."
                                        : " The file of that name is no program; build it first.";
     fprintf(stderr, "heddle: cannot run '%s': %s.%s\n", name, strerror(cause), hint);
-    return cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+    return cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
 }
 
 int command_run(int count, char **arguments)

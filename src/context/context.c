@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <utlist.h>
 
+#include "base/bounds.h"
 #include "base/names.h"
 #include "base/status.h"
 #include "context/processor.h"
@@ -45,7 +46,7 @@ static const struct architecture {
     {"spirv64", "spirv64", true},
 };
 
-enum { ARCHITECTURE_COUNT = sizeof architectures / sizeof *architectures };
+enum { ARCHITECTURE_COUNT = COUNT_OF(architectures) };
 
 enum heddle_status heddle_context_add(struct heddle_context *context, const char *text)
 {

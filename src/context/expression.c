@@ -2,6 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/bounds.h"
 #include "context/scanner.h"
 
 enum { DEEPEST_NESTING = 64 };
@@ -43,7 +44,7 @@ static const char word_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQR
 static size_t read_truth(const char *text, wide_int *value)
 {
     size_t length = strspn(text, word_letters);
-    for (size_t i = 0; i < sizeof truths / sizeof *truths; i++) {
+    for (size_t i = 0; i < COUNT_OF(truths); i++) {
         if (length == strlen(truths[i].word) && strncasecmp(text, truths[i].word, length) == 0) {
             *value = truths[i].value;
             return length;
@@ -149,7 +150,7 @@ static wide_int apply(const struct operation *operation, wide_int a, wide_int b)
 
 static const struct operation *operation_at(const char *text)
 {
-    for (size_t i = 0; i < sizeof operations / sizeof *operations; i++)
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
         if (strncmp(text, operations[i].sign, strlen(operations[i].sign)) == 0)
             return &operations[i];
     return NULL;

@@ -1,6 +1,7 @@
 /* Matching and scoring one selector, by OpenMP 5.2, section 7.3. */
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/status.h"
 #include "context/traits.h"
 
@@ -28,7 +29,7 @@ static bool is_neutral(const struct trait *trait, const struct property *propert
     static const char *const extensions[] = {"match_all",           "match_any",
                                              "match_none",          "allow_templates",
                                              "bind_to_declaration", "disable_implicit_base"};
-    for (size_t i = 0; is_named(trait, "extension") && i < sizeof extensions / sizeof *extensions; i++)
+    for (size_t i = 0; is_named(trait, "extension") && i < COUNT_OF(extensions); i++)
         if (strcmp(property->name, extensions[i]) == 0)
             return true;
     return is_any_kind(trait, property);

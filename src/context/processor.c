@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/bounds.h"
+
 #define FEATURE(name, level) {name, HEDDLE_ISA_##level, __builtin_cpu_supports(name)}
 
 struct feature_list processor_features(enum heddle_isa cap)
@@ -60,7 +62,7 @@ struct feature_list processor_features(enum heddle_isa cap)
         {"avx512", HEDDLE_ISA_AVX512, __builtin_cpu_supports("x86-64-v4")},
     };
     struct feature_list list = {""};
-    for (size_t i = 0; i < sizeof features / sizeof *features; i++) {
+    for (size_t i = 0; i < COUNT_OF(features); i++) {
         size_t used = strlen(list.text);
         if (features[i].is_present && features[i].level <= cap)
             snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? "," : "", features[i].name);

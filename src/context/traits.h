@@ -11,7 +11,7 @@
 enum { CONSTANT_BITS = 255 };
 typedef _BitInt(512) wide_int;
 
-enum trait_set { SET_CONSTRUCT, SET_DEVICE, SET_TARGET_DEVICE, SET_IMPLEMENTATION, SET_USER, SET_COUNT };
+enum trait_set { SET_CONSTRUCT, SET_DEVICE, SET_TARGET_DEVICE, SET_IMPLEMENTATION, SET_USER };
 
 /* What stands in a trait's parentheses. */
 enum trait_form {

@@ -11,10 +11,9 @@
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include <CL/cl_icd.h>
 
+#include "base/bounds.h"
 #include "base/log.h"
 #include "runtime/runtime.h"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* Logs the reason, a sentence in printf's form, and is the error code. */
 #define REFUSAL(code, ...) (heddle_log(#code ": " __VA_ARGS__), code)

@@ -23,6 +23,11 @@ static inline cl_mem whole_of(cl_mem buffer)
     return buffer->parent ? buffer->parent : buffer;
 }
 
+static inline size_t origin_of(cl_mem buffer)
+{
+    return (size_t)(buffer->memory - whole_of(buffer)->memory);
+}
+
 enum host_access { HOST_READS = 1, HOST_WRITES = 2 };
 
 /* For a queue that has been checked. */

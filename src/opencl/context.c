@@ -67,7 +67,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t room, v
     struct question question = {room, value, bytes};
     switch (name) {
     case CL_CONTEXT_REFERENCE_COUNT:
-        return ANSWER(question, cl_uint, context->object.references);
+        return ANSWER(question, cl_uint, count_references(context));
     case CL_CONTEXT_NUM_DEVICES:
         return ANSWER(question, cl_uint, 1);
     case CL_CONTEXT_DEVICES:

@@ -1,7 +1,6 @@
 #include "opencl/event.h"
 
 #include <stdlib.h>
-#include <time.h>
 #include <utlist.h>
 
 struct status_callback {
@@ -11,13 +10,6 @@ struct status_callback {
     cl_int status;
     struct status_callback *prev, *next;
 };
-
-cl_ulong nanoseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (cl_ulong)now.tv_sec * 1000000000 + (cl_ulong)now.tv_nsec;
-}
 
 static void destroy_event(void *object)
 {
@@ -155,7 +147,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void *val
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
         return ANSWER(question, cl_int, status_of(event));
     case CL_EVENT_REFERENCE_COUNT:
-        return ANSWER(question, cl_uint, event->object.references);
+        return ANSWER(question, cl_uint, count_references(event));
     default:
         return refuse_question(name);
     }

@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 
+#include "base/clock.h"
 #include "opencl/context.h"
 
 /* Guards the fields that are marked "locked", in all queues and events. */
@@ -68,8 +69,6 @@ struct submission {
     bool blocks;
 };
 
-/* event.c */
-cl_ulong nanoseconds_now(void);
 cl_event event_create(cl_context context, cl_command_queue queue, cl_command_type type);
 /* Calls, unlocked, the callbacks that the event's status has made due. */
 void call_due_callbacks(cl_event event);

@@ -15,7 +15,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void 
     case CL_KERNEL_NUM_ARGS:
         return ANSWER(question, cl_uint, kernel->info->parameter_count);
     case CL_KERNEL_REFERENCE_COUNT:
-        return ANSWER(question, cl_uint, kernel->object.references);
+        return ANSWER(question, cl_uint, count_references(kernel));
     case CL_KERNEL_CONTEXT:
         return ANSWER(question, cl_context, kernel->program->context);
     case CL_KERNEL_PROGRAM:

@@ -77,6 +77,11 @@ bool is_object(const void *handle, enum kind kind)
            atomic_load_explicit(&entry->object->references, memory_order_relaxed) > 0;
 }
 
+cl_uint count_references(const void *object)
+{
+    return atomic_load_explicit(&((const struct object *)object)->references, memory_order_relaxed);
+}
+
 void *retain(void *object)
 {
     if (object)

@@ -30,6 +30,7 @@ bool is_object(const void *handle, enum kind kind);
 /* Both take null too. */
 void *retain(void *object);
 void release(void *object);
+cl_uint count_references(const void *object);
 
 /* The function takes the handle and the data. */
 cl_int add_destructor_callback(void *object, void (*function)(void), void *data);

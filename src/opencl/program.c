@@ -159,7 +159,7 @@ static cl_int describe_program(cl_program program, cl_program_info name, struct 
 {
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT:
-        return ANSWER(question, cl_uint, program->object.references);
+        return ANSWER(question, cl_uint, count_references(program));
     case CL_PROGRAM_CONTEXT:
         return ANSWER(question, cl_context, program->context);
     case CL_PROGRAM_NUM_DEVICES:

@@ -64,7 +64,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_DEVICE:
         return ANSWER(question, cl_device_id, &the_device);
     case CL_QUEUE_REFERENCE_COUNT:
-        return ANSWER(question, cl_uint, queue->object.references);
+        return ANSWER(question, cl_uint, count_references(queue));
     case CL_QUEUE_PROPERTIES:
         return ANSWER(question, cl_command_queue_properties, queue->flags);
     case CL_QUEUE_PROPERTIES_ARRAY:

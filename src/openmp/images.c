@@ -1,6 +1,6 @@
-/* Images register from constructors, which run under the dynamic loader's lock, and loading a module may
- * itself need that lock. So registration only takes notes, and `registry_lock` is never held while a module
- * loads. */
+/* Images register, and may launch kernels, from constructors. Those run under the dynamic loader's lock, and
+ * opening a module may itself need that lock. So registration only takes notes, and no mutex is held while a
+ * module is opened. */
 #include "openmp/images.h"
 
 #include <stdatomic.h>
@@ -13,6 +13,8 @@
 #include "openmp/allocation.h"
 #include "openmp/report.h"
 #include "openmp/variables.h"
+
+int __kmpc_global_num_threads(const struct source_location *location);
 
 /* A bit for each fits in one word. */
 enum { DEVICE_LIMIT = 64 };
@@ -56,23 +58,48 @@ bool images_share_host_memory(void)
     return atomic_load_explicit(&shares_host_memory, memory_order_relaxed);
 }
 
-static struct heddle_module *load(struct image *image, struct device *device)
+static struct heddle_module *loaded_module(struct image *image, const struct device *device)
 {
-    pthread_rwlock_rdlock(&loads);
     pthread_mutex_lock(&image->load_lock);
-    struct heddle_module **module = &image->modules[device->number];
-    if (!*module) {
-        const struct offload_image *code = binary_bitcode(&image->binary);
-        struct heddle_error error;
-        *module = heddle_module_load(device->runtime, code->begin, (size_t)(code->end - code->begin), &error);
-        if (!*module)
+    struct heddle_module *module = image->modules[device->number];
+    pthread_mutex_unlock(&image->load_lock);
+    return module;
+}
+
+/* Several threads may each open the module. The first to finish constructs it. */
+static void open_and_construct(struct image *image, struct device *device)
+{
+    const struct offload_image *code = binary_bitcode(&image->binary);
+    struct heddle_error error;
+    struct heddle_module *module =
+        heddle_module_open(device->runtime, code->begin, (size_t)(code->end - code->begin), &error);
+    if (!module)
+        heddle_die("%s", error.message);
+    pthread_mutex_lock(&image->load_lock);
+    bool is_first = !image->modules[device->number];
+    if (is_first) {
+        if (!heddle_module_construct(module, &error))
             heddle_die("%s", error.message);
+        image->modules[device->number] = module;
         image->devices[device->number] = device;
-        variables_map(device, &image->binary, *module);
+        variables_map(device, &image->binary, module);
     }
     pthread_mutex_unlock(&image->load_lock);
+    if (!is_first)
+        heddle_module_unload(module, &error);
+}
+
+static struct heddle_module *load(struct image *image, struct device *device)
+{
+    int cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    pthread_rwlock_rdlock(&loads);
+    if (!loaded_module(image, device))
+        open_and_construct(image, device);
+    struct heddle_module *module = loaded_module(image, device);
     pthread_rwlock_unlock(&loads);
-    return *module;
+    pthread_setcancelstate(cancellation, NULL);
+    return module;
 }
 
 void images_hold(void)
@@ -234,11 +261,19 @@ static bool has_destructors(struct image *image)
     return found;
 }
 
+/* Apart, since a function with a directive asks for its thread's number at its start. */
+static void wait_for_tasks(void)
+{
+#pragma omp taskwait
+}
+
 /* Runs at dlclose and at exit. */
 HEDDLE_EXPORT void __tgt_unregister_lib(const struct offload_binary *binary)
 {
-    /* A program may end with `nowait` regions under way, and they have to finish. */
-#pragma omp taskwait
+    /* A program may end with `nowait` regions under way, and they have to finish. But if it ends because its
+     * last thread has, libomp has let go of that thread, and a wait would crash. */
+    if (__kmpc_global_num_threads(NULL) > 0)
+        wait_for_tasks();
     struct image *image = NULL;
     pthread_mutex_lock(&registry_lock);
     LL_SEARCH_SCALAR(images, image, binary.original, binary);

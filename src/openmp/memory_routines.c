@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "openmp/allocation.h"
 #include "openmp/images.h"
 
@@ -125,11 +126,6 @@ static void copy_rectangle(const struct rectangle *rectangle, int depth, char *d
                        source + i * rectangle->axes[depth].source_stride);
 }
 
-static bool fits(size_t offset, size_t count, size_t size)
-{
-    return count <= size && offset <= size - count;
-}
-
 /* Takes a rectangle with its route, arrays and rank set. Returns false if the arguments make none. */
 static bool measure_rectangle(struct rectangle *rectangle, size_t element_bytes, const size_t *volume,
                               const size_t *destination_offsets, const size_t *source_offsets,
@@ -143,8 +139,8 @@ static bool measure_rectangle(struct rectangle *rectangle, size_t element_bytes,
     size_t source_stride = element_bytes;
     for (int i = rectangle->rank - 1; i >= 0; i--) {
         /* The outermost size decides no address, and programs do not always give the true one. */
-        if (i > 0 && (!fits(destination_offsets[i], volume[i], destination_sizes[i]) ||
-                      !fits(source_offsets[i], volume[i], source_sizes[i])))
+        if (i > 0 && (!fits_within(destination_offsets[i], volume[i], destination_sizes[i]) ||
+                      !fits_within(source_offsets[i], volume[i], source_sizes[i])))
             return false;
         rectangle->axes[i].count = volume[i];
         rectangle->axes[i].destination_stride = destination_stride;

@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <sys/param.h>
 
+#include "base/bounds.h"
 #include "base/names.h"
 #include "base/settings.h"
 #include "base/status.h"
@@ -36,7 +37,7 @@ static const struct {
     {"seq", sequential_backend_open},
 };
 
-enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
+enum { KIND_COUNT = COUNT_OF(kinds) };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const struct backend *opened[KIND_COUNT]; /* under the lock */

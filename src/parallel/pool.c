@@ -15,6 +15,7 @@
 #include <utlist.h>
 #include <x86intrin.h>
 
+#include "base/bounds.h"
 #include "base/log.h"
 #include "parallel/cpus.h"
 #include "parallel/waiting.h"
@@ -54,11 +55,27 @@ struct heddle_pool {
     struct heddle_pool *next; /* in the registry */
 };
 
-/* All pools, so that the child of a fork can forget their workers. */
+/* All pools, so that the child of a fork can forget their workers, and the last caller can dismiss them. */
 static struct {
     pthread_mutex_t lock;
     struct heddle_pool *pools;
+    /* Living threads that have posted a job or loaded this library. The latter is as a rule the main thread,
+     * so workers outlast short-lived callers. */
+    int callers;
+    pthread_key_t caller_key; /* not null in those */
 } registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static _Thread_local bool is_caller_or_worker;
+
+static void lock_registry(void)
+{
+    pthread_mutex_lock(&registry.lock);
+}
+
+static void unlock_registry(void)
+{
+    pthread_mutex_unlock(&registry.lock);
+}
 
 /* The waker takes those it woke off the count, so that later jobs do not ring again while they get up. */
 static void wake_workers(struct activity *activity, int count)
@@ -144,6 +161,7 @@ static bool worth_spinning(struct heddle_pool *pool, uint64_t idle_since)
 static void *work(void *argument)
 {
     struct heddle_pool *pool = argument;
+    is_caller_or_worker = true;
     bool just_woken = false;
     uint64_t idle_since = __rdtsc();
     while (!atomic_load_explicit(&pool->activity.closing, memory_order_relaxed)) {
@@ -167,7 +185,7 @@ static void block_process_signals(sigset_t *previous)
     static const int caused[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPIPE, SIGPROF};
     sigset_t blocked;
     sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof caused / sizeof *caused; i++)
+    for (size_t i = 0; i < COUNT_OF(caused); i++)
         sigdelset(&blocked, caused[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, previous);
 }
@@ -178,7 +196,7 @@ static void start_workers(struct heddle_pool *pool, int wanted)
     const struct heddle_affinity *affinity = heddle_process_affinity();
     sigset_t signals;
     block_process_signals(&signals);
-    pthread_mutex_lock(&registry.lock);
+    lock_registry();
     for (int i = atomic_load_explicit(&pool->activity.workers, memory_order_relaxed); i < wanted; i++) {
         pthread_t *handles = reallocarray(pool->handles, i + 1, sizeof *handles);
         if (handles)
@@ -193,8 +211,39 @@ static void start_workers(struct heddle_pool *pool, int wanted)
         pthread_setname_np(pool->handles[i], "heddle-worker");
         atomic_store_explicit(&pool->activity.workers, i + 1, memory_order_relaxed);
     }
-    pthread_mutex_unlock(&registry.lock);
+    unlock_registry();
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
+}
+
+/* No job may be in flight. */
+static void dismiss_workers(struct heddle_pool *pool)
+{
+    atomic_store_explicit(&pool->activity.closing, true, memory_order_seq_cst);
+    wake_workers(&pool->activity, INT_MAX);
+    for (int i = 0; i < atomic_load_explicit(&pool->activity.workers, memory_order_relaxed); i++)
+        pthread_join(pool->handles[i], NULL);
+    memset(&pool->activity, 0, sizeof pool->activity);
+}
+
+static void add_caller(void)
+{
+    lock_registry();
+    registry.callers++;
+    pthread_setspecific(registry.caller_key, &registry);
+    is_caller_or_worker = true;
+    unlock_registry();
+}
+
+/* If main ends with pthread_exit, the process lasts as long as any thread does. */
+static void remove_caller(void *unused)
+{
+    (void)unused;
+    lock_registry();
+    is_caller_or_worker = false;
+    if (--registry.callers == 0)
+        for (struct heddle_pool *pool = registry.pools; pool; pool = pool->next)
+            dismiss_workers(pool);
+    unlock_registry();
 }
 
 /* Returns -1 if all are taken. */
@@ -255,6 +304,8 @@ static int staff_team(struct heddle_pool *pool, int team)
 void heddle_pool_run(struct heddle_pool *pool, int team, heddle_region_body *task, void *argument)
 {
     struct activity *activity = &pool->activity;
+    if (!is_caller_or_worker)
+        add_caller();
     team = staff_team(pool, team);
     int helpers = team - 1;
     int slot = helpers > 0 ? take_slot(activity) : -1;
@@ -297,25 +348,18 @@ void heddle_pool_relieve(struct heddle_pool *pool)
         start_workers(pool, (int)wanted);
 }
 
-static void lock_registry(void)
-{
-    pthread_mutex_lock(&registry.lock);
-}
-
-static void unlock_registry(void)
-{
-    pthread_mutex_unlock(&registry.lock);
-}
-
 static void forget_workers(void)
 {
     for (struct heddle_pool *pool = registry.pools; pool; pool = pool->next)
         memset(&pool->activity, 0, sizeof pool->activity);
+    registry.callers = pthread_getspecific(registry.caller_key) != NULL;
     unlock_registry();
 }
 
-__attribute__((constructor(POOL_CONSTRUCTOR_PRIORITY))) static void watch_forks(void)
+__attribute__((constructor(POOL_CONSTRUCTOR_PRIORITY))) static void watch_threads_and_forks(void)
 {
+    pthread_key_create(&registry.caller_key, remove_caller);
+    add_caller();
     pthread_atfork(lock_registry, unlock_registry, forget_workers);
 }
 
@@ -340,11 +384,7 @@ void heddle_pool_destroy(struct heddle_pool *pool)
     lock_registry();
     LL_DELETE(registry.pools, pool);
     unlock_registry();
-
-    atomic_store_explicit(&pool->activity.closing, true, memory_order_seq_cst);
-    wake_workers(&pool->activity, INT_MAX);
-    for (int i = 0; i < atomic_load_explicit(&pool->activity.workers, memory_order_relaxed); i++)
-        pthread_join(pool->handles[i], NULL);
+    dismiss_workers(pool);
     free(pool->handles);
     free(pool);
 }

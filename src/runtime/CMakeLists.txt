@@ -1,8 +1,8 @@
 # The unit tests link these objects, to reach what the library does not export.
 file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c)
 add_library(heddle_runtime OBJECT ${cuda_sources}
-  cache.c cache_directory.c cache_size.c compiler.c contexts.c files.c images.c job.c kernel.c manifest.c module.c
-  profile.c runtime.c source.c tool.c
+  cache.c cache_directory.c cache_size.c compiler.c contexts.c files.c images.c job.c kernel.c manifest.c memory.c
+  module.c profile.c runtime.c source.c tool.c
   bundle/lookup.c bundle/precompile.c bundle/record.c bundle/targets.c
   cpu/checked.c cpu/checked_arguments.c cpu/code.c cpu/context.S cpu/crashes.c cpu/device.c cpu/grid.c cpu/launch.c
   cpu/memory.c cpu/print.c cpu/services.c cpu/simd_engine.c cpu/stacks.c cpu/workspace.c

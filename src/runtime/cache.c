@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -167,6 +168,8 @@ static bool compile_once(const struct cache_request *request, XXH128_hash_t key,
     char *lock_path = path_of(request->directory, key, "lock", error);
     if (!lock_path)
         return false;
+    int cancellation; /* a cancelled thread would keep the lock */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
     if (lock >= 0)
         TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
@@ -177,6 +180,7 @@ static bool compile_once(const struct cache_request *request, XXH128_hash_t key,
         flock(lock, LOCK_UN);
         close(lock);
     }
+    pthread_setcancelstate(cancellation, NULL);
     free(lock_path);
     return present;
 }

@@ -9,6 +9,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "base/bounds.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "runtime/files.h"
@@ -114,7 +115,7 @@ char *cache_directory_choose(const struct heddle_settings *settings, struct hedd
         return chosen;
 
     const char *parents[] = {secure_getenv("TMPDIR"), "/tmp", "/var/tmp"};
-    for (size_t i = 0; !chosen && i < sizeof parents / sizeof *parents; i++)
+    for (size_t i = 0; !chosen && i < COUNT_OF(parents); i++)
         if (parents[i] && *parents[i] == '/')
             chosen = try_temporary_directory(parents[i], error);
     if (!chosen)
@@ -152,7 +153,7 @@ char *cache_directory_with_room(const char *directory, size_t bytes)
     if (has_room(directory, bytes))
         return NULL;
     const char *parents[] = {secure_getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    for (size_t i = 0; i < sizeof parents / sizeof *parents; i++) {
+    for (size_t i = 0; i < COUNT_OF(parents); i++) {
         char *spare = parents[i] && *parents[i] == '/'
                           ? try_temporary_directory(parents[i], &(struct heddle_error){""})
                           : NULL;

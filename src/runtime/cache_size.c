@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/bounds.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "runtime/files.h"
@@ -38,8 +39,7 @@ static int is_ours(const struct dirent *file)
 {
     static const char *const extensions[] = {".so", ".ptx", ".manifest", ".source", ".bc", ".lock"};
     const char *name = file->d_name;
-    for (size_t i = 0;
-         strspn(name, "0123456789abcdef") == KEY_DIGITS && i < sizeof extensions / sizeof *extensions; i++)
+    for (size_t i = 0; strspn(name, "0123456789abcdef") == KEY_DIGITS && i < COUNT_OF(extensions); i++)
         if (strncmp(name + KEY_DIGITS, extensions[i], strlen(extensions[i])) == 0)
             return true;
     return is_job_folder(name);

@@ -1,4 +1,4 @@
-/* The compiler, a program of its own that lies in heddle/ beside the runtime's library. */
+/* The compiler, a program of its own that lies beside the runtime's library. */
 #ifndef HEDDLE_RUNTIME_COMPILER_H
 #define HEDDLE_RUNTIME_COMPILER_H
 

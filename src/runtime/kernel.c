@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "runtime/profile.h"
 
 /* Code for a known block shape is faster, but a program that sweeps through shapes must not compile for ever.
@@ -62,11 +63,11 @@ static struct variant *load_variant(const struct heddle_kernel *kernel, const st
     }
     struct heddle_device *device = kernel->home->device;
     *variant = (struct variant){.specialization = *wanted};
-    uint64_t began = is_profiling ? profile_clock() : 0;
+    uint64_t began = is_profiling ? nanoseconds_now() : 0;
     variant->code =
         device->operations->load_code(device, &kernel->home->bitcode, &kernel->info, wanted, error);
     if (is_profiling)
-        profile_compilation(&kernel->info, began);
+        profile_compilation(kernel, began);
     if (variant->code)
         return variant;
     free(variant);
@@ -195,10 +196,10 @@ bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_laun
 {
     struct heddle_device *device = kernel->home->device;
     const struct device_code *code = code_for(kernel, launch, error);
-    uint64_t began = is_profiling ? profile_clock() : 0;
+    uint64_t began = is_profiling ? nanoseconds_now() : 0;
     if (!code || !device->operations->launch(device, code, kernel->home->globals, launch, error))
         return blame(kernel, error);
     if (is_profiling)
-        profile_launch(device, &kernel->info, code->engine ? code->engine : device->info.isa, launch, began);
+        profile_launch(kernel, code->engine ? code->engine : device->info.isa, launch, began);
     return true;
 }

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/bounds.h"
+
 struct reader {
     const char *next; /* null once the file has proved too short */
     size_t left;
@@ -20,11 +22,6 @@ static const void *take(struct reader *reader, uint64_t count, size_t item_bytes
     return items;
 }
 
-static bool fits(uint64_t offset, uint64_t bytes, uint64_t room)
-{
-    return offset <= room && bytes <= room - offset;
-}
-
 static bool is_string(const struct manifest *manifest, uint64_t offset)
 {
     uint64_t room = manifest->header->text_bytes;
@@ -35,11 +32,11 @@ static bool is_consistent(const struct manifest *manifest)
 {
     const struct heddle_manifest_header *header = manifest->header;
     bool valid = powerof2(header->globals_alignment) &&
-                 fits(header->globals_alignment, header->globals_bytes, SIZE_MAX);
+                 fits_within(header->globals_alignment, header->globals_bytes, SIZE_MAX);
     for (uint64_t i = 0; valid && i < header->variable_count; i++) {
         const struct heddle_manifest_variable *variable = &manifest->variables[i];
         valid = is_string(manifest, variable->name) &&
-                fits(variable->offset, variable->bytes, header->globals_bytes);
+                fits_within(variable->offset, variable->bytes, header->globals_bytes);
     }
     for (uint64_t i = 0; valid && i < header->kernel_count; i++) {
         const struct heddle_manifest_kernel *kernel = &manifest->kernels[i];
@@ -47,7 +44,7 @@ static bool is_consistent(const struct manifest *manifest)
                 kernel->mode <= HEDDLE_KERNEL_GENERIC;
         if (valid && kernel->flags & HEDDLE_KERNEL_OPENCL)
             valid = is_string(manifest, kernel->attributes) &&
-                    fits(kernel->first_parameter, kernel->parameter_count, header->parameter_count);
+                    fits_within(kernel->first_parameter, kernel->parameter_count, header->parameter_count);
     }
     for (uint64_t i = 0; valid && i < header->parameter_count; i++) {
         const struct heddle_manifest_parameter *parameter = &manifest->parameters[i];
@@ -56,11 +53,11 @@ static bool is_consistent(const struct manifest *manifest)
     }
     for (uint64_t i = 0; valid && i < header->segment_count; i++) {
         const struct heddle_manifest_segment *segment = &manifest->segments[i];
-        valid = fits(segment->offset, segment->bytes, header->globals_bytes) &&
-                fits(segment->content, segment->bytes, header->text_bytes);
+        valid = fits_within(segment->offset, segment->bytes, header->globals_bytes) &&
+                fits_within(segment->content, segment->bytes, header->text_bytes);
     }
     for (uint64_t i = 0; valid && i < header->relocation_count; i++)
-        valid = fits(manifest->relocations[i].offset, sizeof(uint64_t), header->globals_bytes);
+        valid = fits_within(manifest->relocations[i].offset, sizeof(uint64_t), header->globals_bytes);
     return valid;
 }
 

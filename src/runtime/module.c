@@ -22,6 +22,7 @@ struct named_variable {
 struct heddle_module {
     struct kernel_home home;
     void *globals_allocation;
+    bool is_constructed;
     struct cache_entry manifest_file;
     struct manifest manifest;
     struct named_kernel *kernels, *kernels_by_name;
@@ -127,11 +128,12 @@ static bool initialize_globals(struct heddle_module *module, struct heddle_error
     return true;
 }
 
+static const uint64_t hidden_argument = 0;
+static const struct heddle_launch one_thread = {
+    .grid = {1, 1, 1}, .block = {1, 1, 1}, .arguments = &hidden_argument};
+
 static bool run_if_present(struct heddle_module *module, const char *name, struct heddle_error *error)
 {
-    static const uint64_t hidden_argument = 0;
-    static const struct heddle_launch one_thread = {
-        .grid = {1, 1, 1}, .block = {1, 1, 1}, .arguments = &hidden_argument};
     struct heddle_kernel *kernel = heddle_module_kernel(module, name);
     return !kernel || heddle_kernel_launch(kernel, &one_thread, error);
 }
@@ -149,7 +151,18 @@ static void free_module(struct heddle_module *module)
     free(module);
 }
 
-struct heddle_module *heddle_module_load(struct heddle_device *device, const void *bitcode, size_t bytes,
+static bool refuse_module(struct heddle_error *error)
+{
+    return heddle_fail(error, "the program's device code cannot be loaded: %s", error->message);
+}
+
+static bool prepare_constructors(struct heddle_module *module, struct heddle_error *error)
+{
+    struct heddle_kernel *kernel = heddle_module_kernel(module, HEDDLE_CONSTRUCTORS_KERNEL);
+    return !kernel || heddle_kernel_prepare(kernel, &one_thread, error);
+}
+
+struct heddle_module *heddle_module_open(struct heddle_device *device, const void *bitcode, size_t bytes,
                                          struct heddle_error *error)
 {
     struct heddle_module *module = calloc(1, sizeof *module);
@@ -159,13 +172,28 @@ struct heddle_module *heddle_module_load(struct heddle_device *device, const voi
     }
     module->home.device = device;
     module->home.bitcode = (struct bitcode){bitcode, bytes, XXH3_128bits(bitcode, bytes)};
-    bool ready = manifest_fetch(device, &module->home.bitcode, true, &module->manifest_file,
-                                &module->manifest, error) &&
-                 index_kernels(module, error) && index_variables(module, error) &&
-                 allocate_globals(module, error) && initialize_globals(module, error);
-    if (!ready)
-        heddle_fail(error, "the program's device code cannot be loaded: %s", error->message);
-    else if (run_if_present(module, HEDDLE_CONSTRUCTORS_KERNEL, error))
+    bool is_indexed = manifest_fetch(device, &module->home.bitcode, true, &module->manifest_file,
+                                     &module->manifest, error) &&
+                      index_kernels(module, error) && index_variables(module, error);
+    if (is_indexed ? prepare_constructors(module, error) : refuse_module(error))
+        return module;
+    free_module(module);
+    return NULL;
+}
+
+bool heddle_module_construct(struct heddle_module *module, struct heddle_error *error)
+{
+    if (!allocate_globals(module, error) || !initialize_globals(module, error))
+        return refuse_module(error);
+    module->is_constructed = run_if_present(module, HEDDLE_CONSTRUCTORS_KERNEL, error);
+    return module->is_constructed;
+}
+
+struct heddle_module *heddle_module_load(struct heddle_device *device, const void *bitcode, size_t bytes,
+                                         struct heddle_error *error)
+{
+    struct heddle_module *module = heddle_module_open(device, bitcode, bytes, error);
+    if (!module || heddle_module_construct(module, error))
         return module;
     free_module(module);
     return NULL;
@@ -173,7 +201,7 @@ struct heddle_module *heddle_module_load(struct heddle_device *device, const voi
 
 bool heddle_module_unload(struct heddle_module *module, struct heddle_error *error)
 {
-    bool destroyed = run_if_present(module, HEDDLE_DESTRUCTORS_KERNEL, error);
+    bool destroyed = !module->is_constructed || run_if_present(module, HEDDLE_DESTRUCTORS_KERNEL, error);
     free_module(module);
     return destroyed;
 }

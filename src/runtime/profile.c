@@ -1,57 +1,57 @@
+/* Each process maps stretches of the file of events and copies its own there, so none is lost however the
+ * process ends. What it leaves of a stretch is zeros, which read as empty events. */
 #include "runtime/profile.h"
 
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
+#include "base/bounds.h"
 #include "base/caller.h"
+#include "base/clock.h"
 #include "base/events.h"
 
-/* Events are sent in batches, so a program that crashes loses those of this last stretch. */
-enum { BATCH_NANOSECONDS = 20000000 };
+enum { STRETCH_BYTES = 64 << 10 };
 
 bool is_profiling;
 
 static struct {
     pthread_mutex_t lock;
     const char *path;
-    FILE *batch; /* null if it is empty */
+    FILE *draft; /* of the event that is being written, to the next two */
     char *text;
     size_t bytes;
-    uint64_t sent_at;
+    char *stretch; /* null until the first event */
+    size_t stretch_bytes, used_bytes;
 } profile = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local struct {
     char place[256], name[128];
 } purpose;
 
-uint64_t profile_clock(void)
+static void drop_stretch(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    if (profile.stretch)
+        munmap(profile.stretch, profile.stretch_bytes);
+    profile.stretch = NULL;
+    profile.stretch_bytes = profile.used_bytes = 0;
 }
 
-static void send_batch(void)
+static void take_stretch(size_t least_bytes)
 {
-    FILE *events = profile.batch && fclose(profile.batch) == 0 ? events_open(profile.path) : NULL;
-    if (events) {
-        (void)fwrite(profile.text, 1, profile.bytes,
-                     events); /* NOLINT(cert-err33-c): nobody is there to tell */
-        events_close(events);
-    }
-    free(profile.text);
-    profile.text = NULL;
-    profile.batch = NULL;
-    profile.sent_at = profile_clock();
+    drop_stretch();
+    size_t bytes = roundup(least_bytes, STRETCH_BYTES);
+    profile.stretch = events_reserve(profile.path, bytes);
+    profile.stretch_bytes = profile.stretch ? bytes : 0;
 }
 
-static void lock_and_send(void)
+static void lock(void)
 {
     pthread_mutex_lock(&profile.lock);
-    send_batch();
 }
 
 static void unlock(void)
@@ -59,26 +59,31 @@ static void unlock(void)
     pthread_mutex_unlock(&profile.lock);
 }
 
-__attribute__((destructor)) static void finish(void)
+static void resume_in_child(void)
 {
-    lock_and_send();
+    drop_stretch();
     unlock();
+}
+
+bool heddle_is_profiling(void)
+{
+    return is_profiling;
 }
 
 void profile_start(const char *events_path)
 {
     profile.path = events_path;
     is_profiling = true;
-    pthread_atfork(lock_and_send, unlock, unlock);
+    pthread_atfork(lock, unlock, resume_in_child);
 }
 
 /* Takes the lock unless it returns null. */
 static FILE *begin_event(const char *what, const char *place, uint64_t began, uint64_t ended)
 {
-    pthread_mutex_lock(&profile.lock);
-    if (!profile.batch)
-        profile.batch = open_memstream(&profile.text, &profile.bytes);
-    FILE *event = profile.batch;
+    lock();
+    if (!profile.draft)
+        profile.draft = open_memstream(&profile.text, &profile.bytes);
+    FILE *event = profile.draft;
     if (!event) {
         unlock();
         return NULL;
@@ -94,26 +99,42 @@ static FILE *begin_event(const char *what, const char *place, uint64_t began, ui
 
 static void end_event(FILE *event)
 {
+    event_add(event, "whole", "%s", ""); /* the process may be killed in the middle of the copy */
     event_end(event);
-    if (profile_clock() - profile.sent_at > BATCH_NANOSECONDS)
-        send_batch();
+    if (fflush(event) == 0 && !fits_within(profile.used_bytes, profile.bytes, profile.stretch_bytes))
+        take_stretch(profile.bytes);
+    if (profile.stretch && !ferror(event)) {
+        memcpy(profile.stretch + profile.used_bytes, profile.text, profile.bytes);
+        profile.used_bytes += profile.bytes;
+    }
+    clearerr(event);
+    (void)fseek(event, 0, SEEK_SET);
     unlock();
 }
 
-void profile_compilation(const struct heddle_kernel_info *kernel, uint64_t began)
+/* Several kernels may have one place, as the instances of a template do. */
+static FILE *begin_kernel_event(const char *what, const struct heddle_kernel *kernel, uint64_t began)
 {
-    FILE *event = begin_event("compile", kernel->location, began, profile_clock());
+    FILE *event = begin_event(what, kernel->info.location, began, nanoseconds_now());
+    if (event)
+        event_add(event, "kernel", "%" PRIx64 " %s", kernel->home->bitcode.hash.low64, kernel->info.name);
+    return event;
+}
+
+void profile_compilation(const struct heddle_kernel *kernel, uint64_t began)
+{
+    FILE *event = begin_kernel_event("compile", kernel, began);
     if (event)
         end_event(event);
 }
 
-void profile_launch(const struct heddle_device *device, const struct heddle_kernel_info *kernel,
-                    const char *engine, const struct heddle_launch *launch, uint64_t began)
+void profile_launch(const struct heddle_kernel *kernel, const char *engine,
+                    const struct heddle_launch *launch, uint64_t began)
 {
-    FILE *event = begin_event("launch", kernel->location, began, profile_clock());
+    FILE *event = begin_kernel_event("launch", kernel, began);
     if (!event)
         return;
-    event_add(event, "device", "%d", device->number);
+    event_add(event, "device", "%d", kernel->home->device->number);
     event_add(event, "engine", "%s", engine);
     event_add(event, "shape", "%u x %u x %u blocks of %u x %u x %u", launch->grid[0], launch->grid[1],
               launch->grid[2], launch->block[0], launch->block[1], launch->block[2]);
@@ -130,7 +151,7 @@ void heddle_profile_purpose(const char *place, const char *name)
 void profile_transfer(const struct heddle_device *device, const char *direction, const void *host,
                       size_t bytes, uint64_t began)
 {
-    uint64_t ended = profile_clock(), hash = host ? XXH3_64bits(host, bytes) : 0;
+    uint64_t ended = nanoseconds_now(), hash = host ? XXH3_64bits(host, bytes) : 0;
     struct caller caller = {0};
     if (!*purpose.place)
         caller_note(&caller);

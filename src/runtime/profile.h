@@ -2,19 +2,17 @@
 #ifndef HEDDLE_RUNTIME_PROFILE_H
 #define HEDDLE_RUNTIME_PROFILE_H
 
-#include "runtime/device.h"
+#include "runtime/kernel.h"
 
 /* Set once, as the runtime starts. */
 extern bool is_profiling;
 
 void profile_start(const char *events_path);
-/* In nanoseconds, the same for all processes. */
-uint64_t profile_clock(void);
 
-/* Each has just ended. */
-void profile_compilation(const struct heddle_kernel_info *kernel, uint64_t began);
-void profile_launch(const struct heddle_device *device, const struct heddle_kernel_info *kernel,
-                    const char *engine, const struct heddle_launch *launch, uint64_t began);
+/* Each has just ended. `began` is from nanoseconds_now. */
+void profile_compilation(const struct heddle_kernel *kernel, uint64_t began);
+void profile_launch(const struct heddle_kernel *kernel, const char *engine,
+                    const struct heddle_launch *launch, uint64_t began);
 /* `direction` is "to device", "to host" or "on device"; `host` is null for the last. */
 void profile_transfer(const struct heddle_device *device, const char *direction, const void *host,
                       size_t bytes, uint64_t began);

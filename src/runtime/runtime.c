@@ -1,4 +1,4 @@
-/* The list of devices, and their memory. */
+/* The list of devices. */
 #include "runtime/runtime.h"
 
 #include <pthread.h>
@@ -79,7 +79,8 @@ static void find_devices(void)
         return;
     struct heddle_selector *selector = *settings->device ? heddle_selector_parse(settings->device) : NULL;
     if (*settings->device && !selector) {
-        heddle_fail(&runtime.error, "HEDDLE_DEVICE is not a selector such as device={kind(gpu)}: %s",
+        heddle_fail(&runtime.error,
+                    "HEDDLE_DEVICE is not cpu, gpu or a selector such as device={kind(gpu)}: %s",
                     heddle_last_error());
         return;
     }
@@ -110,69 +111,4 @@ struct heddle_device *heddle_device_at(int number)
 const struct heddle_device_info *heddle_device_describe(const struct heddle_device *device)
 {
     return &device->info;
-}
-
-void *heddle_memory_allocate(struct heddle_device *device, size_t bytes, struct heddle_error *error)
-{
-    return device->operations->allocate(device, bytes, false, error);
-}
-
-void *heddle_memory_allocate_common(struct heddle_device *device, enum heddle_memory_kind kind, size_t bytes,
-                                    struct heddle_error *error)
-{
-    return device->operations->allocate_common
-               ? device->operations->allocate_common(device, kind, bytes, error)
-               : heddle_memory_allocate(device, bytes, error);
-}
-
-void heddle_memory_release(struct heddle_device *device, void *memory)
-{
-    if (memory)
-        device->operations->release(device, memory);
-}
-
-bool heddle_is_profiling(void)
-{
-    return is_profiling;
-}
-
-/* `host` is the end that is on the host, or null. */
-static bool transfer(struct heddle_device *device, void *destination, const void *source, size_t bytes,
-                     const char *direction, const void *host, struct heddle_error *error)
-{
-    if (bytes == 0)
-        return true;
-    if (!destination || !source)
-        return heddle_fail(error, "%zu bytes cannot be copied %s a null pointer. Allocate the data first.",
-                           bytes, source ? "to" : "from");
-    uint64_t began = is_profiling ? profile_clock() : 0;
-    if (!device->operations->copy(device, destination, source, bytes, error))
-        return false;
-    if (is_profiling)
-        profile_transfer(device, direction, host, bytes, began);
-    return true;
-}
-
-bool heddle_memory_write(struct heddle_device *device, void *destination, const void *source, size_t bytes,
-                         struct heddle_error *error)
-{
-    return transfer(device, destination, source, bytes, "to device", source, error);
-}
-
-bool heddle_memory_read(struct heddle_device *device, void *destination, const void *source, size_t bytes,
-                        struct heddle_error *error)
-{
-    return transfer(device, destination, source, bytes, "to host", destination, error);
-}
-
-bool heddle_memory_copy(struct heddle_device *device, void *destination, const void *source, size_t bytes,
-                        struct heddle_error *error)
-{
-    return transfer(device, destination, source, bytes, "on device", NULL, error);
-}
-
-void heddle_memory_describe(struct heddle_device *device, const struct heddle_memory_note *note)
-{
-    if (device->operations->describe)
-        device->operations->describe(device, note);
 }

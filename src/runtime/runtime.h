@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "abi/manifest.h"
+#include "abi/memory_note.h"
 #include "abi/range.h"
 #include "base/error.h"
 
@@ -64,23 +65,19 @@ HEDDLE_EXPORT bool heddle_is_profiling(void);
  * it was, and an empty one stands for the caller's. */
 HEDDLE_EXPORT void heddle_profile_purpose(const char *place, const char *name);
 
-/* What a piece of device memory is for, which only the checker wants to know. The last three may be null. */
-struct heddle_memory_note {
-    void *begin;
-    size_t bytes;
-    const char *name;
-    const char *mapped_at; /* "file:line" */
-    const void *host;      /* of which it is the copy */
-};
-
 HEDDLE_EXPORT void heddle_memory_describe(struct heddle_device *device,
                                           const struct heddle_memory_note *note);
 
-/* Gives the module's variables their memory and first values, and runs its constructors. The bitcode has to
- * stay in place until the module is unloaded. */
+/* Does the part of loading that may wait for the dynamic loader's lock, and nothing that the program could
+ * notice. The bitcode has to stay in place until the module is unloaded. */
+HEDDLE_EXPORT struct heddle_module *heddle_module_open(struct heddle_device *device, const void *bitcode,
+                                                       size_t bytes, struct heddle_error *error);
+/* Gives the module's variables their memory and first values, and runs its constructors. */
+HEDDLE_EXPORT bool heddle_module_construct(struct heddle_module *module, struct heddle_error *error);
+/* Both of those. */
 HEDDLE_EXPORT struct heddle_module *heddle_module_load(struct heddle_device *device, const void *bitcode,
                                                        size_t bytes, struct heddle_error *error);
-/* Runs the destructors. The module is gone even if that fails. */
+/* Runs the destructors, if the constructors have run. The module is gone even if that fails. */
 HEDDLE_EXPORT bool heddle_module_unload(struct heddle_module *module, struct heddle_error *error);
 /* Both return null if the module has nothing of that name. */
 HEDDLE_EXPORT void *heddle_module_variable(const struct heddle_module *module, const char *name,

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/bounds.h"
 #include "base/text.h"
 #include "runtime/bundle/lookup.h"
 #include "runtime/job.h"
@@ -89,7 +90,7 @@ static bool may_read_more(const char *text, size_t bytes)
 {
     static const char *const words[] = {"include", "import", "embed", "__DATE__", "__TIME"};
     for (const char *end = text + bytes; text < end; text++)
-        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        for (size_t i = 0; i < COUNT_OF(words); i++)
             if (*text == *words[i] && has_word_at(text, end, words[i]))
                 return true;
     return false;

@@ -16,7 +16,7 @@
 
 #include "base/log.h"
 
-enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL = 128, PATIENCE_MILLISECONDS = 2000 };
+enum { PATIENCE_MILLISECONDS = 2000 };
 
 /* A program that ignores SIGCHLD, or reaps every child, leaves waitpid no status to return. So a shell waits
  * for the tool, and adds the status to what it printed. The arguments reach it as words, never as code.
@@ -100,9 +100,10 @@ static bool has_run(const struct tool_outcome *outcome, struct heddle_error *err
 {
     if (*outcome->printed)
         heddle_log("the compiler printed: %s", outcome->printed);
-    if (outcome->status == STATUS_CANNOT_RUN || outcome->status == STATUS_NOT_FOUND)
-        return heddle_fail(error, "the compiler does not start (%.*s). Build or install Heddle again.",
-                           (int)strcspn(outcome->printed, "\n"), outcome->printed);
+    if (is_status_of_failed_start(outcome->status))
+        return heddle_fail(
+            error, "the compiler does not start (%.*s). Check the limits of ulimit, or install Heddle again.",
+            (int)strcspn(outcome->printed, "\n"), outcome->printed);
     if (outcome->status < 0 || outcome->status == STATUS_SIGNAL + SIGKILL)
         return heddle_fail(error, "the compiler was killed. Check that the machine has memory to spare.");
     return true;

@@ -9,6 +9,14 @@
 
 enum { TOOL_REFUSED = 1 };
 
+/* As a shell has them. A signal's number is added to the last. */
+enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL = 128 };
+
+static inline bool is_status_of_failed_start(int status)
+{
+    return status == STATUS_CANNOT_RUN || status == STATUS_NOT_FOUND;
+}
+
 struct tool_outcome {
     int status;    /* as a shell reports it; -1 if the shell did not live to */
     char *printed; /* on both streams; from malloc */

@@ -141,7 +141,7 @@ test_cmake_finds_openmp() {
 
 test_the_compiler_can_be_chosen() {
     expect 0 out 'clang version 19' env HEDDLE_CLANG=clang-19 heddle cc --version
-    expect 0 out 'clang version 22' env HEDDLE_CLANG=clang-22 heddle c++ --version
+    expect 0 out 'clang version 22' env HEDDLE_CLANG=' "clang-22" ' heddle c++ --version
     expect 1 err 'HEDDLE_CLANG is "no clang", which does not run' env HEDDLE_CLANG='no clang' heddle cc main.c
     printf '#!/bin/sh\necho 14.0.6\n' >old
     chmod +x old

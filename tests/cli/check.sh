@@ -105,7 +105,7 @@ int main(void)
 END
     heddle cc crash.c -o crash
     expect 139 err 'ended by a signal' heddle check --skip unmapped-pointer ./crash
-    grep -x 'heddle: found nothing in 1 launch.' err
+    grep -x 'heddle: found nothing in 1 launch, but the program did not reach its end.' err
 }
 
 test_check_runs_on_the_cpu_when_a_gpu_is_chosen() {

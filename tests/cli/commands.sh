@@ -118,7 +118,8 @@ test_the_back_end_and_the_device_are_chosen() {
     expect 1 err 'oneTBB does not load.* pool, omp and seq\.$' env HEDDLE_BACKEND=tbb bin/heddle info
     expect 0 out '^Device 1' env HEDDLE_DEVICES=2 HEDDLE_DEVICE='target_device={device_num(1), kind("cpu")}' heddle info
     expect 1 err 'fits no device. On the CPU, device=\{kind\(fpga\)\} is not' env HEDDLE_DEVICE='device={kind(fpga)}' heddle info
-    expect 1 err 'HEDDLE_DEVICE is not a selector .*column 1' env HEDDLE_DEVICE=gpu heddle info
+    expect 1 err 'HEDDLE_DEVICE is not cpu, gpu or a selector .*column 1' env HEDDLE_DEVICE=cuda heddle info
+    expect 0 out '^Device 0' env HEDDLE_DEVICE=CPU heddle info
 }
 
 test_an_installation_works_and_registers_the_driver() {

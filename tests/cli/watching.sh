@@ -23,6 +23,26 @@ test_profile_shows_kernels_and_wasted_transfers() {
     expect 2 err 'profile takes' heddle profile --trace out
 }
 
+test_profile_keeps_kernels_apart_and_outlives_the_program() {
+    heddle c++ -O2 "$here/abrupt.cpp" -o program
+    for ending in _exit kill; do
+        heddle profile ./program $ending 2>table || true
+        cat table
+        for launches in 3 2000; do
+            [[ $(grep -cE "^ +$launches .* SIMD +abrupt.cpp:[0-9]+$" table) == 1 ]]
+        done
+    done
+}
+
+test_no_output_replaces_a_program() {
+    heddle cc main.c square.c -o program
+    cp program original
+    expect 2 err 'program is a program, and the output would replace it' heddle profile --trace ./program argument
+    expect 2 err 'would replace it' heddle check --json ./program argument
+    expect 2 err 'would replace it' heddle precompile -o program ./program
+    cmp program original
+}
+
 test_gdb_stops_in_a_kernel() {
     heddle cc -g -O2 "$here/wasteful.c" -o program
     line=$(grep -n 'sum += ' "$here/wasteful.c" | cut -d: -f1)
@@ -39,6 +59,7 @@ test_a_crash_names_its_kernel() {
         expect 139 err "^heddle: kernel at crashing.c:[0-9]+ crashed .*'heddle check'" sh -c 'exec ./program'
         expect 139 err '^heddle: kernel at crashing.c:[0-9]+ overflowed its stack' sh -c 'exec ./program deep'
     done
+    expect 139 err '^heddle: kernel at crashing.c:[0-9]+ overflowed its stack. Recurse less deeply.$' heddle check ./program deep
     [[ $(sh -c './program on host; echo $?' 2>&1 | grep -v Segmentation) == 139 ]]
 }
 

@@ -14,6 +14,11 @@ heddle_program_test(host.outliving outliving.c ARGUMENTS ${HEDDLE_TEST_PROGRAMS}
   ERROR "only a part is on the device, as 16 bytes at 0x")
 set_property(TEST host.loading.O2.auto host.outliving.O2.auto APPEND PROPERTY FIXTURES_REQUIRED host.plugin)
 
+heddle_test_program(host.eager_plugin eager_plugin.c -O2 -shared -fPIC)
+heddle_program_test(host.loading_at_once loading_at_once.c FLAGS -rdynamic
+  ARGUMENTS ${HEDDLE_TEST_PROGRAMS}/host.eager_plugin)
+set_property(TEST host.loading_at_once.O2.auto APPEND PROPERTY FIXTURES_REQUIRED host.eager_plugin)
+
 heddle_test_program(host.placement placement.c -O2)
 function(placement_test name)
   heddle_run_test(host.placement.${name} host.placement ARGUMENTS ${name} ENVIRONMENT ${ARGN})
@@ -44,6 +49,7 @@ mistake_test(negative_teams "kernel at .*mistakes.c:[0-9]+ has -4 in its num_tea
 mistake_test(bare_kernel "${here} launches an ompx_bare kernel on the host" OMP_TARGET_OFFLOAD=disabled)
 
 heddle_test_program(host.survival survival.c -O2)
-foreach(name forks exit_in_flight own_handlers own_llvm large_stacks many_launches)
+foreach(name forks exit_in_flight own_handlers own_llvm large_stacks many_launches main_ends_its_thread
+    main_ends_first cancelled_launcher)
   heddle_run_test(host.survival.${name} host.survival ARGUMENTS ${name} ENGINES auto reference)
 endforeach()

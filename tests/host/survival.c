@@ -72,6 +72,63 @@ static void exit_in_flight(void)
     }
 }
 
+static void *launch_once(void *argument)
+{
+    if (sum_on_device(N) != (long)N * (N - 1) / 2)
+        abort();
+    return argument;
+}
+
+static void *outlive_main(void *main_thread)
+{
+    pthread_join(*(pthread_t *)main_thread, NULL);
+    return launch_once(NULL);
+}
+
+/* The process has to end when its own last thread does. */
+static void main_ends_its_thread(void)
+{
+    launch_once(NULL);
+    pthread_exit(NULL);
+}
+
+static void main_ends_first(void)
+{
+    static pthread_t main_thread, other;
+    main_thread = pthread_self();
+    expect_equal(pthread_create(&other, NULL, outlive_main, &main_thread), 0);
+    main_ends_its_thread();
+}
+
+static char own_cache[] = "/tmp/heddle-test.XXXXXX";
+
+static void begin_with_empty_cache(void)
+{
+    expect_true(mkdtemp(own_cache) != NULL);
+    setenv("HEDDLE_CACHE_DIR", own_cache, 1);
+}
+
+static void end_and_remove_cache(void)
+{
+    fflush(stdout);
+    if (!expect_status())
+        execlp("rm", "rm", "-r", own_cache, NULL);
+}
+
+/* The thread is cancelled while it waits for the compiler. */
+static void cancelled_launcher(void)
+{
+    begin_with_empty_cache();
+    expect_equal(negated_on_device(3), -3);
+    pthread_t thread;
+    expect_equal(pthread_create(&thread, NULL, launch_once, NULL), 0);
+    usleep(50000);
+    pthread_cancel(thread);
+    pthread_join(thread, NULL);
+    expect_equal(sum_on_device(N), (long)N * (N - 1) / 2);
+    end_and_remove_cache();
+}
+
 static sigjmp_buf recovery;
 
 static void reap_children(int number)
@@ -91,18 +148,14 @@ static void own_handlers(void)
 {
     signal(SIGCHLD, reap_children);
     signal(SIGSEGV, recover);
-    char folder[] = "/tmp/heddle-test.XXXXXX";
-    expect_true(mkdtemp(folder) != NULL);
-    setenv("HEDDLE_CACHE_DIR", folder, 1);
+    begin_with_empty_cache();
     expect_equal(negated_on_device(3), -3);
     if (sigsetjmp(recovery, 1) == 0) {
         raise(SIGSEGV);
         expect_true(!"the handler ran");
     }
     expect_equal(sum_on_device(4), 6);
-    fflush(stdout);
-    if (!expect_status())
-        execlp("rm", "rm", "-r", folder, NULL);
+    end_and_remove_cache();
 }
 
 static void own_llvm(void)
@@ -157,7 +210,14 @@ static void many_launches(void)
 
 int main(int argc, char **argv)
 {
-    const struct test_case cases[] = {CASE(forks),    CASE(exit_in_flight), CASE(own_handlers),
-                                      CASE(own_llvm), CASE(large_stacks),   CASE(many_launches)};
+    const struct test_case cases[] = {CASE(forks),
+                                      CASE(exit_in_flight),
+                                      CASE(own_handlers),
+                                      CASE(own_llvm),
+                                      CASE(large_stacks),
+                                      CASE(many_launches),
+                                      CASE(main_ends_its_thread),
+                                      CASE(main_ends_first),
+                                      CASE(cancelled_launcher)};
     return RUN_CASES(cases, argc, argv);
 }

@@ -71,6 +71,8 @@ TEST(values_may_be_written_as_people_type_them)
     assert_string_equal(settings.cache_directory, "/home/ada/my kernels");
     assert_string_equal(settings.bundle, "~backup");
     assert_true(settings.log && !settings.explain);
+    read_with("HEDDLE_DEVICE", " GPU");
+    assert_string_equal(settings.device, "device={kind(gpu)}");
 }
 
 TEST(a_size_may_have_a_fraction_and_a_unit)

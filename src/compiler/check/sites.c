@@ -199,9 +199,9 @@ void bind_checks(struct compilation *compilation)
         bind_hook(&binder, hooks[i].name, hooks[i].offset);
 
     LLVMValueRef descriptor = add_fields(
-        compilation, VALUES(binder.hooks, add_fields(compilation, binder.sites, arrlen(binder.sites)),
-                            emit_i64(compilation, arrlen(binder.sites)), list_shared_variables(&binder),
-                            emit_i64(compilation, arrlen(compilation->checked_shared))));
+        compilation,
+        VALUES(binder.hooks, add_fields(compilation, binder.sites, arrlen(binder.sites)),
+               list_shared_variables(&binder), emit_i64(compilation, arrlen(compilation->checked_shared))));
     set_name(descriptor, HEDDLE_CHECK_SYMBOL);
     LLVMSetLinkage(descriptor, LLVMExternalLinkage);
     LLVMSetVisibility(descriptor, LLVMDefaultVisibility);

@@ -8,7 +8,7 @@
 
 #include <stb/stb_ds.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#include "base/bounds.h"
 
 /* These fetch the next item before the body runs, so the body may erase the current one. */
 #define FOR_EACH_IN_LIST(type, item, first, next)                                        \

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
+#include "base/bounds.h"
 #include "parallel/backend.h"
 
 static struct {
@@ -66,7 +67,7 @@ static void *open_library(void)
     void *library = entry && dladdr(entry, &in_use) ? dlopen(in_use.dli_fname, RTLD_NOW | RTLD_NOLOAD) : NULL;
     /* One that a plug-in has loaded is not among the global symbols. */
     for (int loaded_only = 1; loaded_only >= 0; loaded_only--)
-        for (size_t i = 0; !library && i < sizeof names / sizeof *names; i++)
+        for (size_t i = 0; !library && i < COUNT_OF(names); i++)
             library = dlopen(names[i], RTLD_NOW | (loaded_only ? RTLD_NOLOAD : 0));
     return library;
 }

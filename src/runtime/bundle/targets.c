@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/names.h"
 
 /* Each has the features of those before it, as far as the first of its kind. An image's selector lists them
@@ -26,7 +27,7 @@ static const struct level {
     {"sm_120", true, "sm_120"},
 };
 
-enum { LEVEL_COUNT = sizeof levels / sizeof *levels };
+enum { LEVEL_COUNT = COUNT_OF(levels) };
 
 static void describe(const struct level *level, bool in_full, char *text, size_t room)
 {

@@ -57,7 +57,7 @@ static void describe(struct heddle_device *device, const struct heddle_memory_no
 {
     (void)device;
     check_lock();
-    check_describe(&(struct memory_note){note->begin, note->bytes, note->name, note->mapped_at, note->host});
+    check_describe(note);
     check_unlock();
 }
 
@@ -102,7 +102,7 @@ static bool run(const struct checked_code *code, const struct heddle_launch *lau
         .dynamic_shared_count = dynamic_count,
         .is_engine_memory = is_engine_memory,
     });
-    bool succeeded = cpu_launch_checked(code->descriptor, model, &running, error);
+    bool succeeded = cpu_launch_checked(code->descriptor, code->kernel->location, model, &running, error);
     check_end_launch();
     return succeeded;
 }

@@ -36,7 +36,7 @@ static bool borrow(struct loan *loan, int device)
     if (!loan->allocation)
         return false;
     loan->copy = loan->allocation + lead;
-    check_describe(&(struct memory_note){loan->copy, .bytes = bytes});
+    check_describe(&(struct heddle_memory_note){loan->copy, .bytes = bytes});
     check_transfer(loan->copy, loan->begin, bytes);
     return true;
 }

@@ -8,7 +8,12 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/bounds.h"
+#include "base/settings.h"
+
 enum { SIGNAL_STACK_BYTES = 64 << 10 };
+
+static bool is_checked; /* set before the handlers are */
 
 static struct iovec part(const char *text)
 {
@@ -23,15 +28,19 @@ static void describe_crash(const struct workspace *workspace, int number, const 
         sleep(1);
         return;
     }
-    const char *cause =
-        " crashed on a bad address. Run the program under 'heddle check' to find the access.\n";
-    if (number == SIGILL)
-        cause = " crashed where its code has no defined behaviour. Run the program under 'heddle check'.\n";
-    else if (stacks_hold(&workspace->block_stacks, details->si_addr) ||
-             stacks_hold(&workspace->fiber_stacks, details->si_addr))
-        cause = " overflowed its stack. Recurse less deeply, or run the program under 'heddle check'.\n";
-    const struct iovec message[] = {part("heddle: kernel at "), part(workspace->location), part(cause)};
-    (void)!writev(STDERR_FILENO, message, sizeof message / sizeof *message);
+    const char *cause = " crashed on a bad address.";
+    const char *advice = " Run the program under 'heddle check' to find the access.";
+    if (number == SIGILL) {
+        cause = " crashed where its code has no defined behaviour.";
+        advice = " Run the program under 'heddle check'.";
+    } else if (stacks_hold(&workspace->block_stacks, details->si_addr) ||
+               stacks_hold(&workspace->fiber_stacks, details->si_addr)) {
+        cause = " overflowed its stack. Recurse less deeply.";
+        advice = " If a bug may be the cause, run 'heddle check'.";
+    }
+    const struct iovec message[] = {part("heddle: kernel at "), part(workspace->location), part(cause),
+                                    part(is_checked ? "" : advice), part("\n")};
+    (void)!writev(STDERR_FILENO, message, COUNT_OF(message));
 }
 
 static void handle_crash(int number, siginfo_t *details, void *context)
@@ -50,7 +59,9 @@ static void handle_crash(int number, siginfo_t *details, void *context)
 static void handle_unhandled_signals(void)
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL};
-    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) {
+    const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){""});
+    is_checked = settings && settings->check;
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         struct sigaction action;
         if (sigaction(crashes[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
             sigaction(crashes[i],

@@ -41,12 +41,13 @@ static void run_share(void *argument, int member, int team)
         _FPU_SETCW(program_x87);
 }
 
-static void plan_grid(struct grid *grid, const struct heddle_kernel_descriptor *kernel,
+static void plan_grid(struct grid *grid, const struct heddle_kernel_descriptor *kernel, const char *location,
                       const struct heddle_block *model, struct heddle_error *error)
 {
     uint64_t block_count = (uint64_t)model->grid[0] * model->grid[1] * model->grid[2];
     *grid = (struct grid){
         .kernel = kernel,
+        .location = location,
         .model = *model,
         .block_count = block_count,
         .shared_bytes = roundup(kernel->shared_bytes + model->dynamic_shared_bytes, HEDDLE_MEMORY_ALIGNMENT),
@@ -61,17 +62,17 @@ bool cpu_launch(const struct heddle_kernel_descriptor *kernel, const char *locat
                 const struct heddle_block *model, struct heddle_error *error)
 {
     struct grid grid;
-    plan_grid(&grid, kernel, model, error);
-    grid.location = location;
+    plan_grid(&grid, kernel, location, model, error);
     heddle_parallel((int)grid.workers, run_share, &grid);
     return !grid_has_failed(&grid);
 }
 
-bool cpu_launch_checked(const struct heddle_kernel_descriptor *kernel, const struct heddle_block *model,
-                        const struct heddle_block **running, struct heddle_error *error)
+bool cpu_launch_checked(const struct heddle_kernel_descriptor *kernel, const char *location,
+                        const struct heddle_block *model, const struct heddle_block **running,
+                        struct heddle_error *error)
 {
     struct grid grid;
-    plan_grid(&grid, kernel, model, error);
+    plan_grid(&grid, kernel, location, model, error);
     grid.is_checked = true;
     grid.workers = 1;
     grid.shared_bytes = 0; /* the checker has it */

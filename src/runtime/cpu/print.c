@@ -9,6 +9,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/bounds.h"
+
 static const char flag_letters[] = "-+ #0'";
 
 struct printer {
@@ -65,7 +67,7 @@ static size_t parse_length(struct printer *printer)
         size_t bytes;
     } lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8},
                    {"j", 8},  {"z", 8},  {"t", 8}, {"L", 8},  {"q", 8}};
-    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
+    for (size_t i = 0; i < COUNT_OF(lengths); i++)
         if (skip(printer, lengths[i].text))
             return lengths[i].bytes;
     return sizeof(int);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "check/check.h"
 #include "runtime/cpu/memory.h"
 #include "runtime/cpu/print.h"
@@ -49,9 +49,7 @@ void service_release(const struct heddle_block *block, void *memory)
 uint64_t service_nanoseconds(const struct heddle_block *block)
 {
     (void)block;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+    return nanoseconds_now();
 }
 
 void fail_for_block_memory(struct grid *grid)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/bounds.h"
 #include "base/log.h"
 #include "runtime/images.h"
 
@@ -51,7 +52,7 @@ static bool load_module(const struct gpu_code *code, uintptr_t registers, cuda_m
     unsigned options[] = {DRIVER_JIT_ERROR_LOG_BUFFER, DRIVER_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
                           DRIVER_JIT_MAX_REGISTERS};
     void *values[] = {log, (void *)(sizeof log - 1), (void *)registers};
-    unsigned count = sizeof options / sizeof *options - (registers == 0);
+    unsigned count = COUNT_OF(options) - (registers == 0);
     cuda_result result = cuda.load_module(module, code->ptx, count, options, values);
     return cuda_check(result, error, "the NVIDIA driver does not take its PTX%s%.*s%s", *log ? " (" : "",
                       (int)strcspn(log, "\n"), log, *log ? ")" : "");

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/bounds.h"
+
 /* The first that compiles the PTX 8.0 of clang's device code. */
 enum { OLDEST_VERSION = 12000, VERSION_MAJOR = 1000, VERSION_MINOR = 10 };
 
@@ -40,7 +42,7 @@ static const struct {
 
 static const char *remedy_for(cuda_result result)
 {
-    for (size_t i = 0; i < sizeof remedies / sizeof *remedies; i++)
+    for (size_t i = 0; i < COUNT_OF(remedies); i++)
         if (remedies[i].result == result)
             return remedies[i].remedy;
     return "Check the GPU with nvidia-smi, " OR_THE_CPU;
@@ -69,7 +71,7 @@ static bool find_functions(void *library, struct heddle_error *error)
         const char *name;
         void **place;
     } symbols[] = {DRIVER_FUNCTIONS(SYMBOL)};
-    for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         *symbols[i].place = dlsym(library, symbols[i].name);
         if (!*symbols[i].place)
             return heddle_fail(error, "the NVIDIA driver lacks %s. Update it, " OR_THE_CPU ".",
