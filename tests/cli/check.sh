@@ -105,6 +105,7 @@ int main(void)
 END
     heddle cc crash.c -o crash
     expect 139 err 'ended by a signal' heddle check --skip unmapped-pointer ./crash
+    grep -x 'heddle: kernel at crash.c:5 crashed on a bad address.' err
     grep -x 'heddle: found nothing in 1 launch, but the program did not reach its end.' err
 }
 

@@ -59,7 +59,6 @@ test_a_crash_names_its_kernel() {
         expect 139 err "^heddle: kernel at crashing.c:[0-9]+ crashed .*'heddle check'" sh -c 'exec ./program'
         expect 139 err '^heddle: kernel at crashing.c:[0-9]+ overflowed its stack' sh -c 'exec ./program deep'
     done
-    expect 139 err '^heddle: kernel at crashing.c:[0-9]+ overflowed its stack. Recurse less deeply.$' heddle check ./program deep
     [[ $(sh -c './program on host; echo $?' 2>&1 | grep -v Segmentation) == 139 ]]
 }
 
