@@ -25,7 +25,8 @@ left_out='every_built_in|many_launches'
 run address address,undefined '^(unit|libraries|host|opencl)\.'
 
 # ThreadSanitizer cannot see how libomp, libgomp and oneTBB order their tasks, and libomp cannot fork under it.
-left_out+='|libraries.(parallel|borrowed)|survival.(forks|exit_in_flight)|host.(routines|devices|concurrency.*(auto|reference))'
+# Its own thread outlives a main that ends with pthread_exit.
+left_out+='|libraries.(parallel|borrowed)|survival.(forks|exit_in_flight|main_ends)|host.(routines|devices|concurrency.*(auto|reference))'
 run thread thread '^(unit|libraries|host|opencl)\.'
 "$plain/thread/tests/programs/library_parallel" pool seq executor
 for name in posix_threads_share_an_input no_update_is_lost_between_exit_and_entry; do
