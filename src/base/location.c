@@ -29,13 +29,14 @@ struct private_path private_path_of(const char *name)
 
 bool find_loaded_file(const void *address, struct loaded_file *file)
 {
-    Dl_info info;
-    struct link_map *map = NULL;
-    if (!dladdr1(address, &info, (void **)&map, RTLD_DL_LINKMAP))
+    /* Unlike dladdr, it does not wait for the loader's lock. */
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
         return false;
+    struct link_map *map = found.dlfo_link_map;
     file->load_bias = map->l_addr;
     file->is_library = map->l_prev != NULL;
-    const char *name = file->is_library ? info.dli_fname : "/proc/self/exe", *slash = strrchr(name, '/');
+    const char *name = file->is_library ? map->l_name : "/proc/self/exe", *slash = strrchr(name, '/');
     /* The program may have changed directory since, but the loader has noted the library's folder. */
     char folder[PATH_MAX], path[PATH_MAX + NAME_MAX + 1];
     if (*name != '/' && slash && dlinfo(map, RTLD_DI_ORIGIN, folder) == 0) {

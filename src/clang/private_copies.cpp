@@ -54,7 +54,7 @@ class separator : public ASTConsumer, public DynamicRecursiveASTVisitor
         return true;
     }
 
-    // Each instantiation of a template comes this way too.
+    // Code may be generated at once for what comes through these two.
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
         for (Decl *declaration : group)
@@ -65,6 +65,13 @@ class separator : public ASTConsumer, public DynamicRecursiveASTVisitor
     void HandleInlineFunctionDefinition(FunctionDecl *function) override
     {
         TraverseDecl(function);
+    }
+
+    // For what passes neither, such as a lambda in a member's initializer in a template.
+    void HandleTranslationUnit(ASTContext &context) override
+    {
+        ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode = true;
+        TraverseAST(context);
     }
 };
 

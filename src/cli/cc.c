@@ -169,12 +169,6 @@ static void add_runtime(struct command_line *line)
     line_add_all(line, flags, COUNT_OF(flags));
 }
 
-static void add_plugin(struct command_line *line)
-{
-    line_add(line, "-Xopenmp-target");
-    line_add(line, format_or_die("-fplugin=%s/heddle-clang.so", private_folder()));
-}
-
 static void refuse_impossible(const struct command_line *user)
 {
     if (line_has(user, "-static") || line_has(user, "-static-pie"))
@@ -188,7 +182,19 @@ static void refuse_impossible(const struct command_line *user)
 struct clang {
     const char *program;
     bool is_old;
+    const char *plugin_flag; /* null if it cannot load ours */
 };
+
+/* The number that the command prints first, which is 0 if there is none, or -1 if it fails. */
+static long ask(const char *const *command)
+{
+    struct tool_outcome outcome;
+    if (!tool_run(command, NULL, NULL, &outcome, &(struct heddle_error){""}))
+        return -1;
+    long number = outcome.status == 0 ? strtol(outcome.printed, NULL, 10) : -1;
+    free(outcome.printed);
+    return number;
+}
 
 static struct clang choose_clang(void)
 {
@@ -196,19 +202,18 @@ static struct clang choose_clang(void)
     struct heddle_error error;
     if (!heddle_setting_read_text("HEDDLE_CLANG", program, sizeof program, &error))
         heddle_die("%s", error.message);
+    const char *plugin_flag = format_or_die("-fplugin=%s/heddle-clang.so", private_folder());
     if (!*program)
-        return (struct clang){HEDDLE_CLANG, false};
-    struct tool_outcome outcome;
-    long version = 0;
-    if (tool_run((const char *const[]){program, "-dumpversion", NULL}, NULL, NULL, &outcome, &error)) {
-        version = outcome.status == 0 ? strtol(outcome.printed, NULL, 10) : 0;
-        free(outcome.printed);
-    }
+        return (struct clang){HEDDLE_CLANG, false, plugin_flag};
+    long version = ask((const char *const[]){program, "-dumpversion", NULL});
     if (version != HEDDLE_LLVM_VERSION && version != OLD_CLANG_VERSION)
         heddle_die("HEDDLE_CLANG is \"%s\", which %s. Name a clang of version %d or %d, such as clang-%d.",
-                   program, version ? "has another version" : "does not run", OLD_CLANG_VERSION,
+                   program, version > 0 ? "has another version" : "does not run", OLD_CLANG_VERSION,
                    HEDDLE_LLVM_VERSION, OLD_CLANG_VERSION);
-    return (struct clang){program, version == OLD_CLANG_VERSION};
+    bool is_old = version == OLD_CLANG_VERSION;
+    bool takes_plugin = !is_old && ask((const char *const[]){program, plugin_flag, "-fsyntax-only", "-xc",
+                                                             "/dev/null", NULL}) == 0;
+    return (struct clang){program, is_old, takes_plugin ? plugin_flag : NULL};
 }
 
 /* It may be named with a version or by a path. The last choice holds. */
@@ -251,8 +256,8 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
     line_add_all(&line, compile_flags, COUNT_OF(compile_flags));
     if (clang.is_old)
         line_add_all(&line, borrowed_openmp_flags, COUNT_OF(borrowed_openmp_flags));
-    else
-        add_plugin(&line);
+    if (clang.plugin_flag)
+        add_device_option(&line, clang.plugin_flag);
     if (names_an_input(&user))
         add_link_flags(&line, clang, &user);
     line_add(&line, "--end-no-unused-arguments");

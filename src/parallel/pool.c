@@ -238,6 +238,8 @@ static void add_caller(void)
 static void remove_caller(void *unused)
 {
     (void)unused;
+    /* A join would act on a late cancellation, with the lock held. */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     lock_registry();
     is_caller_or_worker = false;
     if (--registry.callers == 0)

@@ -2,8 +2,10 @@
 #include "runtime/runtime.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/caller.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "runtime/cache_directory.h"
@@ -18,6 +20,14 @@ static struct {
     int device_count;
     struct heddle_error error;
 } runtime;
+
+/* The first backtrace loads a library. Later it would do so under our locks, for which a constructor, and so
+ * the loader, may be waiting. */
+__attribute__((constructor)) static void prepare_backtraces(void)
+{
+    if (secure_getenv("HEDDLE_CHECK") || secure_getenv("HEDDLE_PROFILE"))
+        caller_note(&(struct caller){0});
+}
 
 static void number_devices(int count)
 {

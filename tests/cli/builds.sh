@@ -146,6 +146,10 @@ test_the_compiler_can_be_chosen() {
     printf '#!/bin/sh\necho 14.0.6\n' >old
     chmod +x old
     expect 1 err 'has another version.*19 or 22' env HEDDLE_CLANG=./old heddle cc main.c
+    expect 0 err 'heddle-clang.so' env HEDDLE_CLANG=clang-22 heddle cc -### main.c
+    printf '#!/bin/sh\ncase "$*" in *-fplugin=*) exit 1 ;; esac\nexec clang-22 "$@"\n' >without_plugins
+    chmod +x without_plugins
+    HEDDLE_CLANG=./without_plugins heddle cc -c square.c
 }
 
 test_a_library_from_clang_19_in_a_newer_program() {

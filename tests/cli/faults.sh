@@ -70,6 +70,13 @@ test_a_full_or_read_only_disk_does_no_harm() {
     done
 }
 
+test_a_write_that_fails_is_an_error_of_the_compiler() {
+    heddle cc main.c square.c -o program
+    HEDDLE_LOG=1 ./program 2>log
+    command=$(grep -m1 '^heddle: running .*\.so\.' log | cut -d' ' -f3-)
+    expect 1 err 'cannot write /dev/full' sh -c "${command% *} /dev/full"
+}
+
 test_the_cache_is_shown_cleared_and_limited() {
     heddle cc main.c square.c -o program
     ./program

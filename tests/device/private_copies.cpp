@@ -59,6 +59,7 @@ struct counter {
 
 template <typename Count> struct generic_counter {
     Count count;
+    int in_an_initializer = [](int count) { COUNT_FROM_START }(COUNT);
 
     int in_a_method() const
     {
@@ -68,7 +69,7 @@ template <typename Count> struct generic_counter {
 
 static void sums_in_every_kind_of_function()
 {
-    int sums[6];
+    int sums[7];
 #pragma omp target map(from : sums)
     {
         sums[0] = in_a_function(COUNT);
@@ -77,8 +78,10 @@ static void sums_in_every_kind_of_function()
         sums[3] = generic_counter<short>{COUNT}.in_a_method();
         sums[4] = [](int count) { COUNT_FROM_START }(COUNT);
         sums[5] = [](auto count) { COUNT_FROM_START }(long{COUNT});
+        generic_counter<long> initialized;
+        sums[6] = initialized.in_an_initializer;
     }
-    for (int i = 0; i < 6; i++)
+    for (int i = 0; i < 7; i++)
         expect("sums", i, sums[i], START + COUNT);
 }
 

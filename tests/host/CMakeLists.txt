@@ -17,7 +17,8 @@ set_property(TEST host.loading.O2.auto host.outliving.O2.auto APPEND PROPERTY FI
 heddle_test_program(host.eager_plugin eager_plugin.c -O2 -shared -fPIC)
 heddle_program_test(host.loading_at_once loading_at_once.c FLAGS -rdynamic
   ARGUMENTS ${HEDDLE_TEST_PROGRAMS}/host.eager_plugin)
-set_property(TEST host.loading_at_once.O2.auto APPEND PROPERTY FIXTURES_REQUIRED host.eager_plugin)
+heddle_run_test(host.loading_at_once host.loading_at_once.O2 CHECK ARGUMENTS ${HEDDLE_TEST_PROGRAMS}/host.eager_plugin)
+set_property(TEST host.loading_at_once.O2.auto host.loading_at_once.check APPEND PROPERTY FIXTURES_REQUIRED host.eager_plugin)
 
 heddle_test_program(host.placement placement.c -O2)
 function(placement_test name)

@@ -9,8 +9,15 @@
 
 #include "expect.h"
 
-int on_device = 7;
-#pragma omp declare target(on_device)
+#pragma omp begin declare target
+int on_device;
+
+/* Its kernel is loaded with the module. */
+__attribute__((constructor)) void set_at_load(void)
+{
+    on_device = 7;
+}
+#pragma omp end declare target
 
 static atomic_bool has_begun;
 

@@ -79,9 +79,21 @@ static void *launch_once(void *argument)
     return argument;
 }
 
+/* Its cancellation is still pending when it returns. */
+static void *launch_and_be_cancelled(void *argument)
+{
+    launch_once(NULL);
+    pthread_cancel(pthread_self());
+    return argument;
+}
+
 static void *outlive_main(void *main_thread)
 {
     pthread_join(*(pthread_t *)main_thread, NULL);
+    pthread_t cancelled;
+    if (pthread_create(&cancelled, NULL, launch_and_be_cancelled, NULL) != 0)
+        abort();
+    pthread_join(cancelled, NULL);
     return launch_once(NULL);
 }
 

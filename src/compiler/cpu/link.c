@@ -1,6 +1,5 @@
 /* Generates the machine code, and has the linker make a shared object of it. */
 #include <errno.h>
-#include <fcntl.h>
 #include <llvm-c/Support.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -24,12 +23,8 @@ static int open_file_in_memory(void)
     return file;
 }
 
-/* lld writes to its standard output, since it would take a '%' in a path for a letter of its own choice. */
-static void run_linker(const char *object, const char *output)
+static void run_linker(const char *object, int result)
 {
-    int result = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (result < 0)
-        compiler_fail("%s cannot be written (%s).", output, strerror(errno));
     const char *const command[] = {
         HEDDLE_LINKER,           "-shared",     "-z", "defs", "-z",   "now",
         "--eh-frame-hdr",        "--threads=1", "-o", "-",    object, "--as-needed",
@@ -52,7 +47,19 @@ static void run_linker(const char *object, const char *output)
         compiler_fail("it does not link (%.*s).", (int)strcspn(message, "\n"), message);
     }
     close(transcript);
-    close(result);
+}
+
+/* Not left to lld, which takes a '%' in a path for a letter of its own choice, and ignores a failed write to
+ * its standard output. */
+static void save(int result, const char *path)
+{
+    size_t bytes = (size_t)lseek(result, 0, SEEK_END);
+    void *content = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, result, 0);
+    FILE *file = content == MAP_FAILED ? NULL : fopen(path, "wb");
+    bool is_written = file && fwrite(content, bytes, 1, file) == 1;
+    if (!file || fclose(file) != 0 || !is_written)
+        compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
+    munmap(content, bytes);
 }
 
 /* Strength reduction gives each address in a loop a counter of its own. Vector code has an address for each
@@ -68,12 +75,14 @@ void emit_object(struct compilation *compilation)
         forgo_strength_reduction();
     if (compilation->isa == ISA_AVX512)
         add_machine_repairs();
-    int object = open_file_in_memory();
+    int object = open_file_in_memory(), result = open_file_in_memory();
     char *path = format_text("/proc/self/fd/%d", object), *problem;
     if (LLVMTargetMachineEmitToFile(compilation->machine, compilation->module, path, LLVMObjectFile,
                                     &problem))
         compiler_fail("LLVM generates no code for it (%s).", problem);
-    run_linker(path, compilation->request->output);
+    run_linker(path, result);
+    save(result, compilation->request->output);
     free(path);
     close(object);
+    close(result);
 }
