@@ -333,6 +333,21 @@ void library_types_that_could_throw()
     expect_equal(owners, 2);
 }
 
+void objects_of_tasks()
+{
+    long owners[2] = {0};
+#pragma omp target map(owners)
+    {
+        auto shared = std::make_shared<int>(4);
+#pragma omp task firstprivate(shared) shared(owners)
+        owners[0] = shared.use_count();
+#pragma omp taskwait
+        owners[1] = shared.use_count();
+    }
+    expect_equal(owners[0], 2);
+    expect_equal(owners[1], 1);
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -340,6 +355,7 @@ int main(int argc, char **argv)
     const test_case cases[] = {
         CASE(virtual_calls),   CASE(lambdas),          CASE(member_functions),
         CASE(complex_numbers), CASE(standard_library), CASE(private_objects),
-        CASE(forms_of_new),    CASE(growing_vectors),  CASE(library_types_that_could_throw)};
+        CASE(forms_of_new),    CASE(growing_vectors),  CASE(library_types_that_could_throw),
+        CASE(objects_of_tasks)};
     return RUN_CASES(cases, argc, argv);
 }

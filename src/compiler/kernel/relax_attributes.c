@@ -55,6 +55,8 @@ void relax_attributes(struct compilation *compilation)
     for_each_function (function, compilation->module) {
         allow_optimization(function);
         untype_stored_parameters(function);
+        if (is_task_destructor(function)) /* it returns a value that it never sets */
+            remove_attribute(function, LLVMAttributeReturnIndex, "noundef");
         LLVMValueRef *calls = calls_of(function);
         for_each_item (call, calls)
             allow_optimization(*call);

@@ -43,7 +43,7 @@ static bool is_live(LLVMValueRef user)
 
 static bool escapes(const struct numbering *numbering, LLVMValueRef function)
 {
-    if (numbering->spares_callbacks && starts_with(name_of(function), ".omp_task_destructor."))
+    if (numbering->spares_callbacks && is_task_destructor(function))
         return false;
     for_each_use (use, function) {
         LLVMValueRef user = LLVMGetUser(use);

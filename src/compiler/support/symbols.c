@@ -37,6 +37,12 @@ bool has_prefix_among(const char *name, const char *const *prefixes, size_t coun
     return false;
 }
 
+bool is_task_destructor(LLVMValueRef function)
+{
+    return starts_with(name_of(function), "_omp_task_destructor") ||
+           starts_with(name_of(function), ".omp_task_destructor");
+}
+
 bool is_exported(LLVMValueRef function)
 {
     return LLVMGetLinkage(function) == LLVMExternalLinkage && !LLVMIsDeclaration(function);

@@ -36,6 +36,8 @@ char *source_line(LLVMValueRef value, unsigned line);
 
 bool is_shared_variable(LLVMValueRef global);
 bool has_prefix_among(const char *name, const char *const *prefixes, size_t count);
+/* What clang has the device library call to destroy a task's private objects. */
+bool is_task_destructor(LLVMValueRef function);
 /* The root, and later the entry. */
 bool is_exported(LLVMValueRef function);
 
