@@ -18,6 +18,7 @@ static void lower_for_engine(struct compilation *compilation)
 static const struct step module_steps[] = {
     STEP(load_module),
     STEP(tidy_module),
+    STEP(pass_objects_in_place),
     STEP(add_constructor_kernels),
     STEP(number_function_pointers),
     STEP(list_kernels),

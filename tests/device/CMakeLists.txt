@@ -21,6 +21,7 @@ device_test(c_library.c)
 device_test(allocators.c)
 device_test(printing.c OPTIMIZE O0 O2 OUTPUT printing.txt)
 device_test(classes.cpp)
+device_test(object_arguments.cpp OPTIMIZE O0 O2 FLAGS -xc ${CMAKE_CURRENT_SOURCE_DIR}/object_arguments_in_c.c)
 # With the flags that distributions build with, the headers call other functions.
 set(hardening -D_FORTIFY_SOURCE=3 -D_GLIBCXX_ASSERTIONS -fstack-protector-strong)
 heddle_program_test(device.c_library.hardened c_library.c ENGINES simd FLAGS ${hardening})
@@ -47,6 +48,6 @@ heddle_program_test(device.waiting waiting.c ENGINES auto reference)
 heddle_run_test(device.waiting.one_worker device.waiting.O2 ENGINES auto reference ENVIRONMENT HEDDLE_THREADS=1)
 
 # The device library's own locks, barriers and records must give the checker nothing to report.
-foreach(name allocators gpu_intrinsics regions synchronization tasks waiting)
+foreach(name allocators gpu_intrinsics object_arguments regions synchronization tasks waiting)
   heddle_run_test(device.${name} device.${name}.O2 CHECK)
 endforeach()
