@@ -152,6 +152,33 @@ test_the_compiler_can_be_chosen() {
     HEDDLE_CLANG=./without_plugins heddle cc -c square.c
 }
 
+test_clauses_that_clang_gets_wrong_draw_a_warning() {
+    cat >faulty.c <<'END'
+void find(int *last, int *sum, int *sums)
+{
+#pragma omp target map(last[:1], sum[:1], sums[:9])
+    {
+        int x = 0, s = 0;
+#pragma omp simd lastprivate(conditional : x)
+        for (int i = 0; i < 9; i++)
+            if (sums[i])
+                x = i;
+#pragma omp parallel
+#pragma omp for reduction(inscan, + : s)
+        for (int i = 0; i < 9; i++) {
+            s += i;
+#pragma omp scan inclusive(s)
+            sums[i] = s;
+        }
+        *last = x, *sum = s;
+    }
+}
+END
+    expect 0 err '^faulty.c:6:.*warning: heddle: clang gets this clause right only' heddle cc -Werror -c faulty.c
+    grep '^faulty.c:11:.*warning: heddle: clang gets this scan wrong' err
+    [[ $(grep -c 'warning: ' err) == 2 ]]
+}
+
 test_a_library_from_clang_19_in_a_newer_program() {
     HEDDLE_CLANG=clang-19 heddle cc -Werror -shared -fPIC square.c -o libsquare.so
     heddle cc main.c ./libsquare.so -o program

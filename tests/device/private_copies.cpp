@@ -170,12 +170,87 @@ static void linear_variable_steps_from_its_start()
     expect_equal(after, START + 2 * COUNT);
 }
 
+static void variables_with_allocators()
+{
+    int sum = START, numbers[COUNT];
+#pragma omp target parallel num_threads(COUNT) map(sum) map(from : numbers)
+    {
+        int first, second, third = 0;
+#pragma omp allocate(first) allocator(omp_default_mem_alloc)
+#pragma omp allocate(second) allocator(omp_low_lat_mem_alloc)
+        first = second = omp_get_thread_num();
+#pragma omp for reduction(+ : sum) private(third) allocate(omp_large_cap_mem_alloc : sum) \
+    allocate(omp_pteam_mem_alloc : third)
+        for (int i = 0; i < COUNT; i++) {
+            third = i;
+            sum += third;
+        }
+        numbers[omp_get_thread_num()] = first + second + third;
+    }
+    expect_equal(sum, START + COUNT * (COUNT - 1) / 2);
+    for (int i = 0; i < COUNT; i++)
+        expect("numbers", i, numbers[i], 2 * i);
+}
+
+#pragma omp begin declare target
+int scratch, total, latest, place, turn, tallies[BINS];
+
+static void share_out_with_globals(int *places)
+{
+#pragma omp for private(scratch, tallies) reduction(+ : total) lastprivate(latest) linear(place : 2)
+    for (turn = 0; turn < COUNT; turn++) {
+        scratch = latest = turn;
+        int bin = scratch % BINS;
+        tallies[bin] = -1;
+        places[turn] = place;
+        place += 2;
+        int count = 0;
+#pragma omp simd reduction(+ : count)
+        for (int i = 0; i < scratch; i++)
+            count++;
+        total += count;
+    }
+}
+
+static void open_region_with_globals()
+{
+#pragma omp parallel for reduction(+ : total) firstprivate(scratch)
+    for (int i = 0; i < scratch; i++)
+        total += scratch;
+#pragma omp task firstprivate(scratch)
+    scratch = -1;
+#pragma omp taskwait
+}
+#pragma omp end declare target
+
+static void copies_of_globals()
+{
+    int places[COUNT];
+    scratch = total = place = START;
+    for (int &tally : tallies)
+        tally = START + COUNT / BINS;
+#pragma omp target map(always, tofrom : scratch, total, latest, place, tallies) map(from : places)
+    {
+#pragma omp parallel
+        share_out_with_globals(places);
+        open_region_with_globals();
+    }
+    expect_equal(scratch, START);
+    expect_equal(total, START + COUNT * (COUNT - 1) / 2 + START * START);
+    expect_equal(latest, COUNT - 1);
+    expect_equal(place, START + 2 * COUNT);
+    expect_counted(tallies);
+    for (int i = 0; i < COUNT; i++)
+        expect("places", i, places[i], START + 2 * i);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
         CASE(array_reduced_by_simd),         CASE(sums_in_every_kind_of_function),
         CASE(originals_outlive_worksharing), CASE(original_outlives_distribute),
         CASE(counter_outlives_its_loop),     CASE(linear_variable_steps_from_its_start),
+        CASE(variables_with_allocators),     CASE(copies_of_globals),
     };
     return RUN_CASES(cases, argc, argv);
 }
