@@ -2,6 +2,7 @@
 // files here are headers, as each source file would take many seconds over clang's own.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 
 #include "clang/private_copies.h"
@@ -12,15 +13,12 @@ namespace
 
 using namespace clang;
 
-class mender : public ASTConsumer, public DynamicRecursiveASTVisitor
+class mender : public DynamicRecursiveASTVisitor
 {
     heddle::warner warner;
 
   public:
-    void Initialize(ASTContext &context) override
-    {
-        warner.diagnostics = &context.getDiagnostics();
-    }
+    explicit mender(DiagnosticsEngine &diagnostics) : warner(diagnostics) {}
 
     bool VisitOMPExecutableDirective(OMPExecutableDirective *directive) override
     {
@@ -34,25 +32,33 @@ class mender : public ASTConsumer, public DynamicRecursiveASTVisitor
         heddle::keep_on_stack(variable);
         return true;
     }
+};
+
+class listener : public ASTConsumer
+{
+    mender visitor;
+
+  public:
+    explicit listener(DiagnosticsEngine &diagnostics) : visitor(diagnostics) {}
 
     // Code may be generated at once for what comes through these two.
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
         for (Decl *declaration : group)
-            TraverseDecl(declaration);
+            visitor.TraverseDecl(declaration);
         return true;
     }
 
     void HandleInlineFunctionDefinition(FunctionDecl *function) override
     {
-        TraverseDecl(function);
+        visitor.TraverseDecl(function);
     }
 
     // For what passes neither, such as a lambda in a member's initializer in a template.
     void HandleTranslationUnit(ASTContext &context) override
     {
-        ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode = true;
-        TraverseAST(context);
+        visitor.ShouldVisitTemplateInstantiations = visitor.ShouldVisitImplicitCode = true;
+        visitor.TraverseAST(context);
     }
 };
 
@@ -69,13 +75,13 @@ class mending : public PluginASTAction
         return AddBeforeMainAction;
     }
 
-  protected:
-    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override
     {
-        return std::make_unique<mender>();
+        return std::make_unique<listener>(compiler.getDiagnostics());
     }
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization,cert-err58-cpp): clang finds plugins only so
 const FrontendPluginRegistry::Add<mending> registration("heddle", "mends faults of the device pass");
 
 } // namespace

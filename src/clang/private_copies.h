@@ -28,41 +28,41 @@ inline VarDecl *variable_named_by(Stmt *expression)
 // The variables that a directive makes private as a whole, and all its copies.
 struct privates {
     SmallVector<VarDecl *> originals, copies;
-
-    template <typename Originals, typename Copies> void add(Originals named, Copies made)
-    {
-        for (Expr *item : named)
-            if (VarDecl *original = variable_named_by(item))
-                originals.push_back(original);
-        for (Expr *item : made)
-            if (VarDecl *copy = variable_named_by(item))
-                copies.push_back(copy);
-    }
 };
+
+template <typename Originals, typename Copies> void add(privates &all, Originals named, Copies made)
+{
+    for (Expr *item : named)
+        if (VarDecl *original = variable_named_by(item))
+            all.originals.push_back(original);
+    for (Expr *item : made)
+        if (VarDecl *copy = variable_named_by(item))
+            all.copies.push_back(copy);
+}
 
 inline privates privates_of(OMPExecutableDirective *directive)
 {
     privates all;
     for (OMPClause *clause : directive->clauses()) {
         if (auto *uninitialized = dyn_cast<OMPPrivateClause>(clause))
-            all.add(uninitialized->varlist(), uninitialized->private_copies());
+            add(all, uninitialized->varlist(), uninitialized->private_copies());
         else if (auto *first = dyn_cast<OMPFirstprivateClause>(clause))
-            all.add(first->varlist(), first->private_copies());
+            add(all, first->varlist(), first->private_copies());
         else if (auto *last = dyn_cast<OMPLastprivateClause>(clause))
-            all.add(last->varlist(), last->private_copies());
+            add(all, last->varlist(), last->private_copies());
         else if (auto *reduction = dyn_cast<OMPReductionClause>(clause))
-            all.add(reduction->varlist(), reduction->privates());
+            add(all, reduction->varlist(), reduction->privates());
         else if (auto *linear = dyn_cast<OMPLinearClause>(clause))
-            all.add(linear->varlist(), linear->privates());
+            add(all, linear->varlist(), linear->privates());
     }
     if (auto *loop = dyn_cast<OMPLoopDirective>(directive))
-        all.add(loop->counters(), loop->private_counters());
+        add(all, loop->counters(), loop->private_counters());
     return all;
 }
 
 inline bool becomes_a_function(const OMPExecutableDirective *directive)
 {
-    OpenMPDirectiveKind kind = directive->getDirectiveKind();
+    const OpenMPDirectiveKind kind = directive->getDirectiveKind();
     return isOpenMPParallelDirective(kind) || isOpenMPTeamsDirective(kind) ||
            isOpenMPTargetExecutionDirective(kind) || isOpenMPTaskingDirective(kind);
 }
@@ -91,7 +91,7 @@ inline void mark_uses(Stmt *&place, VarDecl *global)
 
 inline void redirect_to_copy(OMPExecutableDirective *directive, VarDecl *original)
 {
-    OpenMPDirectiveKind kind = directive->getDirectiveKind();
+    const OpenMPDirectiveKind kind = directive->getDirectiveKind();
     if (original->hasLocalStorage() || original->getType().isConstant(original->getASTContext()) ||
         isOpenMPTargetExecutionDirective(kind) || isOpenMPTeamsDirective(kind))
         return;
@@ -103,7 +103,7 @@ inline void redirect_to_copy(OMPExecutableDirective *directive, VarDecl *origina
 
 inline void mend_private_copies(OMPExecutableDirective *directive)
 {
-    privates all = privates_of(directive);
+    const privates all = privates_of(directive);
     for (VarDecl *copy : all.copies) {
         copy->dropAttr<OMPAllocateDeclAttr>();
         if (!becomes_a_function(directive))

@@ -27,9 +27,13 @@ inline const char *fault_of(const OMPClause *clause, OpenMPDirectiveKind directi
 }
 
 // -Werror does not make errors of a plugin's warnings.
-struct warner {
-    DiagnosticsEngine *diagnostics = nullptr;
+class warner
+{
+    DiagnosticsEngine *diagnostics;
     llvm::DenseSet<SourceLocation> warned;
+
+  public:
+    explicit warner(DiagnosticsEngine &engine) : diagnostics(&engine) {}
 
     void examine(const OMPExecutableDirective *directive)
     {

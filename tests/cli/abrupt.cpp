@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-template <typename Number> static void launch(int times)
+template <typename Number> void launch(int times)
 {
     Number count = 0;
     for (int i = 0; i < times; i++) {

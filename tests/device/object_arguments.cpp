@@ -20,18 +20,25 @@ namespace
 
 constexpr int N = 70;
 
-struct self_pointing {
+class self_pointing
+{
     int value = 0, *place = &value;
 
+  public:
     self_pointing() = default;
     self_pointing(const self_pointing &other) : value(other.value) {}
     self_pointing &operator=(const self_pointing &) = delete;
+
+    int add(int amount)
+    {
+        *place += amount;
+        return value;
+    }
 };
 
 int add_through_pointer(self_pointing object, int amount)
 {
-    *object.place += amount;
-    return object.value;
+    return object.add(amount);
 }
 
 std::unique_ptr<int> incremented(std::unique_ptr<int> owner)
@@ -53,7 +60,7 @@ void objects_stay_in_place()
     for (int i = 0; i < N; i++) {
         self_pointing object;
         int (*volatile add)(self_pointing, int) = add_through_pointer;
-        pointed[i] = add_through_pointer(object, i) + add(object, 1) + object.value;
+        pointed[i] = add_through_pointer(object, i) + add(object, 1) + object.add(0);
         owned[i] = *incremented(std::make_unique<int>(i));
         std::vector<int> numbers(2);
         lengths[i] = length_when_grown(numbers, i) + static_cast<int>(numbers.size());

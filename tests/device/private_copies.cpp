@@ -4,15 +4,22 @@
 
 #include "cases.h"
 
-enum { COUNT = 256, BINS = 4, START = 1000 };
+enum : int { COUNT = 256, BINS = 4, START = 1000 };
 
-static void expect_counted(const int *bins)
+#pragma omp begin declare target
+int scratch, total, latest, place, turn, tallies[BINS];
+#pragma omp end declare target
+
+namespace
+{
+
+void expect_counted(const int *bins)
 {
     for (int bin = 0; bin < BINS; bin++)
         expect("bins", bin, bins[bin], START + COUNT / BINS);
 }
 
-static void array_reduced_by_simd()
+void array_reduced_by_simd()
 {
     int result[BINS];
 #pragma omp target map(from : result)
@@ -27,7 +34,7 @@ static void array_reduced_by_simd()
     expect_counted(result);
 }
 
-static void add(int *sum, int value)
+void add(int *sum, int value)
 {
     *sum += value;
 }
@@ -38,54 +45,53 @@ static void add(int *sum, int value)
     _Pragma("omp simd reduction(+ : sum)") for (int i = 0; i < count; i++) sum++; \
     return sum;
 
-static int in_a_function(int count)
+int in_a_function(int count)
 {
     COUNT_FROM_START
 }
 
-template <typename Count> static int in_a_template(Count count)
+template <typename Count> int in_a_template(Count count)
 {
     COUNT_FROM_START
 }
 
 struct counter {
-    int count;
-
-    int in_a_method() const
+    static int in_a_method(int count)
     {
         COUNT_FROM_START
     }
 };
 
 template <typename Count> struct generic_counter {
-    Count count;
-    int in_an_initializer = [](int count) { COUNT_FROM_START }(COUNT);
-
-    int in_a_method() const
+    static int in_a_method(Count count)
     {
         COUNT_FROM_START
     }
 };
 
-static void sums_in_every_kind_of_function()
+template <typename Count> struct counted {
+    int in_an_initializer = [](Count count) { COUNT_FROM_START }(COUNT);
+};
+
+void sums_in_every_kind_of_function()
 {
     int sums[7];
 #pragma omp target map(from : sums)
     {
         sums[0] = in_a_function(COUNT);
         sums[1] = in_a_template(long{COUNT});
-        sums[2] = counter{COUNT}.in_a_method();
-        sums[3] = generic_counter<short>{COUNT}.in_a_method();
+        sums[2] = counter::in_a_method(COUNT);
+        sums[3] = generic_counter<short>::in_a_method(COUNT);
         sums[4] = [](int count) { COUNT_FROM_START }(COUNT);
         sums[5] = [](auto count) { COUNT_FROM_START }(long{COUNT});
-        generic_counter<long> initialized;
+        const counted<long> initialized;
         sums[6] = initialized.in_an_initializer;
     }
     for (int i = 0; i < 7; i++)
         expect("sums", i, sums[i], START + COUNT);
 }
 
-static int original_after_worksharing()
+int original_after_worksharing()
 {
     int mine[2] = {START, omp_get_thread_num()};
 #pragma omp for private(mine)
@@ -100,7 +106,7 @@ static int original_after_worksharing()
     return mine[0] + mine[1];
 }
 
-static void originals_outlive_worksharing()
+void originals_outlive_worksharing()
 {
     int after[COUNT];
 #pragma omp target parallel num_threads(COUNT) map(from : after)
@@ -110,7 +116,7 @@ static void originals_outlive_worksharing()
 }
 
 // The copy is still the whole team's.
-static void original_outlives_distribute()
+void original_outlives_distribute()
 {
     int after, seen[BINS];
 #pragma omp target teams num_teams(1) thread_limit(COUNT) map(from : after, seen)
@@ -132,7 +138,7 @@ static void original_outlives_distribute()
     expect_equal(after, -1);
 }
 
-static int counter_after_its_loop(int *sum)
+int counter_after_its_loop(int *sum)
 {
     int i = 0;
     add(&i, START);
@@ -142,7 +148,7 @@ static int counter_after_its_loop(int *sum)
     return i;
 }
 
-static void counter_outlives_its_loop()
+void counter_outlives_its_loop()
 {
     int after, sum = 0;
 #pragma omp target parallel num_threads(1) map(from : after) map(sum)
@@ -151,7 +157,7 @@ static void counter_outlives_its_loop()
     expect_equal(after, START);
 }
 
-static void linear_variable_steps_from_its_start()
+void linear_variable_steps_from_its_start()
 {
     int after, places[COUNT];
 #pragma omp target map(from : after, places)
@@ -170,7 +176,7 @@ static void linear_variable_steps_from_its_start()
     expect_equal(after, START + 2 * COUNT);
 }
 
-static void variables_with_allocators()
+void variables_with_allocators()
 {
     int sum = START, numbers[COUNT];
 #pragma omp target parallel num_threads(COUNT) map(sum) map(from : numbers)
@@ -193,9 +199,7 @@ static void variables_with_allocators()
 }
 
 #pragma omp begin declare target
-int scratch, total, latest, place, turn, tallies[BINS];
-
-static void share_out_with_globals(int *places)
+void share_out_with_globals(int *places)
 {
 #pragma omp for private(scratch, tallies) reduction(+ : total) lastprivate(latest) linear(place : 2)
     for (turn = 0; turn < COUNT; turn++) {
@@ -212,7 +216,7 @@ static void share_out_with_globals(int *places)
     }
 }
 
-static void open_region_with_globals()
+void open_region_with_globals()
 {
 #pragma omp parallel for reduction(+ : total) firstprivate(scratch)
     for (int i = 0; i < scratch; i++)
@@ -223,7 +227,7 @@ static void open_region_with_globals()
 }
 #pragma omp end declare target
 
-static void copies_of_globals()
+void copies_of_globals()
 {
     int places[COUNT];
     scratch = total = place = START;
@@ -243,6 +247,8 @@ static void copies_of_globals()
     for (int i = 0; i < COUNT; i++)
         expect("places", i, places[i], START + 2 * i);
 }
+
+} // namespace
 
 int main(int argc, char **argv)
 {

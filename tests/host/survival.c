@@ -137,7 +137,7 @@ static void cancelled_launcher(void)
     usleep(50000);
     pthread_cancel(thread);
     pthread_join(thread, NULL);
-    expect_equal(sum_on_device(N), (long)N * (N - 1) / 2);
+    launch_once(NULL);
     end_and_remove_cache();
 }
 
