@@ -42,6 +42,7 @@ error_test(missing_function "kernel at <missing_function> .*only_on_host" ENGINE
 error_test(missing_variable "kernel at <missing_variable> .*host_table" ${both})
 error_test(missing_c_function "kernel at <missing_c_function> .*getenv" ${both})
 error_test(missing_omp_function "kernel at <missing_omp_function> .*omp_display_env" ${both})
+heddle_program_test(errors.type_information type_information.cpp ERROR "^heddle: kernel at .* it uses typeid" ${both})
 error_test(unknown_assembly "kernel at <unknown_assembly> .*pmevent" ${both})
 
 error_test(trap "kernel at <trap> failed at <trap itself> in block .*trap" ${both})

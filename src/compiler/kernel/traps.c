@@ -1,4 +1,5 @@
-/* Makes a message of each trap, and of a call through a pointer to a function that the device lacks. */
+/* Makes a message of each trap, of a use of type information, and of a call through a pointer to a function
+ * that the device lacks. */
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
@@ -8,6 +9,13 @@ static bool is_trap(LLVMValueRef function)
 {
     static const char *const traps[] = {"llvm.trap", "llvm.debugtrap", "llvm.ubsantrap"};
     return has_prefix_among(name_of(function), traps, COUNT_OF(traps));
+}
+
+/* clang puts a null pointer for each std::type_info, so all types would compare equal. The library's
+ * templates have such calls where they are seldom reached, so the kernel is not refused. */
+static bool reads_type_information(LLVMValueRef function)
+{
+    return starts_with(name_of(function), "_ZNKSt9type_info");
 }
 
 static void replace_with_failure(struct compilation *compilation, LLVMValueRef call, const char *what)
@@ -34,10 +42,15 @@ static void fail_if_dispatched(struct compilation *compilation, LLVMValueRef cal
 void lower_traps(struct compilation *compilation)
 {
     for_each_function (function, compilation->module) {
-        LLVMValueRef *calls = LLVMIsDeclaration(function) ? calls_of(function) : NULL;
+        LLVMValueRef *calls =
+            LLVMIsDeclaration(function) || reads_type_information(function) ? calls_of(function) : NULL;
         for_each_item (call, calls) {
             if (is_trap(function))
                 replace_with_failure(compilation, *call, "a trap was reached");
+            else if (reads_type_information(function))
+                replace_with_failure(compilation, *call,
+                                     "it uses typeid, for which clang gives device code no data. Tell types "
+                                     "apart by a virtual function");
             else
                 fail_if_dispatched(compilation, *call);
         }
