@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bounds.h"
 #include "openmp/allocation.h"
 #include "openmp/images.h"
 #include "openmp/report.h"
@@ -40,6 +41,21 @@ static void grow(struct directive *directive)
         memcpy(directive->items, directive->inline_items, sizeof directive->inline_items);
 }
 
+/* For `this`, clang passes the address of the lambda's field in place of its value, and does so for `*this`
+ * too. The start of such a copy is translated only if it points to mapped storage. */
+static void read_capture(const struct directive *directive, struct item *item)
+{
+    item->pointer = item->base;
+    if (item->begin == item->pointer) {
+        const struct item *lambda = directive_parent(directive, item);
+        if (lambda && fits_within((size_t)(item->begin - lambda->begin), sizeof(void *), lambda->bytes))
+            memcpy((void *)&item->begin, item->pointer, sizeof item->begin);
+        else
+            *item = (struct item){.role = ITEM_VALUE};
+    }
+    item->base = item->begin;
+}
+
 static void add_item(struct directive *directive, void *base, void *begin, int64_t bytes, uint64_t type,
                      const char *name)
 {
@@ -58,8 +74,7 @@ static void add_item(struct directive *directive, void *base, void *begin, int64
         .name = name,
     };
     if (item->role == ITEM_CAPTURE) {
-        item->pointer = base;
-        item->base = begin;
+        read_capture(directive, item);
     } else if (type & (MAP_POINTEE | MAP_ATTACH)) {
         item->pointer = base;
         memcpy((void *)&item->base, base, sizeof item->base);
@@ -75,6 +90,9 @@ HEDDLE_EXPORT void __tgt_push_mapper_component(void *components, void *base, voi
     type |= mapped->type & INHERITED_MODIFIERS;
     if ((uintptr_t)begin - (uintptr_t)mapped->begin < mapped->bytes)
         type |= mapped->type & MAP_PRESENT;
+    /* For a section of one element, clang names no array that the element is a part of. */
+    if (base == mapped->begin && !(type & (MAP_POINTEE | MAP_ATTACH)))
+        base = mapped->base;
     add_item(expansion->directive, base, begin, bytes, type, name ? name : mapped->name);
 }
 
@@ -84,18 +102,27 @@ HEDDLE_EXPORT int64_t __tgt_mapper_num_components(void *components)
     return (int64_t)((const struct expansion *)components)->directive->count;
 }
 
+void directive_add_element(struct directive *directive, size_t section, char *element, size_t bytes)
+{
+    struct expansion expansion = {directive, directive->items[section]};
+    struct item *mapped = &expansion.mapped;
+    mapped->base = mapped->begin = element;
+    mapped->bytes = bytes;
+    mapped->mapper(&expansion, element, element, (int64_t)bytes, mapped->type & ~MAP_STRIDED, mapped->name);
+}
+
 static void expand_mappers(struct directive *directive, const struct map_clauses *clauses)
 {
     for (int32_t i = 0; i < clauses->count; i++) {
         struct item *item = &directive->items[i];
-        if (!clauses->mappers[i] || item->role != ITEM_STORAGE || item->bytes == 0 ||
-            (item->type & MAP_STRIDED))
+        item->mapper = clauses->mappers[i];
+        if (!item->mapper || item->role != ITEM_STORAGE || item->bytes == 0 || (item->type & MAP_STRIDED))
             continue;
         struct expansion expansion = {directive, *item};
         item->role = ITEM_LOOKUP;
         item->type &= ~(uint64_t)MAP_PRESENT;
-        clauses->mappers[i](&expansion, clauses->bases[i], item->begin, clauses->sizes[i], clauses->types[i],
-                            item->name);
+        item->mapper(&expansion, clauses->bases[i], item->begin, clauses->sizes[i], clauses->types[i],
+                     item->name);
     }
 }
 

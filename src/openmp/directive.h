@@ -21,6 +21,7 @@ struct item {
     size_t bytes;
     void *pointer; /* the address of a pointer that holds `base` and is to be attached, or null */
     const char *name;
+    mapper_function *mapper; /* may be null */
 
     struct mapping *mapping; /* valid under the table's lock or while in transfer; a private item's always */
     char *device_base;       /* known once the directive has been entered */
@@ -45,6 +46,9 @@ struct directive {
 void directive_open(struct directive *directive, const struct source_location *location,
                     struct device *device, const struct map_clauses *clauses);
 void directive_close(struct directive *directive);
+
+/* Adds the items that a strided section's mapper makes of one element. All items may move. */
+void directive_add_element(struct directive *directive, size_t section, char *element, size_t bytes);
 
 /* The item that spans the struct or lambda of which this one is a member, or null. */
 struct item *directive_parent(const struct directive *directive, const struct item *item);

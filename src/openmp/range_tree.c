@@ -83,3 +83,17 @@ struct range_node *range_tree_at_or_above(struct range_node *root, uintptr_t add
     }
     return found;
 }
+
+struct range_node *range_tree_below(struct range_node *root, uintptr_t address)
+{
+    struct range_node *found = NULL;
+    while (root) {
+        if (root->end <= address) {
+            found = root;
+            root = root->higher;
+        } else {
+            root = root->lower;
+        }
+    }
+    return found;
+}

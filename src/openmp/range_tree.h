@@ -17,5 +17,7 @@ void range_tree_remove(struct range_node **root, const struct range_node *node);
 
 /* The range that holds `address`, or else the next one above it, or else null. */
 struct range_node *range_tree_at_or_above(struct range_node *root, uintptr_t address);
+/* The last range that ends at or before `address`, or null. */
+struct range_node *range_tree_below(struct range_node *root, uintptr_t address);
 
 #endif

@@ -32,7 +32,11 @@ struct mapping *table_find(const struct table *table, const void *begin, size_t 
 struct mapping *table_find_pointee(const struct table *table, const void *pointer)
 {
     struct mapping *mapping = at_or_above(table, (uintptr_t)pointer);
-    return mapping && MIN(mapping->host.begin, mapping->host_base) <= (uintptr_t)pointer ? mapping : NULL;
+    if (mapping && MIN(mapping->host.begin, mapping->host_base) <= (uintptr_t)pointer)
+        return mapping;
+    /* A section with a negative start may lie wholly below its base. */
+    mapping = (struct mapping *)range_tree_below(table->root, (uintptr_t)pointer);
+    return mapping && mapping->host_base >= (uintptr_t)pointer ? mapping : NULL;
 }
 
 struct mapping *table_find_settled(struct table *table, const void *begin, size_t bytes)

@@ -114,8 +114,33 @@ static void update_section(const struct directive *directive, const struct item 
         update_section(directive, item, section, depth + 1, first + i * dimension->stride);
 }
 
-void update_items(const struct directive *directive)
+static void add_elements(struct directive *directive, size_t index, const struct section *section,
+                         size_t depth, char *first)
 {
+    if (depth == section->rank) {
+        directive_add_element(directive, index, first, section->element_bytes);
+        return;
+    }
+    const struct section_dimension *dimension = &section->dimensions[depth];
+    for (uint64_t i = 0; i < dimension->count; i++)
+        add_elements(directive, index, section, depth + 1, first + i * dimension->stride);
+}
+
+static void expand_strided_mappers(struct directive *directive)
+{
+    for (size_t index = 0; index < directive->count; index++) {
+        struct item *item = &directive->items[index];
+        if (!item->mapper || item->role != ITEM_STORAGE || !(item->type & MAP_STRIDED))
+            continue;
+        struct section section = section_of(item);
+        item->role = ITEM_LOOKUP;
+        add_elements(directive, index, &section, 0, first_element(directive, item, &section));
+    }
+}
+
+void update_items(struct directive *directive)
+{
+    expand_strided_mappers(directive);
     struct table *table = &directive->device->table;
     pthread_mutex_lock(&table->lock);
     for_each_item (item, directive) {

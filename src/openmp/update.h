@@ -4,6 +4,6 @@
 
 #include "openmp/directive.h"
 
-void update_items(const struct directive *directive);
+void update_items(struct directive *directive);
 
 #endif

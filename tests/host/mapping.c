@@ -282,6 +282,15 @@ static void eighty_arguments_arrive_in_order(void)
     expect_equal(digest, want);
 }
 
+static void a_section_may_lie_below_its_base(void)
+{
+    int values[20] = {0}, *middle = values + 10;
+#pragma omp target data map(middle[-8 : 4])
+#pragma omp target
+    middle[-8] = 1;
+    expect_equal(values[2], 1);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -291,6 +300,7 @@ int main(int argc, char **argv)
         CASE(release_counts_down_and_delete_removes),
         CASE(hold_outlasts_delete),
         CASE(a_section_keeps_its_indices),
+        CASE(a_section_may_lie_below_its_base),
         CASE(a_part_counts_as_its_whole),
         CASE(aliases_in_one_directive_count_once),
         CASE(an_implicit_map_accepts_a_part),

@@ -93,6 +93,51 @@ void lambdas_capture_device_storage()
     expect_equal(sum, 6);
 }
 
+template <typename Body> long result_of_mapped(Body body)
+{
+    long result = 0;
+#pragma omp target map(to : body) map(from : result)
+    result = body();
+    return result;
+}
+
+template <typename Number> class Holder
+{
+  public:
+    explicit Holder(Number first) : number(first) {}
+
+    Number add_indices()
+    {
+#pragma omp target data map(this[ : 1])
+        for_each_index([this](int i) { number += i; });
+        return number;
+    }
+
+    long read_through_this()
+    {
+        long result = 0;
+#pragma omp target data map(to : this[ : 1])
+        result = result_of_mapped([this] { return number; });
+        return result;
+    }
+
+    long read_from_copy()
+    {
+        return result_of_mapped([*this] { return number; });
+    }
+
+  private:
+    Number number;
+};
+
+void lambdas_capture_this()
+{
+    expect_equal(Holder<long>(10).add_indices(), 16);
+    expect_equal(Holder<long>(6).read_through_this(), 6);
+    expect_equal(Holder<long>(7).read_from_copy(), 7);
+    expect_equal(Holder<short>(8).read_from_copy(), 8);
+}
+
 void the_device_constructs_its_own_globals()
 {
     expect_equal(was_set_on_host, 11);
@@ -108,6 +153,7 @@ int main(int argc, char **argv)
         CASE(an_object_maps_itself),
         CASE(references_map_what_they_refer_to),
         CASE(lambdas_capture_device_storage),
+        CASE(lambdas_capture_this),
         CASE(the_device_constructs_its_own_globals),
     };
     return RUN_CASES(cases, argc, argv);

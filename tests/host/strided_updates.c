@@ -120,13 +120,41 @@ static void a_member_of_a_struct(void)
     expect_equal(holder.before[1], 0);
 }
 
+struct vector {
+    int length;
+    int *data;
+};
+#pragma omp declare mapper(struct vector v) map(v, v.data[ : v.length])
+
+static void elements_with_a_mapper(void)
+{
+    int values[4] = {0};
+    struct vector vectors[] = {{1, values}, {1, values + 1}, {1, values + 2}, {1, values + 3}};
+#pragma omp target data map(to : vectors)
+    {
+#pragma omp target
+        for (int i = 0; i < 4; i++)
+            vectors[i].data[0] = 7;
+#pragma omp target update from(vectors[1 : 2 : 2])
+    }
+    for (int i = 0; i < 4; i++) {
+        expect("values", i, values[i], i % 2 * 7);
+        expect_true(vectors[i].data == values + i);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(every_third_element),  CASE(bounds_known_only_at_run_time),
-        CASE(a_box_inside_a_cube),  CASE(steps_in_every_dimension),
-        CASE(the_first_column),     CASE(an_index_among_sections),
-        CASE(a_member_of_a_struct), CASE(one_row_of_a_length_known_at_run_time),
+        CASE(every_third_element),
+        CASE(bounds_known_only_at_run_time),
+        CASE(a_box_inside_a_cube),
+        CASE(steps_in_every_dimension),
+        CASE(the_first_column),
+        CASE(an_index_among_sections),
+        CASE(a_member_of_a_struct),
+        CASE(elements_with_a_mapper),
+        CASE(one_row_of_a_length_known_at_run_time),
     };
     return RUN_CASES(cases, argc, argv);
 }

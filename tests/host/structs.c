@@ -196,6 +196,19 @@ static void modifiers_and_updates_reach_a_mappers_parts(void)
     expect_true(!is_present(values) && !is_present(&vector));
 }
 
+static void a_section_with_a_mapper_keeps_its_base(void)
+{
+    for (int length = 1; length <= 2; length++) {
+        int values[4] = {0};
+        struct vector all[] = {{1, values}, {1, values + 1}, {1, values + 2}, {1, values + 3}},
+                      *vectors = all;
+#pragma omp target data map(vectors[2 : length])
+#pragma omp target
+        vectors[2].data[0] = 7;
+        expect("values", length, values[2], 7);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -208,6 +221,7 @@ int main(int argc, char **argv)
         CASE(a_chain_of_pointers_is_followed),
         CASE(a_named_mapper_narrows_the_map_type),
         CASE(a_mapper_applies_to_each_element),
+        CASE(a_section_with_a_mapper_keeps_its_base),
         CASE(mappers_nest_and_apply_implicitly),
         CASE(modifiers_and_updates_reach_a_mappers_parts),
     };
