@@ -153,7 +153,7 @@ test_the_compiler_can_be_chosen() {
 }
 
 test_clauses_that_clang_gets_wrong_draw_a_warning() {
-    cat >faulty.c <<'END'
+    cat >faulty.cpp <<'END'
 void find(int *last, int *sum, int *sums)
 {
 #pragma omp target map(last[:1], sum[:1], sums[:9])
@@ -173,10 +173,25 @@ void find(int *last, int *sum, int *sums)
         *last = x, *sum = s;
     }
 }
+struct holder {
+    int member;
+    void launch(int *result, int number)
+    {
+        int pair[2] = {1, 2};
+#pragma omp target nowait firstprivate(pair) map(result[:1])
+        *result = pair[number];
+#pragma omp target firstprivate(member) map(result[:1])
+        *result = member;
+#pragma omp target nowait firstprivate(number) map(result[:1])
+        *result = number;
+    }
+};
 END
-    expect 0 err '^faulty.c:6:.*warning: heddle: clang gets this clause right only' heddle cc -Werror -c faulty.c
-    grep '^faulty.c:11:.*warning: heddle: clang gets this scan wrong' err
-    [[ $(grep -c 'warning: ' err) == 2 ]]
+    expect 0 err '^faulty.cpp:6:.*warning: heddle: clang gets this clause right only' heddle c++ -Werror -c faulty.cpp
+    grep '^faulty.cpp:11:.*warning: heddle: clang gets this scan wrong' err
+    grep '^faulty.cpp:25:.*warning: heddle: clang copies this when' err
+    grep '^faulty.cpp:27:.*warning: heddle: clang gives the region a wrong value' err
+    [[ $(grep -c 'warning: ' err) == 4 ]]
 }
 
 test_a_library_from_clang_19_in_a_newer_program() {
