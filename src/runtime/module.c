@@ -175,7 +175,9 @@ struct heddle_module *heddle_module_open(struct heddle_device *device, const voi
     bool is_indexed = manifest_fetch(device, &module->home.bitcode, true, &module->manifest_file,
                                      &module->manifest, error) &&
                       index_kernels(module, error) && index_variables(module, error);
-    if (is_indexed ? prepare_constructors(module, error) : refuse_module(error))
+    if (!is_indexed)
+        refuse_module(error);
+    else if (prepare_constructors(module, error))
         return module;
     free_module(module);
     return NULL;

@@ -90,13 +90,13 @@ static void a_lone_thread_flushes_too(void)
 
 static void a_long_loop_gets_more_teams(void)
 {
-    enum { ITERATIONS = 1 << 19, MOST_EACH = 32 };
+    enum { ITERATIONS = 1 << 19, MOST_EACH = 32, TEAMS = ITERATIONS / 2 / MOST_EACH };
     int teams = 0;
 #pragma omp target teams distribute parallel for thread_limit(2) map(teams)
     for (int i = 0; i < ITERATIONS; i++)
         if (i == 0)
             teams = omp_get_num_teams();
-    expect_equal(teams, ITERATIONS / 2 / MOST_EACH);
+    expect_equal(teams, TEAMS);
 }
 
 static void lanes_need_a_warp_barrier(int bug)
