@@ -22,6 +22,8 @@ run() {
 
 # The first runs no host-side code, and the second measures memory, which a sanitizer holds back.
 left_out='every_built_in|many_launches'
+# Sanitizers cannot join the main thread, and do not see the checker's mapped table of its live objects.
+left_out+='|main_ends_first|loading_at_once.check'
 run address address,undefined '^(unit|libraries|host|opencl)\.'
 
 # ThreadSanitizer cannot see how libomp, libgomp and oneTBB order their tasks, and libomp cannot fork under it.
