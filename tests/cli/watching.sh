@@ -51,6 +51,16 @@ test_gdb_stops_in_a_kernel() {
     grep -E "Breakpoint 1.*__omp_offloading.* at .*wasteful.c:$line" session
 }
 
+# The program's whole kernel is on the second line of its source.
+test_gdb_stops_in_an_opencl_kernel() {
+    printf 'first line\nsecond line\n' >program.cl
+    heddle run gdb -batch -ex 'set breakpoint pending on' -ex 'break program.cl:2' -ex run \
+        "$build/tests/programs/acceptance_untaken_early_return" >session 2>&1 || true
+    if grep -q 'Operation not permitted' session; then skip 'gdb may not trace here'; fi
+    grep -E 'Breakpoint 1.* run .* at .*program.cl:2$' session
+    grep -E '^2\s+second line$' session
+}
+
 test_a_crash_names_its_kernel() {
     heddle cc -O2 "$here/crashing.c" -o program
     ulimit -c 0
