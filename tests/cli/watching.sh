@@ -43,20 +43,23 @@ test_no_output_replaces_a_program() {
     cmp program original
 }
 
+# run_to_breakpoint PLACE PROGRAM [LAUNCHER...]: leaves what gdb printed in the file `session`.
+run_to_breakpoint() {
+    "${@:3}" gdb -batch -ex 'set breakpoint pending on' -ex "break $1" -ex run -ex backtrace "$2" >session 2>&1 || true
+    if grep -q 'Operation not permitted' session; then skip 'gdb may not trace here'; fi
+}
+
 test_gdb_stops_in_a_kernel() {
     heddle cc -g -O2 "$here/wasteful.c" -o program
     line=$(grep -n 'sum += ' "$here/wasteful.c" | cut -d: -f1)
-    gdb -batch -ex 'set breakpoint pending on' -ex "break wasteful.c:$line" -ex run -ex backtrace ./program >session 2>&1 || true
-    if grep -q 'Operation not permitted' session; then skip 'gdb may not trace here'; fi
+    run_to_breakpoint "wasteful.c:$line" ./program
     grep -E "Breakpoint 1.*__omp_offloading.* at .*wasteful.c:$line" session
 }
 
 # The program's whole kernel is on the second line of its source.
 test_gdb_stops_in_an_opencl_kernel() {
     printf 'first line\nsecond line\n' >program.cl
-    heddle run gdb -batch -ex 'set breakpoint pending on' -ex 'break program.cl:2' -ex run \
-        "$build/tests/programs/acceptance_untaken_early_return" >session 2>&1 || true
-    if grep -q 'Operation not permitted' session; then skip 'gdb may not trace here'; fi
+    run_to_breakpoint program.cl:2 "$build/tests/programs/acceptance_untaken_early_return" heddle run
     grep -E 'Breakpoint 1.* run .* at .*program.cl:2$' session
     grep -E '^2\s+second line$' session
 }
