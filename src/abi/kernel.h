@@ -1,7 +1,7 @@
 /* What a compiled CPU kernel and the runtime know of each other.
  *
- * A kernel is a shared object that holds no state and exports one symbol, its descriptor. Bundles store
- * kernel objects, so the block and the services may only grow at their ends, and anything else takes a new
+ * A kernel is a shared object that holds no state and exports its descriptor. Bundles store kernel objects,
+ * so the block, the descriptor and the services may only grow at their ends, and anything else takes a new
  * version of abi/bundle.h and a way to load the old.
  */
 #ifndef HEDDLE_ABI_KERNEL_H
@@ -10,9 +10,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "abi/parking.h"
 #include "abi/range.h"
 
 #define HEDDLE_KERNEL_SYMBOL "heddle_kernel"
+/* A uint64_t: the size of that descriptor. Without it, the descriptor ends before `warp_size`. */
+#define HEDDLE_KERNEL_BYTES_SYMBOL "heddle_kernel_bytes"
 
 enum {
     HEDDLE_WARP_SIZE = 32,
@@ -21,6 +24,8 @@ enum {
     /* Of a block's shared memory and frame, and of a module's globals. */
     HEDDLE_MEMORY_ALIGNMENT = 256,
     HEDDLE_LAUNCH_SCRATCH_BYTES = 64,
+    /* For one thread's recursion and alloca: twice what a GPU gives it at most. */
+    HEDDLE_THREAD_STACK_BYTES = 1 << 20,
 };
 
 enum heddle_engine { HEDDLE_ENGINE_SIMD, HEDDLE_ENGINE_REFERENCE };
@@ -28,6 +33,7 @@ enum heddle_engine { HEDDLE_ENGINE_SIMD, HEDDLE_ENGINE_REFERENCE };
 enum heddle_launch_flag {
     HEDDLE_LAUNCH_ROUND_TEAMS = 1, /* round generic-mode teams down to whole warps, as LLVM's runtime does */
     HEDDLE_LAUNCH_FLUSH_SUBNORMALS = 2,
+    HEDDLE_LAUNCH_COOPERATIVE = 4, /* all blocks may be resident at once, however many there are */
 };
 
 struct heddle_services;
@@ -47,6 +53,7 @@ struct heddle_block {
     int32_t device_count;
     uint32_t teams_limit;      /* OpenMP's nteams-var */
     struct heddle_range range; /* unless the kernel is compiled for none */
+    uint32_t warp_size;        /* the descriptor's */
 };
 
 /* On the SIMD engine one call runs the whole block, and `number` more that follow it in x. On the reference
@@ -66,7 +73,13 @@ struct heddle_kernel_descriptor {
     uint32_t engine;             /* heddle_engine */
     uint32_t extra_threads;      /* the warp of a generic-mode main thread, to add to size[0] */
     uint64_t most_extra_blocks;  /* that one call of `run` can take */
+    uint64_t warp_size;          /* that it is compiled for: at most HEDDLE_MAX_LANES */
 };
+
+/* In a site's number: the language promises that the lanes of a warp meet again, however long some take. */
+#define HEDDLE_SITE_ALWAYS_CONVERGES (UINT32_C(1) << 31)
+
+enum heddle_fiber_state { HEDDLE_FIBER_SUSPENDED, HEDDLE_FIBER_RETURNED, HEDDLE_FIBER_EXITED };
 
 /* What a kernel may ask of the host. Each takes the block that `run` was given. */
 struct heddle_services {
@@ -82,22 +95,45 @@ struct heddle_services {
     /* The thread knows that it waits for another one. */
     void (*yield)(const struct heddle_block *block);
 
-    /* The rest exists on the reference engine only, and acts on the calling thread. Threads that have exited,
-     * and lanes past the end of the block, never hold any of these up. */
+    /* The next four exist on the reference engine only, and act on the calling thread. Threads that have
+     * exited, and lanes past the end of the block, never hold any of them up. */
 
     /* Waits at barrier `id` for `threads` threads, counted in whole warps, or for the whole block if that is
      * 0. A warp has arrived once all its lanes have, at whichever call. */
     void (*barrier)(const struct heddle_block *block, uint32_t id, uint32_t threads);
-    /* Both wait for the lanes in `mask`. A shuffle from a lane that does not take part gives `value`. */
-    uint32_t (*shuffle)(const struct heddle_block *block, uint32_t mask, uint32_t value,
-                        uint32_t source_lane);
-    uint32_t (*ballot)(const struct heddle_block *block, uint32_t mask, uint32_t vote);
-    /* Waits until no lane of the warp can run on, and returns the lanes that wait at this `site`. Sites are
-     * numbered in program order, and the lowest goes first so that lanes that lag can catch up. */
-    uint32_t (*active_mask)(const struct heddle_block *block, uint32_t site);
-    /* Precedes every atomic, volatile access and fence: a thread that polls often may be spinning. */
+    /* What the kernels in bundles of format 1 call in place of the three with masks of 64 bits. */
+    uint32_t (*shuffle_32)(const struct heddle_block *block, uint32_t mask, uint32_t value,
+                           uint32_t source_lane);
+    uint32_t (*ballot_32)(const struct heddle_block *block, uint32_t mask, uint32_t vote);
+    uint32_t (*active_mask_32)(const struct heddle_block *block, uint32_t site);
+
+    /* The thread looks at memory that others may write. One that does so often may be waiting for them. */
     void (*poll)(const struct heddle_block *block);
     void (*exit_thread)(const struct heddle_block *block);
+
+    /* The reference engine's warp operations. */
+
+    /* Both wait for the lanes in `mask`. A shuffle from a lane that does not take part gives `value`. */
+    uint32_t (*shuffle)(const struct heddle_block *block, uint64_t mask, uint32_t value,
+                        uint32_t source_lane);
+    uint64_t (*ballot)(const struct heddle_block *block, uint64_t mask, uint32_t vote);
+    /* Waits until no lane of the warp can run on, and returns the lanes that wait at this `site`. Sites are
+     * numbered in program order, and the lowest goes first so that lanes that lag can catch up. */
+    uint64_t (*active_mask)(const struct heddle_block *block, uint32_t site);
+
+    /* The rest is the SIMD engine's. */
+
+    /* Takes note of lanes that stop, and returns at once. */
+    void (*park)(const struct heddle_block *block, const struct heddle_parking *parking);
+    /* For when no lane of the block runs. Waits until some parked lanes can go on and says which, or returns
+     * 0 if none is parked. A lane that is not parked then holds up no warp operation. */
+    uint32_t (*unpark)(const struct heddle_block *block, struct heddle_parking *parking);
+    /* Runs `function` on a stack of its own until it returns, exits, polls or yields, and gives the
+     * heddle_fiber_state. `fiber` is null at the start, and is passed again to go on after a suspension. */
+    uint32_t (*run_on_fiber)(const struct heddle_block *block, void **fiber, heddle_kernel_entry *function,
+                             char *shared, char *frame, uint32_t number);
+    /* The top of HEDDLE_THREAD_STACK_BYTES that are this thread's until the block ends. */
+    char *(*thread_stack)(const struct heddle_block *block, uint32_t thread);
 };
 
 #endif

@@ -60,6 +60,7 @@ static const struct step kernel_steps[] = {
     STEP(decide_contraction),
     STEP(pass_task_state),
     STEP(check_symbols),
+    STEP(expand_volatile_copies),
 
     STEP(lower_for_engine),
 

@@ -114,6 +114,7 @@ struct heddle_launch {
     const uint64_t *arguments;        /* parameter_count slots */
     const struct heddle_range *range; /* null unless the kernel is OpenCL's */
     uint32_t teams_limit;             /* OpenMP's nteams-var */
+    bool is_cooperative;              /* on the CPU: its blocks may all wait for each other, however many */
     /* For the checker. */
     const uint64_t *argument_bytes; /* of what each slot points to; null unless the kernel is OpenCL's */
     bool shares_host_memory;

@@ -12,6 +12,16 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+# Kernels that wait, lock or count on their warp. A vector's width differs with the instruction set.
+file(GLOB sources CONFIGURE_DEPENDS waiting/*)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  heddle_program_test(acceptance.${name} ${source} OPTIMIZE O0 O2 ENGINES simd reference)
+  foreach(isa avx2 sse4.2)
+    heddle_run_test(acceptance.${name}.${isa} acceptance.${name}.O2 ENGINES simd ENVIRONMENT HEDDLE_ISA=${isa})
+  endforeach()
+endforeach()
+
 file(GLOB sources CONFIGURE_DEPENDS opencl/*.c)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)

@@ -114,6 +114,13 @@ test_a_bundle_of_format_1_runs() {
     HEDDLE_BUNDLE=$here/format_1.heddle without_compiler "$build/tests/programs/acceptance_non_uniform_groups"
 }
 
+# The same goes for this one. Its kernel is for the reference engine, and has masks of 32 bits. That release lets
+# a sub-group part if a wait is long, so no block waits here.
+test_warp_operations_of_format_1_run() {
+    HEDDLE_THREADS=1 HEDDLE_BUNDLE=$here/reference_format_1.heddle \
+        without_compiler "$build/tests/programs/acceptance_sub_groups_after_a_wait"
+}
+
 test_an_openmp_bundle_of_format_1_runs() {
     local stored=$here/openmp_format_1
     clang-22 -std=gnu23 -I"$here/../support" -I"$here/../../src" "$stored/host.c" -fopenmp -L"$build/lib/heddle" \

@@ -58,7 +58,6 @@ test_explain_finds_the_shape_of_each_access() {
         sed -nE 's/^    my shapes.cl:([0-9]+) +/\1 /p' explained | sed 's/, after a test//' | diff wanted -
         grep -A1 '(rows), for blocks of 8,8,1' explained | grep 'vector width 16, as 2 rows of 8'
         grep -A1 '(walk)' explained | grep 'vector width 1, since'
-        grep '(wait).*reference engine, because its threads may wait' explained
     done
 }
 

@@ -37,6 +37,8 @@ kernel void walk(global int *ends, global const int *next)
 
 kernel void wait(volatile global int *flag)
 {
-    while (!*flag)
-        ;
+    int seen;
+    do {
+        seen = *flag; // load: uniform
+    } while (!seen); // loop: may wait
 }

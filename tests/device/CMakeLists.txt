@@ -43,9 +43,13 @@ device_test(team_algorithms.cpp FLAGS -g)
 heddle_program_test(device.long_kernels long_kernels.c ENGINES simd FLAGS -g)
 heddle_program_test(device.longest_loops longest_loops.c ENGINES simd)
 heddle_program_test(device.parameters parameters.cpp ENGINES auto reference)
-heddle_program_test(device.waiting waiting.c ENGINES auto reference)
-# No wait may depend on another core's running the thread that ends it.
-heddle_run_test(device.waiting.one_worker device.waiting.O2 ENGINES auto reference ENVIRONMENT HEDDLE_THREADS=1)
+heddle_program_test(device.meetings_under_recursion meetings_under_recursion.c ENGINES auto)
+foreach(name waiting parked_lanes waiting_blocks calls_that_stop)
+  device_test(${name}.c)
+  # No wait may depend on another core's running the thread that ends it.
+  heddle_run_test(device.${name}.one_worker device.${name}.O2 ENGINES simd reference ENVIRONMENT HEDDLE_THREADS=1)
+  heddle_run_test(device.${name}.sse4.2 device.${name}.O2 ENGINES simd ENVIRONMENT HEDDLE_ISA=sse4.2)
+endforeach()
 
 # The device library's own locks, barriers and records must give the checker nothing to report.
 foreach(name allocators gpu_intrinsics object_arguments regions synchronization tasks waiting)

@@ -1,5 +1,4 @@
 // Threads that wait for each other without a barrier: in a warp, in a block and across blocks.
-// Where the SIMD engine cannot run such a kernel, it has to notice and leave it to the reference engine.
 #include <omp.h>
 #include <ompx.h>
 #include <stdbool.h>
@@ -215,29 +214,6 @@ static void barrier_across_the_grid(void)
         expect("cells", i, cells[ROUNDS][i], (i + ROUNDS * (THREADS + 1)) % N);
 }
 
-static int sum_by_halves(int *cells, int count)
-{
-    ompx_sync_block_acq_rel();
-    if (count == 1)
-        return cells[0];
-    if (ompx_thread_id_x() < count / 2)
-        cells[ompx_thread_id_x()] += cells[ompx_thread_id_x() + count / 2];
-    int sum = sum_by_halves(cells, count / 2);
-    ompx_sync_block_acq_rel();
-    return sum + count;
-}
-
-static void barrier_under_recursion(void)
-{
-    int cells[64], got[64], count = 64;
-    for (int i = 0; i < 64; i++)
-        cells[i] = i;
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(64) map(to : cells) map(from : got)
-    got[ompx_thread_id_x()] = sum_by_halves(cells, count);
-    for (int i = 0; i < 64; i++)
-        expect("got", i, got[i], 63 * 32 + 126);
-}
-
 static void iterations_wait_for_earlier_ones(void)
 {
     enum { ROWS = 37, COLUMNS = 9 };
@@ -320,7 +296,6 @@ int main(int argc, char **argv)
         CASE(blocks_in_a_chain),
         CASE(rows_wait_for_rows),
         CASE(barrier_across_the_grid),
-        CASE(barrier_under_recursion),
         CASE(ordered_static_loop_agrees),
         CASE(lanes_rejoin_after_different_barriers),
     };

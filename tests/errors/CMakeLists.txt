@@ -53,8 +53,10 @@ error_test(trap_in_deferred_kernel "kernel at <trap_in_deferred_kernel> failed .
 error_test(null_function "kernel at <null_function> failed .*pointer" ${both})
 
 error_test(deadlock "kernel at <deadlock> .*deadlock: thread" ENGINES reference)
-error_test(lanes_wait_for_each_other "kernel at <lanes_wait_for_each_other> cannot be compiled: .*SIMD"
-  ENGINES simd)
+error_test(operations_that_differ
+  "kernel at <operations_that_differ> .*deadlock: thread 0 waits in a shuffle .* while thread 16 waits in a vote" ${both})
+error_test(barrier_under_recursion "kernel at <barrier_under_recursion> cannot be compiled: .*SIMD" ENGINES simd)
+error_test(too_much_alloca "kernel at <too_much_alloca> failed .*alloca take more than 1 MiB" ENGINES simd)
 
 # The runtime starts the compiler that lies beside it, so a copy of it gets one that crashes.
 set(broken ${CMAKE_CURRENT_BINARY_DIR}/broken)

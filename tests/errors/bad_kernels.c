@@ -186,14 +186,37 @@ static void deadlock(void)
     }
 }
 
-// A valid kernel, but one for the reference engine.
-static void lanes_wait_for_each_other(void)
+// Half of a warp shuffles with the other half, which votes.
+static void operations_that_differ(void)
 {
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(32) map(cells) // lanes_wait_for_each_other
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(32) map(cells) // operations_that_differ
     {
-        while (__atomic_load_n(&cells[0], __ATOMIC_ACQUIRE) != ompx_thread_id_x()) {
-        }
-        __atomic_store_n(&cells[0], ompx_thread_id_x() + 1, __ATOMIC_RELEASE);
+        if (ompx_thread_id_x() < 16)
+            cells[0] = ompx_shfl_down_sync_i(0xffffffff, ompx_thread_id_x(), 1, 32);
+        else
+            cells[1] = (int)ompx_ballot_sync(0xffffffff, 1);
+    }
+}
+
+static int meet_at_each_level(int level)
+{
+    ompx_sync_block_acq_rel();
+    return level ? meet_at_each_level(level - 1) ^ meet_at_each_level(level / 2) : 1;
+}
+
+// A valid kernel, but one for the reference engine.
+static void barrier_under_recursion(void)
+{
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(32) map(cells) // barrier_under_recursion
+    cells[ompx_thread_id_x()] = meet_at_each_level(ompx_grid_dim_x());
+}
+
+static void too_much_alloca(void)
+{
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(32) map(cells) // too_much_alloca
+    {
+        volatile char *bytes = __builtin_alloca((size_t)ompx_thread_id_x() << 16);
+        bytes[0] = 1;
     }
 }
 
@@ -247,7 +270,9 @@ int main(int argc, char **argv)
         CASE(abort_in_region),
         CASE(error_directive),
         CASE(deadlock),
-        CASE(lanes_wait_for_each_other),
+        CASE(operations_that_differ),
+        CASE(barrier_under_recursion),
+        CASE(too_much_alloca),
         CASE(trap_in_deferred_kernel),
         CASE(null_function),
         CASE(unknown_assembly),

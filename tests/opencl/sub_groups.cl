@@ -83,3 +83,25 @@ TEST(work_group_collectives)
     int some = work_group_any(id == 35), every = work_group_all(id < 50);
     CHECK(some && !every == (count > 50));
 }
+
+/* The loop takes more turns than it gets before its lane is parked. */
+TEST(a_sub_group_converges_after_a_long_loop)
+{
+    global int *next = (global int *)scratch + get_group_id(0) * 4 + get_sub_group_id();
+    for (int round = 1; round <= OPAQUE(2); round++) {
+        CHECK(sub_group_ballot_bit_count(sub_group_ballot(1)) == SIZE);
+        if (LANE == round)
+            while (atomic_inc(next) < round * 3000)
+                ;
+    }
+}
+
+TEST(a_sub_group_converges_after_a_lock)
+{
+    global atomic_int *lock = (global atomic_int *)scratch;
+    while (atomic_exchange(lock, 1))
+        ;
+    scratch[1]++;
+    atomic_store(lock, 0);
+    CHECK(sub_group_shuffle_xor(LANE, 0) == LANE && sub_group_ballot_bit_count(sub_group_ballot(1)) == SIZE);
+}

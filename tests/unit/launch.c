@@ -55,6 +55,29 @@ TEST(a_block_may_wait_for_earlier_ones_in_fresh_scratch)
     assert_launched(launch(follow_the_block_before, 200));
 }
 
+KERNEL(meet_all_blocks)
+{
+    atomic_uint *arrived = block->launch_scratch;
+    *shared = (char)block->id[0];
+    for (++*arrived; *arrived < block->grid[0];)
+        CALL(yield);
+    REQUIRE(*shared == (char)block->id[0]);
+}
+
+TEST(a_block_may_wait_for_later_ones)
+{
+    for (int workers = 1; workers <= WORKERS; workers++)
+        assert_launched(launch_row(
+            workers, (struct heddle_kernel_descriptor){.run = meet_all_blocks, .shared_bytes = 1}, 300));
+}
+
+TEST(a_cooperative_launch_has_more_blocks_resident_than_a_gpu)
+{
+    assert_launched(launch_on(
+        2, &(struct heddle_kernel_descriptor){.run = meet_all_blocks, .engine = engine, .shared_bytes = 1},
+        &(struct heddle_block){.size = {1, 1, 1}, .grid = {9000, 1, 1}, .flags = HEDDLE_LAUNCH_COOPERATIVE}));
+}
+
 enum { STATIC_BYTES = 1024, DYNAMIC_BYTES = 70001, FRAME_BYTES = 3000 };
 
 KERNEL(fill_block_memory)
@@ -224,6 +247,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_block_of_a_grid_runs_once),
         cmocka_unit_test(a_block_may_wait_for_earlier_ones_in_fresh_scratch),
+        cmocka_unit_test(a_block_may_wait_for_later_ones),
+        cmocka_unit_test(a_cooperative_launch_has_more_blocks_resident_than_a_gpu),
         cmocka_unit_test(a_running_block_has_its_memory_to_itself),
         cmocka_unit_test(stacks_hold_large_locals_and_recursion),
         cmocka_unit_test(impossible_private_memory_is_an_error),

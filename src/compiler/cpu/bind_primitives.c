@@ -91,23 +91,37 @@ static LLVMValueRef bind_stack_bottom(struct compilation *compilation, LLVMValue
                          VALUES(emit_i64(compilation, -(uint64_t)RED_ZONE_BYTES)), "");
 }
 
-static LLVMValueRef emit_service(struct compilation *compilation, LLVMValueRef call, size_t offset)
+/* The SIMD engine has answered if there are such stacks. */
+static LLVMValueRef bind_no_stack(struct compilation *compilation, LLVMValueRef call)
+{
+    (void)call;
+    return LLVMConstNull(compilation->pointer);
+}
+
+/* The services' masks have room for a warp of 64. */
+enum masks { NO_MASK, TAKES_MASK = 1, GIVES_MASK = 2 };
+
+static LLVMValueRef emit_service(struct compilation *compilation, LLVMValueRef call, size_t offset,
+                                 unsigned masks)
 {
     LLVMValueRef block = emit_block(compilation), *arguments = arguments_of(call);
+    if (masks & TAKES_MASK)
+        arguments[0] = LLVMBuildZExt(compilation->builder, arguments[0], compilation->i64, "");
+    LLVMTypeRef type = masks & GIVES_MASK ? compilation->i64 : LLVMTypeOf(call);
     arrins(arguments, 0, block);
     LLVMValueRef services = emit_invariant_load(compilation, compilation->pointer, block,
                                                 offsetof(struct heddle_block, services));
     LLVMValueRef service = emit_invariant_load(compilation, compilation->pointer, services, offset);
     LLVMValueRef result =
-        LLVMBuildCall2(compilation->builder, signature_for(LLVMTypeOf(call), arguments, arrlen(arguments)),
-                       service, arguments, arrlen(arguments), "");
+        LLVMBuildCall2(compilation->builder, signature_for(type, arguments, arrlen(arguments)), service,
+                       arguments, arrlen(arguments), "");
     static const char *const kept[] = {"convergent", "noreturn"};
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         if (has_attribute(callee_of(call), FUNCTION_ITSELF, kept[i]))
             add_attribute(result, FUNCTION_ITSELF, kept[i], 0);
     add_attribute(result, FUNCTION_ITSELF, "nounwind", 0);
     arrfree(arguments);
-    return result;
+    return masks & GIVES_MASK ? LLVMBuildTrunc(compilation->builder, result, LLVMTypeOf(call), "") : result;
 }
 
 #define SERVICE(name) .service = offsetof(struct heddle_services, name)
@@ -116,6 +130,7 @@ static const struct primitive {
     const char *name;
     LLVMValueRef (*bind)(struct compilation *compilation, LLVMValueRef call);
     size_t service; /* if there is no function to bind it */
+    unsigned masks;
 } primitives[] = {
     {"__heddle_block_pointer", .bind = bind_field},
     {"__heddle_block_word", .bind = bind_field},
@@ -125,6 +140,7 @@ static const struct primitive {
     {"__heddle_lane", .bind = bind_lane},
     {"__heddle_frame_bytes", .bind = bind_frame_bytes},
     {"__heddle_stack_bottom", .bind = bind_stack_bottom},
+    {"__heddle_thread_stack_top", .bind = bind_no_stack},
     {"__heddle_fail", SERVICE(fail)},
     {"__heddle_print", SERVICE(print)},
     {"__heddle_allocate", SERVICE(allocate)},
@@ -132,12 +148,16 @@ static const struct primitive {
     {"__heddle_nanoseconds", SERVICE(nanoseconds)},
     {"__heddle_barrier", SERVICE(barrier)},
     {"__heddle_aligned_barrier", SERVICE(barrier)},
-    {"__heddle_shuffle", SERVICE(shuffle)},
-    {"__heddle_ballot", SERVICE(ballot)},
-    {"__heddle_active_mask", SERVICE(active_mask)},
+    {"__heddle_shuffle", SERVICE(shuffle), .masks = TAKES_MASK},
+    {"__heddle_ballot", SERVICE(ballot), .masks = TAKES_MASK | GIVES_MASK},
+    {"__heddle_active_mask", SERVICE(active_mask), .masks = GIVES_MASK},
     {"__heddle_poll", SERVICE(poll)},
     {"__heddle_yield", SERVICE(yield)},
     {"__heddle_exit_thread", SERVICE(exit_thread)},
+    {"__heddle_park", SERVICE(park)},
+    {"__heddle_unpark", SERVICE(unpark)},
+    {"__heddle_run_on_fiber", SERVICE(run_on_fiber)},
+    {"__heddle_thread_stack", SERVICE(thread_stack)},
 };
 
 void bind_primitives(struct compilation *compilation)
@@ -148,7 +168,8 @@ void bind_primitives(struct compilation *compilation)
         for_each_item (call, calls) {
             emit_before(compilation, *call);
             replace_and_erase(*call, primitive->bind ? primitive->bind(compilation, *call)
-                                                     : emit_service(compilation, *call, primitive->service));
+                                                     : emit_service(compilation, *call, primitive->service,
+                                                                    primitive->masks));
         }
         arrfree(calls);
     }

@@ -1,10 +1,10 @@
-/* Adds the object's one symbol, a struct heddle_kernel_descriptor. */
+/* Adds the object's symbols: a struct heddle_kernel_descriptor, and its size. */
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
-_Static_assert(offsetof(struct heddle_kernel_descriptor, most_extra_blocks) + sizeof(uint64_t) ==
+_Static_assert(offsetof(struct heddle_kernel_descriptor, warp_size) + sizeof(uint64_t) ==
                        sizeof(struct heddle_kernel_descriptor) &&
-                   sizeof(struct heddle_kernel_descriptor) == 9 * sizeof(uint64_t),
+                   sizeof(struct heddle_kernel_descriptor) == 10 * sizeof(uint64_t),
                "add_descriptor lists the fields");
 
 /* As if every function were running at once. */
@@ -18,6 +18,13 @@ static uint64_t count_stack_bytes(const struct compilation *compilation)
                          LLVMConstIntGetZExtValue(LLVMGetOperand(local, 0)) *
                              LLVMABISizeOfType(compilation->layout, LLVMGetAllocatedType(local));
     return bytes;
+}
+
+static void export_constant(struct compilation *compilation, const char *name, LLVMValueRef content)
+{
+    LLVMValueRef global = LLVMAddGlobal(compilation->module, LLVMTypeOf(content), name);
+    LLVMSetInitializer(global, content);
+    LLVMSetGlobalConstant(global, true);
 }
 
 void add_descriptor(struct compilation *compilation)
@@ -36,9 +43,10 @@ void add_descriptor(struct compilation *compilation)
         emit_i32(compilation, compilation->engine),
         emit_i32(compilation, compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0),
         emit_i64(compilation, compilation->most_extra_blocks),
+        emit_i64(compilation, HEDDLE_WARP_SIZE),
     };
-    LLVMValueRef content = LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false);
-    LLVMValueRef descriptor = LLVMAddGlobal(compilation->module, LLVMTypeOf(content), HEDDLE_KERNEL_SYMBOL);
-    LLVMSetInitializer(descriptor, content);
-    LLVMSetGlobalConstant(descriptor, true);
+    export_constant(compilation, HEDDLE_KERNEL_SYMBOL,
+                    LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false));
+    export_constant(compilation, HEDDLE_KERNEL_BYTES_SYMBOL,
+                    emit_i64(compilation, sizeof(struct heddle_kernel_descriptor)));
 }

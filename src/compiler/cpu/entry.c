@@ -8,7 +8,8 @@
 #include "compiler/support/hidden_parameter.h"
 #include "compiler/support/symbols.h"
 
-enum { PARAMETER_BLOCK, PARAMETER_SHARED, PARAMETER_FRAME, PARAMETER_THREAD };
+/* Like a parameter, this is known to an entry alone. */
+enum { STACK_TOP = -1 };
 
 static void describe_parameters(const struct compilation *compilation, LLVMValueRef entry)
 {
@@ -37,6 +38,32 @@ static char *name_entry(const char *kernel)
     return format_text("%s%s", kernel, is_taken ? ".kernel" : "");
 }
 
+static bool is_fiber_entry(LLVMValueRef function)
+{
+    return has_attribute(function, FUNCTION_ITSELF, FIBER_ENTRY_ATTRIBUTE);
+}
+
+static LLVMValueRef emit_given(struct compilation *compilation, LLVMValueRef entry, int parameter)
+{
+    if (parameter == STACK_TOP)
+        return emit_intrinsic(compilation, "llvm.addressofreturnaddress", compilation->pointer, NO_VALUES);
+    LLVMValueRef given = LLVMGetParam(entry, parameter);
+    return parameter == PARAMETER_FRAME && is_fiber_entry(entry)
+               ? LLVMBuildLoad2(compilation->builder, compilation->pointer, given, "")
+               : given;
+}
+
+static void hand_down_from_entries(struct compilation *compilation, const char *primitive, int parameter)
+{
+    make_hidden_parameter(compilation, primitive, is_exported);
+    LLVMValueRef *calls = calls_named(compilation->module, primitive);
+    for_each_item (call, calls) {
+        emit_before(compilation, *call);
+        replace_and_erase(*call, emit_given(compilation, function_of(*call), parameter));
+    }
+    arrfree(calls);
+}
+
 void add_entry(struct compilation *compilation)
 {
     for_each_function (function, compilation->module)
@@ -46,23 +73,21 @@ void add_entry(struct compilation *compilation)
     force_inlining(compilation->root);
 
     char *name = name_entry(compilation->request->kernel);
-    LLVMTypeRef parameters[] = {compilation->pointer, compilation->pointer, compilation->pointer,
-                                compilation->i32};
-    LLVMValueRef entry = emit_function(
-        compilation, name, LLVMFunctionType(compilation->void_type, parameters, COUNT_OF(parameters), false));
+    LLVMValueRef entry = emit_function(compilation, name, entry_type(compilation));
     free(name);
     LLVMSetLinkage(entry, LLVMExternalLinkage);
     LLVMSetVisibility(entry, LLVMHiddenVisibility);
     describe_parameters(compilation, entry);
-    LLVMValueRef stack_top =
-        emit_intrinsic(compilation, "llvm.addressofreturnaddress", compilation->pointer, NO_VALUES);
     build_call(compilation->builder, compilation->root, NO_VALUES);
     LLVMBuildRetVoid(compilation->builder);
     compilation->root = entry;
 
-    hand_down(compilation, "__heddle_stack_top", stack_top);
-    hand_down(compilation, "__heddle_thread_index", LLVMGetParam(entry, PARAMETER_THREAD));
-    hand_down(compilation, "__heddle_frame", LLVMGetParam(entry, PARAMETER_FRAME));
-    hand_down(compilation, "__heddle_shared", LLVMGetParam(entry, PARAMETER_SHARED));
-    hand_down(compilation, "__heddle_block", LLVMGetParam(entry, PARAMETER_BLOCK));
+    hand_down_from_entries(compilation, "__heddle_stack_top", STACK_TOP);
+    hand_down_from_entries(compilation, "__heddle_thread_index", PARAMETER_THREAD);
+    hand_down_from_entries(compilation, "__heddle_frame", PARAMETER_FRAME);
+    hand_down_from_entries(compilation, "__heddle_shared", PARAMETER_SHARED);
+    hand_down_from_entries(compilation, "__heddle_block", PARAMETER_BLOCK);
+    for_each_function (function, compilation->module)
+        if (is_fiber_entry(function))
+            make_internal(function);
 }

@@ -2,6 +2,7 @@
  * runtime does all the rest; it only has to be told where threads may wait for each other. */
 #include "compiler/check/hooks.h"
 #include "compiler/ir/graph.h"
+#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
@@ -63,7 +64,7 @@ void lower_for_reference_engine(struct compilation *compilation)
 {
     inline_paths_to_active_masks(compilation);
     /* What is left in other functions is under recursion, and counts as earlier than the root's. */
-    uint32_t sites = 0;
+    uint32_t sites = is_opencl(compilation) ? HEDDLE_SITE_ALWAYS_CONVERGES : 0;
     for_each_function (function, compilation->module) {
         if (LLVMIsDeclaration(function))
             continue;

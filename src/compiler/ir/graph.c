@@ -188,6 +188,48 @@ struct graph graph_of(LLVMValueRef function)
     return graph;
 }
 
+static int *nodes_with(const struct graph *graph, bool (*is_wanted)(LLVMValueRef instruction))
+{
+    int *found = NULL;
+    for (int n = 0; n < graph->count; n++)
+        for_each_instruction (instruction, graph->nodes[n].block)
+            if (is_wanted(instruction)) {
+                arrput(found, n);
+                break;
+            }
+    return found;
+}
+
+/* Flags all that is one edge or more from the nodes in `work`, which it frees. */
+static bool *flood(const struct graph *graph, int *work, bool goes_forwards, bool *flags)
+{
+    while (arrlen(work) > 0) {
+        const struct node *node = &graph->nodes[arrpop(work)];
+        int *neighbours = goes_forwards ? node->successors : node->predecessors;
+        for_each_item (next, neighbours) {
+            if (!flags[*next])
+                arrput(work, *next);
+            flags[*next] = true;
+        }
+    }
+    arrfree(work);
+    return flags;
+}
+
+bool *nodes_entered_after(const struct graph *graph, bool (*is_wanted)(LLVMValueRef instruction))
+{
+    return flood(graph, nodes_with(graph, is_wanted), true, zeroed_array(graph->count, sizeof(bool)));
+}
+
+bool *nodes_leading_to(const struct graph *graph, bool (*is_wanted)(LLVMValueRef instruction))
+{
+    bool *flags = zeroed_array(graph->count, sizeof *flags);
+    int *found = nodes_with(graph, is_wanted);
+    for_each_item (node, found)
+        flags[*node] = true;
+    return flood(graph, found, false, flags);
+}
+
 void graph_free(struct graph *graph)
 {
     for_each_item (node, graph->nodes) {

@@ -39,6 +39,11 @@ int node_of_block(const struct graph *graph, LLVMBasicBlockRef block);
 int node_of(const struct graph *graph, LLVMValueRef instruction);
 bool dominates(const struct graph *graph, int dominator, int node);
 
+/* Arrays of flags: the nodes that can be entered after such an instruction has run, and those from whose
+ * start one can be reached. */
+bool *nodes_entered_after(const struct graph *graph, bool (*is_wanted)(LLVMValueRef instruction));
+bool *nodes_leading_to(const struct graph *graph, bool (*is_wanted)(LLVMValueRef instruction));
+
 /* NO_NODE stands for the whole function. */
 static inline bool loop_contains(const struct graph *graph, int header, int node)
 {

@@ -230,6 +230,16 @@ LLVMBasicBlockRef split_block_before(LLVMValueRef instruction)
     return tail;
 }
 
+LLVMBasicBlockRef only_predecessor(LLVMBasicBlockRef block)
+{
+    return LLVMGetInstructionParent(LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(block))));
+}
+
+LLVMModuleRef module_at(LLVMBuilderRef builder)
+{
+    return LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+}
+
 void forbid_unrolling(LLVMValueRef back_branch)
 {
     static const char hint[] = "llvm.loop.unroll.disable";

@@ -42,6 +42,7 @@ LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
 /* The first place after it where an ordinary instruction may go. */
 LLVMValueRef first_that_may_use(LLVMValueRef instruction);
 LLVMValueRef function_of(LLVMValueRef instruction);
+LLVMModuleRef module_at(LLVMBuilderRef builder);
 
 const char *name_of(LLVMValueRef value);
 bool starts_with(const char *text, const char *prefix);
@@ -76,6 +77,8 @@ LLVMValueRef build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValue
 
 /* Moves `instruction` and all after it to a new block, which it returns. The old block branches there. */
 LLVMBasicBlockRef split_block_before(LLVMValueRef instruction);
+
+LLVMBasicBlockRef only_predecessor(LLVMBasicBlockRef block);
 
 /* Rebuilds the phis of `block` so that what came from `from` comes from `to`, or is dropped if that is null.
  */

@@ -4,6 +4,8 @@
 
 #include "compiler/simd/phases.h"
 #include "compiler/simd/primitives.h"
+#include "compiler/simd/resumption.h"
+#include "compiler/support/call_graph.h"
 
 struct derivation derivation_of(const struct analysis *analysis, LLVMValueRef value)
 {
@@ -47,7 +49,7 @@ static struct shape shape_of_phi(const struct analysis *analysis, LLVMValueRef p
     return shape.spread == SPREAD_UNKNOWN ? UNIFORM_SHAPE : shape;
 }
 
-/* Without a race, threads that read one address between the same two barriers read one value. */
+/* Without a race, threads that read one address read one value, until one of them has observed another. */
 static struct shape shape_of_load(const struct analysis *analysis, const struct premises *premises,
                                   LLVMValueRef load)
 {
@@ -65,6 +67,20 @@ static struct shape shape_of_warp_operation(const struct analysis *analysis, LLV
     return differs ? VARYING_SHAPE : UNIFORM_SHAPE;
 }
 
+static struct shape shape_of_guess(LLVMValueRef call)
+{
+    return (struct shape){.spread = SPREAD_LINEAR,
+                          .stride = LLVMConstIntGetSExtValue(LLVMGetOperand(call, 1)),
+                          .per_segment = !LLVMIsNull(LLVMGetOperand(call, 2)),
+                          .guarded = true};
+}
+
+static bool depends_on_time(LLVMValueRef instruction)
+{
+    return is_warp_operation(instruction) ||
+           (LLVMIsALoadInst(instruction) && !metadata_of(instruction, "invariant.load"));
+}
+
 static struct shape shape_of_source(const struct analysis *analysis, const struct premises *premises,
                                     LLVMValueRef instruction, int node)
 {
@@ -75,6 +91,10 @@ static struct shape shape_of_source(const struct analysis *analysis, const struc
         return shape_of_phi(analysis, instruction, node);
     if (LLVMIsALoadInst(instruction))
         return shape_of_load(analysis, premises, instruction);
+    if (calls_prefix(instruction, SITE))
+        return UNIFORM_SHAPE;
+    if (calls_prefix(instruction, LINEAR_GUESS))
+        return shape_of_guess(instruction);
     if (premises->geometry && is_seed(instruction))
         return shape_of_seed(premises->geometry, name_of(callee_of(instruction)));
     if (premises->geometry && is_warp_operation(instruction))
@@ -101,8 +121,13 @@ static bool update_shapes(struct analysis *analysis, const struct premises *prem
     bool changed = false;
     for (int n = 0; n < analysis->schedule.graph.count; n++) {
         const struct node *node = &analysis->schedule.graph.nodes[n];
+        bool is_late = analysis->late[n];
         for_each_instruction (instruction, node->block) {
             struct derivation derivation = derive(analysis, premises, instruction, n);
+            is_late = is_late || (premises->parts_threads && premises->parts_threads(instruction));
+            if (is_late && depends_on_time(instruction) &&
+                (!premises->geometry || premises->geometry->lanes > 1))
+                derivation.shape = VARYING_SHAPE;
             changed |= !same_shapes(derivation.shape, shape_of(analysis, instruction));
             hmput(analysis->derivations, instruction, derivation);
         }
@@ -116,6 +141,9 @@ static bool update_shapes(struct analysis *analysis, const struct premises *prem
 struct analysis analyze_phase(LLVMValueRef phase, const struct premises *premises)
 {
     struct analysis analysis = {.schedule = schedule_of(phase)};
+    const struct graph *graph = &analysis.schedule.graph;
+    analysis.late = premises->parts_threads ? nodes_entered_after(graph, premises->parts_threads)
+                                            : zeroed_array(graph->count, sizeof *analysis.late);
     hmput(analysis.derivations, phase, (struct derivation){0}); /* looking into an empty table allocates */
     for (bool changed = true; changed;) {
         changed = update_shapes(&analysis, premises);
@@ -129,4 +157,5 @@ void analysis_free(struct analysis *analysis)
 {
     schedule_free(&analysis->schedule);
     hmfree(analysis->derivations);
+    arrfree(analysis->late);
 }

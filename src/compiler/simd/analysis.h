@@ -11,6 +11,8 @@ struct premises {
     LLVMTargetDataRef layout;
     const struct geometry *geometry; /* null to compare all threads of the region, not one vector's */
     const struct shape *slots;
+    /* If given: from such an instruction on, the threads that are compared may run at different times. */
+    bool (*parts_threads)(LLVMValueRef instruction);
 };
 
 struct analysis {
@@ -19,6 +21,7 @@ struct analysis {
         LLVMValueRef key;
         struct derivation value;
     } *derivations;
+    bool *late; /* of each node: it can be entered after the threads have parted */
 };
 
 struct analysis analyze_phase(LLVMValueRef phase, const struct premises *premises);

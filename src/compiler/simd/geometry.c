@@ -5,6 +5,7 @@
 
 #include "compiler/simd/primitives.h"
 #include "compiler/simd/simd.h"
+#include "compiler/simd/sites.h"
 
 enum { MIN_LANES = 8 };
 
@@ -20,12 +21,11 @@ static unsigned power_of_two_from(unsigned least, uint32_t value)
     return least;
 }
 
-/* Volatile shared memory is how older code says that it counts on a warp's lanes running in step. */
 static bool needs_whole_warps(LLVMValueRef region)
 {
     for_each_instruction_in (instruction, region)
-        if (is_warp_operation(instruction) || (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction) &&
-                                               points_to_shared_memory(address_of(instruction))))
+        if (is_exchange(instruction) || counts_on_lockstep(instruction) ||
+            is_call_to(instruction, COUNTED_BARRIER))
             return true;
     return false;
 }

@@ -14,31 +14,13 @@ struct estimate {
 
 static bool cooperates(LLVMValueRef instruction)
 {
-    return is_barrier(instruction) || is_warp_operation(instruction) || is_call_to(instruction, THREAD_EXIT);
+    return is_barrier(instruction) || is_warp_operation(instruction) || is_thread_exit(instruction);
 }
 
 static LLVMValueRef defined_callee(LLVMValueRef instruction)
 {
     LLVMValueRef callee = callee_of(instruction);
     return callee && !LLVMIsDeclaration(callee) ? callee : NULL;
-}
-
-bool function_reaches(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef instruction))
-{
-    struct {
-        LLVMValueRef key;
-    } *seen = NULL;
-    hmputs(seen, (__typeof__(*seen)){function});
-    bool found = false;
-    for (ptrdiff_t i = 0; i < hmlen(seen) && !found; i++)
-        for_each_instruction_in (instruction, seen[i].key) {
-            found |= is_wanted(instruction);
-            LLVMValueRef callee = defined_callee(instruction);
-            if (callee && !is_region(callee))
-                hmputs(seen, (__typeof__(*seen)){callee});
-        }
-    hmfree(seen);
-    return found;
 }
 
 static int64_t use_count(LLVMValueRef value)

@@ -8,16 +8,14 @@
 /* inlining.c: marks as always_inline what recursion and a limit on growth allow. Returns whether any is. */
 bool choose_functions_to_inline(struct compilation *compilation);
 
-/* Whether the function, or one that it calls, has such an instruction. Calls of regions are not followed. */
-bool function_reaches(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef instruction));
-
-/* obstacles.c: each returns null, or why the kernel needs the reference engine. */
+/* obstacles.c: returns null, or why the kernel needs the reference engine. */
 const char *find_obstacle(struct compilation *compilation);
-const char *find_lanes_that_meet_apart(const struct plan *plan);
-const char *find_lanes_that_part_at_barriers(LLVMValueRef region, const struct plan *plan);
 
-/* spin_loops.c: whether a loop of the function may wait for another thread to write to memory. */
-bool has_spin_loop(LLVMValueRef function);
+/* lane_fibers.c: after add_polls_to_scalar_code, and before mark_wait_loops. */
+void move_calls_to_fibers(struct compilation *compilation, LLVMValueRef region);
+
+/* dynamic_locals.c: leaves the regions only locals of a fixed size. */
+void lower_dynamic_locals(struct compilation *compilation);
 
 /* costs.c */
 bool is_faster_as_scalar(const struct compilation *compilation, const struct plan *plan);

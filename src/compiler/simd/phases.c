@@ -2,29 +2,18 @@
 
 #include "compiler/ir/clone.h"
 #include "compiler/ir/graph.h"
+#include "compiler/simd/crossings.h"
 #include "compiler/simd/primitives.h"
-#include "compiler/simd/shape.h"
 
 #define SLOT_LOAD "heddle.slot_load."
 #define SLOT_STORE "heddle.slot_store."
-
-/* The most instructions worth repeating in each phase to save one slot. */
-enum { RECOMPUTING_BUDGET = 24 };
-
-struct cut {
-    LLVMBasicBlockRef before;
-    LLVMBasicBlockRef after;
-};
 
 struct splitter {
     struct compilation *compilation;
     LLVMBuilderRef builder;
     LLVMValueRef region;
-    LLVMBasicBlockRef prologue; /* a new entry block, with which every phase starts */
-    struct cut *cuts;
-    struct graph graph;
-    struct cut **cut_before; /* for each node: the cut that it lies right behind, if any */
-    LLVMValueRef *live_in;   /* for each node: the last value found to be live there */
+    LLVMBasicBlockRef prologue;       /* a new entry block, with which every phase starts */
+    LLVMBasicBlockRef *ends, *starts; /* the blocks before and behind each barrier */
     struct phases phases;
 };
 
@@ -52,24 +41,23 @@ int phase_awaited_by(LLVMValueRef instruction)
 }
 
 /* Calls a function that stands for an operation on the numbered slot or phase. */
-static LLVMValueRef build_marker(struct splitter *splitter, const char *name, ptrdiff_t number,
-                                 LLVMTypeRef result, LLVMValueRef argument)
+static LLVMValueRef build_numbered(LLVMBuilderRef builder, const char *name, ptrdiff_t number,
+                                   LLVMTypeRef result, LLVMValueRef argument)
 {
-    LLVMContextRef context = splitter->compilation->context;
+    LLVMContextRef context = LLVMGetBuilderContext(builder);
     LLVMValueRef arguments[] = {LLVMConstInt(LLVMInt32TypeInContext(context), number, false), argument};
-    LLVMTypeRef types[] = {LLVMTypeOf(arguments[0]), argument ? LLVMTypeOf(argument) : NULL};
-    LLVMTypeRef type =
-        LLVMFunctionType(result ? result : LLVMVoidTypeInContext(context), types, argument ? 2 : 1, false);
-    return build_call(splitter->builder, LLVMAddFunction(splitter->compilation->module, name, type),
-                      arguments, argument ? 2 : 1);
+    return build_marker(builder, name, result ? result : LLVMVoidTypeInContext(context), arguments,
+                        argument ? 2 : 1);
+}
+
+LLVMValueRef build_slot_load(LLVMBuilderRef builder, const struct phases *phases, int slot)
+{
+    return build_numbered(builder, SLOT_LOAD, slot, phases->slot_types[slot], NULL);
 }
 
 static void cut_blocks(struct splitter *splitter)
 {
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(splitter->region);
-    splitter->prologue = LLVMInsertBasicBlockInContext(splitter->compilation->context, entry, "");
-    LLVMPositionBuilderAtEnd(splitter->builder, splitter->prologue);
-    LLVMBuildBr(splitter->builder, entry);
+    splitter->prologue = add_prologue(splitter->region);
     LLVMValueRef *barriers = NULL;
     for_each_instruction_in (instruction, splitter->region)
         if (is_barrier(instruction))
@@ -78,143 +66,47 @@ static void cut_blocks(struct splitter *splitter)
     for (ptrdiff_t i = arrlen(barriers) - 1; i >= 0; i--)
         split_block_before(barriers[i]);
     for_each_item (barrier, barriers) {
-        LLVMBasicBlockRef after = LLVMGetInstructionParent(*barrier);
-        LLVMValueRef branch = LLVMGetUser(LLVMGetFirstUse(LLVMBasicBlockAsValue(after)));
-        arrput(splitter->cuts, ((struct cut){LLVMGetInstructionParent(branch), after}));
+        arrput(splitter->starts, LLVMGetInstructionParent(*barrier));
+        arrput(splitter->ends, only_predecessor(LLVMGetInstructionParent(*barrier)));
         LLVMInstructionEraseFromParent(*barrier);
     }
     arrfree(barriers);
-    splitter->graph = graph_of(splitter->region);
-    splitter->cut_before = zeroed_array(splitter->graph.count, sizeof *splitter->cut_before);
-    splitter->live_in = zeroed_array(splitter->graph.count, sizeof *splitter->live_in);
-    for (int i = 0; i < arrlen(splitter->cuts); i++)
-        splitter->cut_before[node_of_block(&splitter->graph, splitter->cuts[i].after)] = &splitter->cuts[i];
-}
-
-static int *nodes_that_use(const struct graph *graph, LLVMValueRef value)
-{
-    int *nodes = NULL;
-    for_each_use (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsAPHINode(user))
-            arrput(nodes, node_of(graph, user));
-        for (unsigned i = 0; LLVMIsAPHINode(user) && i < LLVMCountIncoming(user); i++)
-            if (LLVMGetIncomingValue(user, i) == value)
-                arrput(nodes, node_of_block(graph, LLVMGetIncomingBlock(user, i)));
-    }
-    return nodes;
-}
-
-static struct cut *cuts_crossed_by(struct splitter *splitter, LLVMValueRef value)
-{
-    struct cut *cuts = NULL;
-    int *work = nodes_that_use(&splitter->graph, value), home = node_of(&splitter->graph, value);
-    while (arrlen(work) > 0) {
-        int n = arrpop(work);
-        if (n == home || splitter->live_in[n] == value)
-            continue;
-        splitter->live_in[n] = value;
-        if (splitter->cut_before[n])
-            arrput(cuts, *splitter->cut_before[n]);
-        for_each_item (from, splitter->graph.nodes[n].predecessors)
-            arrput(work, *from);
-    }
-    arrfree(work);
-    return cuts;
-}
-
-static bool can_recompute(LLVMValueRef value, int *budget)
-{
-    if (!LLVMIsAInstruction(value))
-        return true;
-    if (--*budget < 0 || !is_pure(value) ||
-        (is_division(value) && !LLVMIsAConstantInt(LLVMGetOperand(value, 1))))
-        return false;
-    /* Math is dear, and each copy of a freeze may choose another value. */
-    if (LLVMIsAFreezeInst(value) || (callee_of(value) && !linear_bits(LLVMTypeOf(value))))
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!can_recompute(LLVMGetOperand(value, i), budget))
-            return false;
-    return true;
-}
-
-static void move_to_prologue(struct splitter *splitter, LLVMValueRef value)
-{
-    if (!LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) == splitter->prologue)
-        return;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        move_to_prologue(splitter, LLVMGetOperand(value, i));
-    LLVMInstructionRemoveFromParent(value);
-    position_before(splitter->builder, LLVMGetBasicBlockTerminator(splitter->prologue));
-    LLVMInsertIntoBuilder(splitter->builder, value);
-}
-
-static void load_for_user(LLVMBuilderRef builder, LLVMValueRef user, LLVMValueRef value,
-                          LLVMValueRef variable)
-{
-    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
-        if (LLVMGetOperand(user, i) != value)
-            continue;
-        position_before(builder, LLVMIsAPHINode(user)
-                                     ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, i))
-                                     : user);
-        LLVMSetOperand(user, i, LLVMBuildLoad2(builder, LLVMTypeOf(value), variable, ""));
-    }
 }
 
 /* The value goes through a variable, from which each phase gets its own SSA form back. */
-static void pass_through_slot(struct splitter *splitter, LLVMValueRef value, const struct cut *cuts)
+static void pass_through_slot(struct splitter *splitter, const struct crossing *crossing)
 {
     LLVMBuilderRef builder = splitter->builder;
-    LLVMTypeRef type = LLVMTypeOf(value);
-    ptrdiff_t slot = arrlen(splitter->phases.slot_types);
+    LLVMTypeRef type = LLVMTypeOf(crossing->value);
+    int slot = (int)arrlen(splitter->phases.slot_types);
     arrput(splitter->phases.slot_types, type);
-    position_before(builder, LLVMGetFirstInstruction(splitter->prologue));
-    LLVMValueRef variable = LLVMBuildAlloca(builder, type, "");
-    LLVMValueRef *users = users_of(value);
-    position_before(builder, LLVMIsAPHINode(value) ? first_after_phis(LLVMGetInstructionParent(value))
-                                                   : LLVMGetNextInstruction(value));
-    LLVMBuildStore(builder, value, variable);
-    for_each_item (user, users)
-        load_for_user(builder, *user, value, variable);
-    arrfree(users);
-    for_each_item (cut, cuts) {
-        position_before(builder, LLVMGetBasicBlockTerminator(cut->before));
-        build_marker(splitter, SLOT_STORE, slot, NULL, LLVMBuildLoad2(builder, type, variable, ""));
-        position_before(builder, LLVMGetFirstInstruction(cut->after));
-        LLVMBuildStore(builder, build_marker(splitter, SLOT_LOAD, slot, type, NULL), variable);
+    LLVMValueRef variable = demote_to_variable(builder, crossing->value);
+    for_each_item (cut, crossing->cuts) {
+        position_before(builder, LLVMGetBasicBlockTerminator(splitter->ends[*cut]));
+        build_numbered(builder, SLOT_STORE, slot, NULL, LLVMBuildLoad2(builder, type, variable, ""));
+        position_before(builder, LLVMGetFirstInstruction(splitter->starts[*cut]));
+        LLVMBuildStore(builder, build_slot_load(builder, &splitter->phases, slot), variable);
     }
 }
 
 static void carry_live_values(struct splitter *splitter)
 {
-    struct crossing {
-        LLVMValueRef value;
-        struct cut *cuts;
-    } *crossings = NULL;
-    for_each_instruction_in (instruction, splitter->region) {
-        struct crossing crossing = {instruction, cuts_crossed_by(splitter, instruction)};
-        if (crossing.cuts)
-            arrput(crossings, crossing);
-    }
+    struct crossing *crossings = find_crossings(splitter->region, splitter->starts);
     for_each_item (crossing, crossings)
-        if (can_recompute(crossing->value, &(int){RECOMPUTING_BUDGET}))
-            move_to_prologue(splitter, crossing->value);
-    for_each_item (crossing, crossings) {
+        if (can_recompute(crossing->value))
+            move_to_prologue(splitter->builder, crossing->value, splitter->prologue);
+    for_each_item (crossing, crossings)
         if (LLVMGetInstructionParent(crossing->value) != splitter->prologue)
-            pass_through_slot(splitter, crossing->value, crossing->cuts);
-        arrfree(crossing->cuts);
-    }
-    arrfree(crossings);
+            pass_through_slot(splitter, crossing);
+    crossings_free(crossings);
 }
 
 static void end_phases_at_cuts(struct splitter *splitter)
 {
-    for (int i = 0; i < arrlen(splitter->cuts); i++) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(splitter->cuts[i].before);
+    for (int i = 0; i < arrlen(splitter->ends); i++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(splitter->ends[i]);
         position_before(splitter->builder, branch);
-        build_marker(splitter, PHASE_WAIT, i + 1, NULL, NULL);
+        build_numbered(splitter->builder, PHASE_WAIT, i + 1, NULL, NULL);
         LLVMBuildRetVoid(splitter->builder);
         LLVMInstructionEraseFromParent(branch);
     }
@@ -263,7 +155,7 @@ static void extract_phase(struct splitter *splitter, int number, LLVMBasicBlockR
     for_each_instruction_in (instruction, phase) {
         int next = phase_awaited_by(instruction);
         if (next >= 0 && !splitter->phases.functions[next])
-            extract_phase(splitter, next, splitter->cuts[next - 1].after);
+            extract_phase(splitter, next, splitter->starts[next - 1]);
     }
 }
 
@@ -272,17 +164,15 @@ struct phases split_at_barriers(struct compilation *compilation, LLVMValueRef re
     struct splitter splitter = {.compilation = compilation,
                                 .builder = LLVMCreateBuilderInContext(compilation->context),
                                 .region = region,
-                                .cuts = zeroed_array(0, sizeof(struct cut))};
+                                .starts = zeroed_array(0, sizeof(LLVMBasicBlockRef))};
     cut_blocks(&splitter);
-    if (arrlen(splitter.cuts) > 0)
+    if (arrlen(splitter.starts) > 0)
         carry_live_values(&splitter);
     end_phases_at_cuts(&splitter);
-    splitter.phases.functions = zeroed_array(arrlen(splitter.cuts) + 1, sizeof(LLVMValueRef));
+    splitter.phases.functions = zeroed_array(arrlen(splitter.starts) + 1, sizeof(LLVMValueRef));
     extract_phase(&splitter, 0, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(splitter.prologue), 0));
-    arrfree(splitter.cuts);
-    arrfree(splitter.cut_before);
-    arrfree(splitter.live_in);
-    graph_free(&splitter.graph);
+    arrfree(splitter.ends);
+    arrfree(splitter.starts);
     LLVMDisposeBuilder(splitter.builder);
     return splitter.phases;
 }

@@ -23,6 +23,8 @@ void phases_free(struct phases *phases);
 /* Leaves only two-way branches and natural loops. */
 void make_reducible(struct compilation *compilation, LLVMValueRef function);
 
+LLVMValueRef build_slot_load(LLVMBuilderRef builder, const struct phases *phases, int slot);
+
 /* Each returns the number that the instruction names, or -1 if it is something else. */
 int slot_loaded_by(LLVMValueRef instruction);
 int slot_stored_by(LLVMValueRef instruction);

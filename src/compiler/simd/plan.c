@@ -2,6 +2,9 @@
 
 #include <sys/param.h>
 
+#include "compiler/simd/resumption.h"
+#include "compiler/simd/wait_loops.h"
+
 static struct shape *repeat_shape(struct shape shape, ptrdiff_t count)
 {
     struct shape *shapes = NULL;
@@ -71,7 +74,8 @@ static bool waits_in(LLVMBasicBlockRef block)
     return false;
 }
 
-enum pace pace_of(const struct schedule *schedule)
+/* Of the threads that the schedule compares, at the end of its phase. */
+static enum pace pace_of(const struct schedule *schedule)
 {
     enum pace pace = PACE_TOGETHER;
     for (int n = 0; n < schedule->graph.count; n++) {
@@ -87,13 +91,67 @@ enum pace pace_of(const struct schedule *schedule)
     return pace;
 }
 
+/* A barrier with a count orders memory, as an acquire does. */
+static bool may_learn_of_others(LLVMValueRef instruction)
+{
+    return may_observe_through_calls(instruction) || is_call_to(instruction, COUNTED_BARRIER);
+}
+
 static void compare_all_threads(struct plan *plan, LLVMTargetDataRef layout)
 {
-    struct analysis *analyses =
-        analyze_phases(&plan->phases, (struct premises){.layout = layout}, plan->region_shapes);
+    struct analysis *analyses = analyze_phases(
+        &plan->phases, (struct premises){.layout = layout, .parts_threads = may_learn_of_others},
+        plan->region_shapes);
     for_each_item (analysis, analyses)
         plan->pace = MAX(plan->pace, pace_of(&analysis->schedule));
     free_analyses(analyses);
+}
+
+/* Whether the lanes of one vector may be sent to different barriers, and so run different phases at once. */
+static bool may_split_vectors(const struct plan *plan, bool has_parking)
+{
+    bool splits = has_parking;
+    for_each_item (analysis, plan->analyses)
+        splits = splits || pace_of(&analysis->schedule) == PACE_SCATTERED;
+    return splits && plan->pace == PACE_SCATTERED;
+}
+
+/* Where lanes can be parked depends on what diverges, and more may diverge behind such a place. The slots
+ * come out with shapes that hold for all lanes of a vector, even for those that reach a barrier apart. */
+static bool find_parking(struct plan *plan, struct premises premises)
+{
+    for (bool has_parking = false;; has_parking = true) {
+        plan->analyses = analyze_phases(&plan->phases, premises, plan->vector_shapes);
+        bool splits = may_split_vectors(plan, has_parking), has_flagged = false;
+        for_each_item (analysis, plan->analyses)
+            has_flagged |= flag_parking_operations(analysis, splits && analysis != plan->analyses);
+        if (!has_flagged)
+            return has_parking;
+        free_analyses(plan->analyses);
+    }
+}
+
+static struct analysis *analyze_each(LLVMValueRef *functions, const struct premises *premises)
+{
+    struct analysis *analyses = NULL;
+    for_each_item (function, functions)
+        arrput(analyses, *function ? analyze_phase(*function, premises) : (struct analysis){0});
+    return analyses;
+}
+
+static void add_parking(struct compilation *compilation, struct plan *plan, struct premises premises)
+{
+    for (int phase = 0; phase < arrlen(plan->phases.functions); phase++) {
+        premises.slots = plan->vector_shapes;
+        make_resumable(compilation, plan, phase, premises);
+    }
+    /* The lanes that do run together agree on what they read. */
+    premises.parts_threads = NULL;
+    premises.slots = plan->vector_shapes;
+    free_analyses(plan->analyses);
+    plan->analyses = analyze_each(plan->phases.functions, &premises);
+    plan->resumed_analyses = analyze_each(plan->resumptions, &premises);
+    checkpoint(compilation, "simd-park");
 }
 
 struct plan plan_region(struct compilation *compilation, struct geometry geometry, struct phases phases)
@@ -102,7 +160,8 @@ struct plan plan_region(struct compilation *compilation, struct geometry geometr
     struct plan plan = {.geometry = geometry,
                         .phases = phases,
                         .region_shapes = repeat_shape((struct shape){0}, slots),
-                        .vector_shapes = repeat_shape((struct shape){0}, slots)};
+                        .vector_shapes = repeat_shape((struct shape){0}, slots),
+                        .resumptions = zeroed_array(arrlen(phases.functions), sizeof(LLVMValueRef))};
     if (arrlen(phases.functions) > 1)
         compare_all_threads(&plan, compilation->layout);
     /* Threads that meet at a barrier may have come from different phases. */
@@ -110,17 +169,28 @@ struct plan plan_region(struct compilation *compilation, struct geometry geometr
         plan.region_shapes[i] = VARYING_SHAPE;
     for (ptrdiff_t i = 0; plan.pace == PACE_SCATTERED && geometry.lanes > 1 && i < slots; i++)
         plan.vector_shapes[i] = VARYING_SHAPE;
-    plan.analyses = analyze_phases(
-        &phases, (struct premises){.layout = compilation->layout, .geometry = &geometry}, plan.vector_shapes);
+    struct premises premises = {
+        .layout = compilation->layout, .geometry = &geometry, .parts_threads = is_parking_operation};
+    bool has_parking = find_parking(&plan, premises);
     for_each_item (shape, plan.vector_shapes)
         if (shape->spread == SPREAD_UNKNOWN)
             *shape = UNIFORM_SHAPE;
+    if (has_parking)
+        add_parking(compilation, &plan, premises);
     return plan;
 }
 
 void plan_free(struct plan *plan)
 {
     free_analyses(plan->analyses);
+    free_analyses(plan->resumed_analyses);
+    for_each_item (resumption, plan->resumptions)
+        if (*resumption)
+            LLVMDeleteFunction(*resumption);
+    arrfree(plan->resumptions);
+    for_each_item (site, plan->sites)
+        arrfree(site->slots);
+    arrfree(plan->sites);
     arrfree(plan->region_shapes);
     arrfree(plan->vector_shapes);
     phases_free(&plan->phases);

@@ -4,6 +4,7 @@
 
 #include "compiler/simd/analysis.h"
 #include "compiler/simd/phases.h"
+#include "compiler/simd/sites.h"
 
 /* What can be proved. A barrier's promise that all threads are at the same call is not relied on. */
 enum pace {
@@ -19,10 +20,10 @@ struct plan {
     struct shape *region_shapes; /* of each slot, among all threads */
     struct shape *vector_shapes; /* and within a vector */
     struct analysis *analyses;   /* of each phase, within a vector */
+    struct site *sites;
+    LLVMValueRef *resumptions; /* of each phase; null for one without sites */
+    struct analysis *resumed_analyses;
 };
-
-/* Of the threads that the schedule compares, at the end of its phase. */
-enum pace pace_of(const struct schedule *schedule);
 
 /* Takes the phases over. */
 struct plan plan_region(struct compilation *compilation, struct geometry geometry, struct phases phases);

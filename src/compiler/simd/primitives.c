@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "compiler/simd/simd.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/observers.h"
 
-enum { SHARED_ADDRESS_SPACE = 3, NO_MEMORY_EFFECTS = 0, MAX_POINTER_STEPS = 8 };
+enum { SHARED_ADDRESS_SPACE = 3, NO_MEMORY_EFFECTS = 0, MAX_POINTER_STEPS = 8, FIBER_ENTRY_OPERAND = 1 };
 
 bool is_barrier(LLVMValueRef value)
 {
@@ -13,8 +15,24 @@ bool is_barrier(LLVMValueRef value)
 
 bool is_warp_operation(LLVMValueRef value)
 {
-    return is_call_to(value, WARP_SHUFFLE) || is_call_to(value, WARP_BALLOT) ||
-           is_call_to(value, WARP_ACTIVE_MASK);
+    return is_exchange(value) || is_call_to(value, WARP_ACTIVE_MASK);
+}
+
+bool is_exchange(LLVMValueRef value)
+{
+    return is_call_to(value, WARP_SHUFFLE) || is_call_to(value, WARP_BALLOT);
+}
+
+bool is_thread_exit(LLVMValueRef value)
+{
+    return is_call_to(value, THREAD_EXIT);
+}
+
+bool counts_on_lockstep(LLVMValueRef instruction)
+{
+    if (is_call_to(instruction, RUN_ON_FIBER))
+        return function_reaches(LLVMGetOperand(instruction, FIBER_ENTRY_OPERAND), is_public_volatile_access);
+    return is_call_to(instruction, WARP_ACTIVE_MASK) || is_public_volatile_access(instruction);
 }
 
 bool is_thread_query(LLVMValueRef value)
@@ -25,6 +43,24 @@ bool is_thread_query(LLVMValueRef value)
 bool is_region(LLVMValueRef function)
 {
     return has_attribute(function, LLVMAttributeFunctionIndex, REGION_ATTRIBUTE);
+}
+
+bool function_reaches(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef instruction))
+{
+    struct {
+        LLVMValueRef key;
+    } *seen = NULL;
+    hmputs(seen, (__typeof__(*seen)){function});
+    bool found = false;
+    for (ptrdiff_t i = 0; i < hmlen(seen) && !found; i++)
+        for_each_instruction_in (instruction, seen[i].key) {
+            found |= is_wanted(instruction);
+            LLVMValueRef callee = callee_of(instruction);
+            if (callee && !LLVMIsDeclaration(callee) && !is_region(callee))
+                hmputs(seen, (__typeof__(*seen)){callee});
+        }
+    hmfree(seen);
+    return found;
 }
 
 static bool is_pure_call(LLVMValueRef call)
@@ -107,7 +143,7 @@ bool points_into_frame(LLVMValueRef pointer)
 LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                                  LLVMValueRef argument)
 {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMModuleRef module = module_at(builder);
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
     if (!function) {
         LLVMTypeRef parameter = argument ? LLVMTypeOf(argument) : NULL;
@@ -119,6 +155,13 @@ LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMT
         add_attribute(function, LLVMAttributeFunctionIndex, "speculatable", 0);
     }
     return build_call(builder, function, &argument, argument != NULL);
+}
+
+LLVMValueRef build_marker(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count)
+{
+    LLVMValueRef marker = LLVMAddFunction(module_at(builder), name, signature_for(result, arguments, count));
+    return build_call(builder, marker, arguments, count);
 }
 
 LLVMValueRef build_frame_address(LLVMBuilderRef builder, uint64_t offset)

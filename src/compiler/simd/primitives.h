@@ -17,11 +17,27 @@
 #define WARP_ACTIVE_MASK "__heddle_active_mask"
 #define THREAD_YIELD "__heddle_yield"
 #define THREAD_EXIT "__heddle_exit_thread"
-#define LOCK_BETWEEN_WARPS "__heddle_lock_between_warps"
+#define THREAD_STACK_TOP "__heddle_thread_stack_top"
+#define BLOCK_SHARED_MEMORY "__heddle_shared"
+
+/* Services of abi/kernel.h that only the compiler calls. */
+#define THREAD_POLL "__heddle_poll"
+#define THREAD_STACK "__heddle_thread_stack"
+#define RUN_ON_FIBER "__heddle_run_on_fiber"
+#define PARK "__heddle_park"
+#define UNPARK "__heddle_unpark"
 
 bool is_barrier(LLVMValueRef value);
 bool is_warp_operation(LLVMValueRef value);
+/* A warp operation that waits for the lanes in its mask. */
+bool is_exchange(LLVMValueRef value);
 bool is_thread_query(LLVMValueRef value);
+bool is_thread_exit(LLVMValueRef value);
+/* Whether it shows which lanes of the warp run together, as older code uses volatile accesses to. */
+bool counts_on_lockstep(LLVMValueRef instruction);
+
+/* Whether the function, or one that it calls, has such an instruction. Calls of regions are not followed. */
+bool function_reaches(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef instruction));
 
 /* Whether the instruction's result follows from its operands alone, and it has no other effect. */
 bool is_pure(LLVMValueRef instruction);
@@ -37,6 +53,9 @@ bool points_into_frame(LLVMValueRef pointer);
 /* Calls a function of integers whose result never changes for a thread, declaring it if need be. */
 LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                                  LLVMValueRef argument);
+/* Calls a new function whose name starts so, and which stands for something that the emitter does. */
+LLVMValueRef build_marker(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count);
 LLVMValueRef build_frame_address(LLVMBuilderRef builder, uint64_t offset);
 
 #endif

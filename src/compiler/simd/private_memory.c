@@ -6,6 +6,7 @@
 #include "compiler/simd/access_pattern.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
+#include "compiler/support/transfers.h"
 
 enum { LINE_BYTES = 64, MAX_ELEMENT_BYTES = 8 };
 
@@ -14,7 +15,7 @@ struct placement {
     LLVMBuilderRef builder;
     const struct geometry *geometry;
     struct frame *frame;
-    bool outlives_sweep; /* there are barriers, so vectors cannot take turns with one copy */
+    bool outlives_sweep; /* lanes may stop, so vectors cannot take turns with one copy */
     LLVMTypeRef i8, i64;
 };
 
@@ -86,13 +87,6 @@ static uint64_t bytes_accessed(const struct placement *placement, LLVMValueRef a
     return LLVMStoreSizeOfType(placement->compilation->layout, accessed_type(access));
 }
 
-static uint64_t alignment_of_operand(LLVMValueRef call, unsigned index)
-{
-    LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(
-        call, index + 1, LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1));
-    return alignment ? LLVMGetEnumAttributeValue(alignment) : 1;
-}
-
 static bool moves_whole_elements(struct uses *uses, LLVMValueRef transfer, uint64_t element)
 {
     LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(transfer, 2));
@@ -131,34 +125,6 @@ static LLVMValueRef build_offset(const struct placement *placement, LLVMValueRef
     return LLVMBuildGEP2(placement->builder, placement->i8, base, &bytes, 1, "");
 }
 
-static void expand_into_loop(const struct placement *placement, LLVMValueRef transfer, uint64_t element)
-{
-    LLVMBuilderRef builder = placement->builder;
-    LLVMTypeRef type = LLVMIntTypeInContext(placement->compilation->context, 8 * (unsigned)element);
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(transfer), body = split_block_before(transfer);
-    LLVMBasicBlockRef after = split_block_before(LLVMGetNextInstruction(transfer));
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(body));
-    position_before(builder, transfer);
-    LLVMValueRef index = LLVMBuildPhi(builder, placement->i64, ""), value = LLVMGetOperand(transfer, 1);
-    if (LLVMIsAMemSetInst(transfer)) {
-        LLVMValueRef every_byte = LLVMConstInt(type, UINT64_MAX / UINT8_MAX >> (64 - 8 * element), false);
-        value = LLVMBuildMul(builder, LLVMBuildZExt(builder, value, type, ""), every_byte, "");
-    } else {
-        value = LLVMBuildLoad2(builder, type, build_offset(placement, value, index, element), "");
-        LLVMSetAlignment(value, (unsigned)MIN(element, alignment_of_operand(transfer, 1)));
-    }
-    LLVMValueRef store =
-        LLVMBuildStore(builder, value, build_offset(placement, LLVMGetOperand(transfer, 0), index, element));
-    LLVMSetAlignment(store, (unsigned)MIN(element, alignment_of_operand(transfer, 0)));
-    LLVMValueRef next = LLVMBuildNSWAdd(builder, index, LLVMConstInt(placement->i64, 1, false), "");
-    LLVMAddIncoming(index, (LLVMValueRef[]){LLVMConstNull(placement->i64), next},
-                    (LLVMBasicBlockRef[]){before, body}, 2);
-    LLVMValueRef count =
-        LLVMConstInt(placement->i64, LLVMConstIntGetZExtValue(LLVMGetOperand(transfer, 2)) / element, false);
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, count, ""), body, after);
-    LLVMInstructionEraseFromParent(transfer);
-}
-
 /* Pointers into the variable go on as if there were one copy. Only an access scales its distance from the
  * start. */
 static void interleave(const struct placement *placement, LLVMValueRef variable, LLVMValueRef lane_start,
@@ -186,7 +152,7 @@ static void place_variable(const struct placement *placement, LLVMValueRef varia
              alignment = LLVMGetAlignment(variable);
     for_each_item (transfer, uses.transfers)
         if (element)
-            expand_into_loop(placement, *transfer, element);
+            expand_into_loop(placement->compilation, *transfer, element);
     uses_free(&uses);
 
     uint64_t bytes = LLVMABISizeOfType(placement->compilation->layout, LLVMGetAllocatedType(variable)) *
@@ -219,7 +185,7 @@ void place_private_memory(struct compilation *compilation, LLVMValueRef region,
                                   .i64 = LLVMInt64TypeInContext(compilation->context)};
     LLVMValueRef *variables = NULL;
     for_each_instruction_in (instruction, region) {
-        placement.outlives_sweep |= is_barrier(instruction);
+        placement.outlives_sweep |= is_barrier(instruction) || might_park(instruction);
         if (LLVMIsAAllocaInst(instruction))
             arrput(variables, instruction);
         else if (is_lifetime_marker(instruction))

@@ -145,7 +145,8 @@ void schedule_free(struct schedule *schedule)
     graph_free(&schedule->graph);
 }
 
-void flag_followers(const struct graph *graph, bool *flags)
+/* Sets the flags of all nodes that follow a flagged one, without a back edge. */
+static void flag_followers(const struct graph *graph, bool *flags)
 {
     for (int n = 0; n < graph->count; n++)
         for_each_item (from, graph->nodes[n].predecessors)

@@ -52,7 +52,4 @@ bool may_lack_lanes(const struct schedule *schedule, int node);
  */
 bool *reach_of_waiting_lanes(const struct schedule *schedule, int node);
 
-/* Sets the flags of all nodes that follow a flagged one, without a back edge. */
-void flag_followers(const struct graph *graph, bool *flags);
-
 #endif

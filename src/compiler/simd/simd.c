@@ -5,6 +5,7 @@
 #include "compiler/simd/emit/driver.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
+#include "compiler/simd/wait_loops.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -31,7 +32,7 @@ static void optimize_thread_code(struct compilation *compilation)
     for_each_function (function, compilation->module)
         if (function == compilation->root || is_region(function))
             return_instead_of_exiting(function);
-    /* Spin loops are looked for among natural loops. */
+    /* Loops that could wait are looked for among natural loops. */
     for_each_function (function, compilation->module)
         if (!LLVMIsDeclaration(function))
             make_reducible(compilation, function);
@@ -68,24 +69,29 @@ static struct plan choose_plan(struct compilation *compilation, LLVMValueRef reg
     return make_plan(compilation, region, true, frame);
 }
 
-static const char *vectorize_region(struct compilation *compilation, LLVMValueRef region, struct frame frame,
-                                    int64_t thread_word)
+static void vectorize_region(struct compilation *compilation, LLVMValueRef region, struct frame frame,
+                             int64_t thread_word)
 {
     struct plan plan = choose_plan(compilation, region, &frame);
-    const char *obstacle = find_lanes_that_meet_apart(&plan);
-    if (!obstacle)
-        obstacle = find_lanes_that_part_at_barriers(region, &plan);
-    if (!obstacle) {
-        compilation->is_all_vector_code = plan.geometry.lanes > 1 && compilation->mode == HEDDLE_KERNEL_BARE;
-        delete_body(region);
-        emit_region(compilation, region, &plan, &frame, thread_word);
-        checkpoint(compilation, "simd-vectorize");
-        run_llvm_passes(compilation, region, tidy_vector_code);
-        cut_into_pieces(compilation, region);
-    }
+    compilation->is_all_vector_code = plan.geometry.lanes > 1 && compilation->mode == HEDDLE_KERNEL_BARE;
+    delete_body(region);
+    emit_region(compilation, region, &plan, &frame, thread_word);
+    checkpoint(compilation, "simd-vectorize");
+    run_llvm_passes(compilation, region, tidy_vector_code);
+    cut_into_pieces(compilation, region);
     plan_free(&plan);
     compilation->frame_bytes = MAX(compilation->frame_bytes, frame.bytes);
-    return obstacle;
+}
+
+static void mark_waits(struct compilation *compilation, LLVMValueRef *regions)
+{
+    add_polls_to_scalar_code(compilation);
+    for_each_item (region, regions) {
+        move_calls_to_fibers(compilation, *region);
+        mark_wait_loops(compilation, *region);
+        separate_counted_barriers(compilation, *region);
+    }
+    checkpoint(compilation, "simd-mark-waits");
 }
 
 const char *lower_for_simd_engine(struct compilation *compilation)
@@ -94,18 +100,20 @@ const char *lower_for_simd_engine(struct compilation *compilation)
     const char *obstacle = find_obstacle(compilation);
     if (obstacle)
         return obstacle;
-    struct frame frame = {compilation->frame_bytes};
-    int64_t thread_word = lower_single_thread_code(compilation, &frame);
-    compilation->frame_bytes = frame.bytes;
     LLVMValueRef *regions = NULL;
     for_each_function (function, compilation->module)
         if (is_region(function))
             arrput(regions, function);
+    lower_dynamic_locals(compilation);
+    mark_waits(compilation, regions);
+    struct frame frame = {compilation->frame_bytes};
+    int64_t thread_word = lower_single_thread_code(compilation, &frame);
+    compilation->frame_bytes = frame.bytes;
     for_each_item (region, regions) {
-        obstacle = obstacle ? obstacle : vectorize_region(compilation, *region, frame, thread_word);
+        vectorize_region(compilation, *region, frame, thread_word);
         remove_attribute(*region, LLVMAttributeFunctionIndex, "noinline");
     }
     arrfree(regions);
     run_llvm_passes(compilation, NULL, "globaldce");
-    return obstacle;
+    return NULL;
 }

@@ -17,7 +17,20 @@
 #define REGION_ATTRIBUTE "heddle-region"
 #define REGION_THREADS "__heddle_region_threads"
 
+/* On a function of entry_type that the runtime runs on a fiber. In place of the frame it gets a record, which
+ * starts with the frame's address. It stays exported until add_entry. */
+#define FIBER_ENTRY_ATTRIBUTE "heddle-fiber-entry"
+
 bool is_region(LLVMValueRef function);
+
+/* heddle_kernel_entry */
+enum { PARAMETER_BLOCK, PARAMETER_SHARED, PARAMETER_FRAME, PARAMETER_THREAD };
+static inline LLVMTypeRef entry_type(const struct compilation *compilation)
+{
+    LLVMTypeRef parameters[] = {compilation->pointer, compilation->pointer, compilation->pointer,
+                                compilation->i32};
+    return LLVMFunctionType(compilation->void_type, parameters, PARAMETER_THREAD + 1, false);
+}
 
 /* Two registers of 32-bit lanes, which hides latency and halves the scalar overhead. */
 static inline unsigned preferred_lanes(const struct compilation *compilation)

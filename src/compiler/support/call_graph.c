@@ -91,7 +91,7 @@ void replace_calls(LLVMModuleRef module, const char *name, LLVMValueRef value)
     arrfree(calls);
 }
 
-static bool is_recursive(LLVMValueRef function)
+bool is_recursive(LLVMValueRef function)
 {
     function_set callers = NULL;
     LLVMValueRef *calls = calls_of(function);
@@ -104,11 +104,17 @@ static bool is_recursive(LLVMValueRef function)
     return is_own_caller;
 }
 
+bool is_dynamic_local(LLVMValueRef value)
+{
+    return LLVMIsAAllocaInst(value) &&
+           (!LLVMIsAConstantInt(LLVMGetOperand(value, 0)) ||
+            LLVMGetInstructionParent(value) != LLVMGetEntryBasicBlock(function_of(value)));
+}
+
 static bool grows_its_frame(LLVMValueRef function)
 {
     for_each_instruction_in (local, function)
-        if (LLVMIsAAllocaInst(local) && (!LLVMIsAConstantInt(LLVMGetOperand(local, 0)) ||
-                                         LLVMGetInstructionParent(local) != LLVMGetEntryBasicBlock(function)))
+        if (is_dynamic_local(local))
             return true;
     return false;
 }

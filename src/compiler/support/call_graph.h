@@ -24,6 +24,9 @@ void add_callees(function_set *set, function_test *excluded);
 bool calls_prefix(LLVMValueRef value, const char *prefix);
 bool is_callee(LLVMUseRef use);
 bool is_address_taken(LLVMValueRef function);
+bool is_recursive(LLVMValueRef function);
+/* An alloca that is not a fixed part of its function's frame. */
+bool is_dynamic_local(LLVMValueRef value);
 /* Whether it may call itself, or has a local whose size is not a constant. */
 bool has_unbounded_stack(LLVMValueRef function);
 

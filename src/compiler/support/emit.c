@@ -93,16 +93,22 @@ void emit_before(struct compilation *compilation, LLVMValueRef instruction)
         leave_source_line(compilation, function_of(instruction));
 }
 
+LLVMValueRef build_call_to(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                           LLVMValueRef *arguments, unsigned count)
+{
+    LLVMTypeRef type = signature_for(result, arguments, count);
+    LLVMValueRef function = LLVMGetNamedFunction(module_at(builder), name);
+    if (!function) {
+        function = LLVMAddFunction(module_at(builder), name, type);
+        add_attribute(function, FUNCTION_ITSELF, "nounwind", 0);
+    }
+    return LLVMBuildCall2(builder, type, function, arguments, count, "");
+}
+
 LLVMValueRef emit_call_to(struct compilation *compilation, const char *name, LLVMTypeRef result,
                           LLVMValueRef *arguments, unsigned count)
 {
-    LLVMTypeRef type = signature_for(result, arguments, count);
-    LLVMValueRef function = LLVMGetNamedFunction(compilation->module, name);
-    if (!function) {
-        function = LLVMAddFunction(compilation->module, name, type);
-        add_attribute(function, FUNCTION_ITSELF, "nounwind", 0);
-    }
-    return LLVMBuildCall2(compilation->builder, type, function, arguments, count, "");
+    return build_call_to(compilation->builder, name, result, arguments, count);
 }
 
 LLVMValueRef emit_intrinsic(struct compilation *compilation, const char *name, LLVMTypeRef overload,

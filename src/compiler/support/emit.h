@@ -25,7 +25,9 @@ void emit_at_start(struct compilation *compilation, LLVMValueRef function);
 /* Puts it before an instruction, with a source location even if only the instruction's function has one. */
 void emit_before(struct compilation *compilation, LLVMValueRef instruction);
 
-/* Calls a function by name, declaring it if need be. */
+/* Both call a function by name, declaring it if need be. */
+LLVMValueRef build_call_to(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                           LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_call_to(struct compilation *compilation, const char *name, LLVMTypeRef result,
                           LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_intrinsic(struct compilation *compilation, const char *name, LLVMTypeRef overload,

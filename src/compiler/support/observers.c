@@ -1,8 +1,7 @@
 #include "compiler/support/observers.h"
 
 #include "compiler/support/call_graph.h"
-
-enum { TRANSFER_IS_VOLATILE = 3 };
+#include "compiler/support/transfers.h"
 
 static bool is_only_accessed(LLVMValueRef pointer)
 {
@@ -24,11 +23,6 @@ static bool is_known_to_be_private(LLVMValueRef pointer)
     while (LLVMIsAGetElementPtrInst(pointer))
         pointer = LLVMGetOperand(pointer, 0);
     return LLVMIsAAllocaInst(pointer) && is_only_accessed(pointer);
-}
-
-static bool is_volatile_transfer(LLVMValueRef instruction)
-{
-    return LLVMIsAMemIntrinsic(instruction) && !LLVMIsNull(LLVMGetOperand(instruction, TRANSFER_IS_VOLATILE));
 }
 
 static bool is_public_volatile_read(LLVMValueRef instruction)

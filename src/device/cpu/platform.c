@@ -58,8 +58,7 @@ int __heddle_teams_limit(void)
     return (int)BLOCK_WORD(teams_limit);
 }
 
-/* Kept out of line: the SIMD engine knows by its name that this one loop cannot wait for another lane. */
-__attribute__((noinline)) void __heddle_lock_between_warps(uint32_t *lock)
+void __heddle_lock_between_warps(uint32_t *lock)
 {
     while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))
         while (__atomic_load_n(lock, __ATOMIC_RELAXED))

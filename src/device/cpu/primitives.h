@@ -24,6 +24,8 @@ CONSTANT char *__heddle_frame(void);
 CONSTANT uint64_t __heddle_frame_bytes(void);
 CONSTANT char *__heddle_stack_top(void);
 CONSTANT char *__heddle_stack_bottom(void);
+/* Of HEDDLE_THREAD_STACK_BYTES for alloca, if the thread has those apart from the stack. Else null. */
+CONSTANT char *__heddle_thread_stack_top(void);
 
 /* struct heddle_services describes these. At an aligned barrier all threads are at the same call. */
 int32_t __heddle_print(uint32_t is_error, const char *format, const void *arguments);

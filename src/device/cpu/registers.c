@@ -100,8 +100,10 @@ bool __heddle_nvvm_isspacep_shared(const void *address)
 
 bool __heddle_nvvm_isspacep_local(const void *address)
 {
+    const char *own_top = __heddle_thread_stack_top();
     return lies_between(address, __heddle_frame(), __heddle_frame() + __heddle_frame_bytes()) ||
-           lies_between(address, __heddle_stack_bottom(), __heddle_stack_top());
+           lies_between(address, __heddle_stack_bottom(), __heddle_stack_top()) ||
+           (own_top && lies_between(address, own_top - HEDDLE_THREAD_STACK_BYTES, own_top));
 }
 
 bool __heddle_nvvm_isspacep_global(const void *address)

@@ -62,17 +62,6 @@ EXPANDED void __kmpc_copyprivate(struct ident *, int32_t, uint64_t, void *list,
     __heddle_team_barrier();
 }
 
-/* clang wraps each critical region in a loop that admits the lanes of this mask one by one. */
-uint64_t __kmpc_warp_active_thread_mask(void)
-{
-    return __gpu_lane_mask();
-}
-
-void __kmpc_syncwarp(uint64_t lanes)
-{
-    __gpu_sync_lane(lanes);
-}
-
 /* The lock is a device variable, so a critical region excludes other teams too, as it does under LLVM. */
 void __kmpc_critical(struct ident *, int32_t, uint32_t *lock)
 {

@@ -49,3 +49,12 @@ void __heddle_divergent_team_barrier(void)
     if (current_task()->team_size > 1)
         __nvvm_barrier_sync(0);
 }
+
+/* clang wraps each critical region in a loop that admits the lanes of this mask one by one, and has them meet
+ * after each turn. A vector's lanes do that anyway, and the lock keeps out those that have parted from it. */
+uint64_t __kmpc_warp_active_thread_mask(void)
+{
+    return 0;
+}
+
+void __kmpc_syncwarp(uint64_t) {}

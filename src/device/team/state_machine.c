@@ -183,3 +183,14 @@ void __heddle_divergent_team_barrier(void)
 {
     __heddle_team_barrier();
 }
+
+/* clang wraps each critical region in a loop that admits the lanes of this mask one by one. */
+uint64_t __kmpc_warp_active_thread_mask(void)
+{
+    return __gpu_lane_mask();
+}
+
+void __kmpc_syncwarp(uint64_t lanes)
+{
+    __gpu_sync_lane(lanes);
+}

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -18,10 +19,23 @@ struct cpu_code {
     struct device_code code;
     void *library;
     const struct heddle_kernel_info *kernel;
-    const struct heddle_kernel_descriptor *descriptor;
+    struct heddle_kernel_descriptor descriptor;
     const struct heddle_check_descriptor *checks; /* null unless the checker runs */
     uint32_t launch_flags;
 };
+
+/* An earlier release's descriptor is shorter. */
+static bool read_descriptor(void *library, struct heddle_kernel_descriptor *descriptor)
+{
+    const uint64_t *bytes = dlsym(library, HEDDLE_KERNEL_BYTES_SYMBOL);
+    const void *stored = dlsym(library, HEDDLE_KERNEL_SYMBOL);
+    *descriptor = (struct heddle_kernel_descriptor){.warp_size = HEDDLE_WARP_SIZE};
+    if (stored)
+        memcpy(descriptor, stored,
+               bytes ? MIN(*bytes, sizeof *descriptor)
+                     : offsetof(struct heddle_kernel_descriptor, warp_size));
+    return stored != NULL;
+}
 
 static struct cpu_code *open_object(const char *path, struct heddle_error *error)
 {
@@ -31,11 +45,10 @@ static struct cpu_code *open_object(const char *path, struct heddle_error *error
         return NULL;
     }
     code->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    code->descriptor = code->library ? dlsym(code->library, HEDDLE_KERNEL_SYMBOL) : NULL;
-    if (code->descriptor) {
+    if (code->library && read_descriptor(code->library, &code->descriptor)) {
         code->code =
-            (struct device_code){code->descriptor->user_shared_bytes,
-                                 code->descriptor->engine == HEDDLE_ENGINE_SIMD ? "SIMD" : "reference"};
+            (struct device_code){code->descriptor.user_shared_bytes,
+                                 code->descriptor.engine == HEDDLE_ENGINE_SIMD ? "SIMD" : "reference"};
         return code;
     }
     heddle_fail(error, "its code does not load (%s). Build or install Heddle again.", dlerror());
@@ -117,7 +130,7 @@ static struct cpu_code *open_image(const struct cache_entry *entry, struct heddl
 static bool check_engine(const struct heddle_settings *settings, const struct cpu_code *code,
                          struct heddle_error *error)
 {
-    const char *reason = code->descriptor->fallback_reason;
+    const char *reason = code->descriptor.fallback_reason;
     return !reason || settings->engine != HEDDLE_CHOOSE_SIMD || settings->check ||
            heddle_fail(error, "the SIMD engine cannot run it, because %s. Use HEDDLE_ENGINE=auto.", reason);
 }
@@ -126,12 +139,12 @@ static void announce(const struct cpu_device *cpu, const struct cpu_code *code,
                      const struct specialization *specialization, const char *path)
 {
     struct shape_text shape = describe_shape(specialization);
-    const char *reason = code->descriptor->fallback_reason;
+    const char *reason = code->descriptor.fallback_reason;
     heddle_log("kernel at %s, for blocks of %s, runs on the %s engine from %s%s%s", code->kernel->location,
                shape.text, code->code.engine, path ? path : "the bundle", reason ? ": " : "",
                reason ? reason : "");
     if (cpu->settings->explain)
-        explain(&cpu->device.info, code->kernel, shape.text, code->descriptor);
+        explain(&cpu->device.info, code->kernel, shape.text, &code->descriptor);
 }
 
 struct device_code *cpu_load_code(struct heddle_device *device, const struct bitcode *bitcode,
@@ -171,7 +184,7 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
         .size = {launch->block[0], launch->block[1], launch->block[2]},
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .dynamic_shared_bytes = (uint32_t)launch->dynamic_shared_bytes,
-        .flags = code->launch_flags,
+        .flags = code->launch_flags | (launch->is_cooperative ? HEDDLE_LAUNCH_COOPERATIVE : 0),
         .device_number = device->number,
         .device_count = heddle_device_count(),
         .teams_limit = launch->teams_limit,
@@ -179,7 +192,7 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
     if (launch->range)
         model.range = *launch->range;
     if (device->info.checks)
-        return checked_launch(&(struct checked_code){code->kernel, code->descriptor, code->checks}, launch,
+        return checked_launch(&(struct checked_code){code->kernel, &code->descriptor, code->checks}, launch,
                               &model, error);
-    return cpu_launch(code->descriptor, code->kernel->location, &model, error);
+    return cpu_launch(&code->descriptor, code->kernel->location, &model, error);
 }

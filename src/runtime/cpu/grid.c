@@ -14,6 +14,8 @@ enum {
     LONGEST_CHUNK_TICKS = 300000,
     /* A few quick blocks say little about the next thousand. */
     MAX_GROWTH = 8,
+    /* What an H100 holds at once. A grid that needs more hangs there too. */
+    MAX_RESIDENT_WARPS = 132 * 64,
 };
 
 void grid_fail(struct grid *grid, const char *format, ...)
@@ -26,11 +28,21 @@ void grid_fail(struct grid *grid, const char *format, ...)
     va_end(arguments);
 }
 
+bool grid_has_room(const struct grid *grid)
+{
+    const uint32_t *size = grid->model.size;
+    int64_t warps = howmany(size[0] * size[1] * size[2], HEDDLE_WARP_SIZE);
+    return (grid->model.flags & HEDDLE_LAUNCH_COOPERATIVE) ||
+           warps * atomic_load_explicit(&grid->extra_residents, memory_order_relaxed) < MAX_RESIDENT_WARPS;
+}
+
 static uint64_t next_chunk_blocks(struct share *share)
 {
     const struct grid *grid = share->grid;
     if (grid->workers == 1)
         return grid->block_count;
+    if (atomic_load_explicit(&grid->has_waited, memory_order_relaxed))
+        return 1;
     uint64_t now = __rdtsc(), ticks = MAX(now - share->chunk_began, 1), last = share->chunk_blocks;
     share->chunk_began = now;
     /* Chunks shrink toward the end of the grid, so that the workers finish together. */

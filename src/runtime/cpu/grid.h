@@ -27,10 +27,12 @@ struct grid {
 
     /* The first block, counted x first, that no worker has claimed. It may run past block_count. */
     alignas(CACHE_LINE) _Atomic uint64_t next_block;
-    /* Of the reference engine: workers whose blocks are not all spinning, and warps in the blocks that were
-     * admitted because they were. */
+    /* Of the reference engine: workers whose blocks are not all spinning. */
     atomic_int advancing_workers;
-    atomic_int guest_warps;
+    /* Blocks that are resident beside each worker's first, because that one waits. */
+    _Atomic int64_t extra_residents;
+    /* A block has waited for another, which should not lie unstarted in some worker's chunk. Never reset. */
+    atomic_bool has_waited;
 
     alignas(CACHE_LINE) char scratch[HEDDLE_LAUNCH_SCRATCH_BYTES];
 };
@@ -64,6 +66,14 @@ static inline bool grid_has_failed(const struct grid *grid)
 
 /* Stops the launch. The first message stands; it goes on from "kernel at LOCATION ". */
 void grid_fail(struct grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Whether a worker may take one more block while those that it has are waiting. */
+bool grid_has_room(const struct grid *grid);
+
+static inline void grid_count_residents(struct grid *grid, int change)
+{
+    atomic_fetch_add_explicit(&grid->extra_residents, change, memory_order_relaxed);
+}
 
 bool share_claim_chunk(struct share *share);
 

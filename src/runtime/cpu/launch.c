@@ -55,6 +55,7 @@ static void plan_grid(struct grid *grid, const struct heddle_kernel_descriptor *
         .error = error,
     };
     grid->model.size[0] += kernel->extra_threads;
+    grid->model.warp_size = (uint32_t)kernel->warp_size;
     grid->model.launch_scratch = grid->scratch;
 }
 

@@ -59,3 +59,43 @@ void fail_for_block_memory(struct grid *grid)
               " more for each block. Use smaller private arrays or fewer threads, or raise ulimit -v.",
               grid->kernel->stack_bytes, grid->kernel->frame_bytes + grid->shared_bytes);
 }
+
+_Noreturn void fail_for_barrier_number(const struct heddle_block *block)
+{
+    service_fail(block, "a barrier's number is out of range. Use the barriers 0 to 15.", NULL);
+}
+
+static void describe_wait(struct heddle_error *report, uint32_t thread, struct thread_wait wait)
+{
+    if (wait.kind == WAITS_AT_BARRIER)
+        heddle_fail(report, "%s thread %" PRIu32 " waits at barrier %" PRIu64, report->message, thread,
+                    wait.operand);
+    else
+        heddle_fail(report, "%s thread %" PRIu32 " waits in a %s with the mask 0x%08" PRIx64, report->message,
+                    thread, wait.kind == WAITS_IN_SHUFFLE ? "shuffle" : "vote or warp barrier", wait.operand);
+}
+
+/* Names the first thread, and the first that waits for something else. */
+_Noreturn void fail_for_deadlock(const struct heddle_block *block, uint32_t threads,
+                                 struct thread_wait (*wait_of)(const void *context, uint32_t thread),
+                                 const void *context)
+{
+    struct heddle_error report = {"deadlock:"};
+    struct thread_wait first = {0};
+    for (uint32_t thread = 0; thread < threads; thread++) {
+        struct thread_wait wait = wait_of(context, thread);
+        if (wait.kind == WAITS_FOR_NOTHING || (wait.kind == first.kind && wait.operand == first.operand))
+            continue;
+        if (first.kind != WAITS_FOR_NOTHING) {
+            heddle_fail(&report, "%s while", report.message);
+            describe_wait(&report, thread, wait);
+            break;
+        }
+        first = wait;
+        describe_wait(&report, thread, wait);
+    }
+    heddle_fail(&report,
+                "%s, and no thread can go on. Make every thread that a barrier or a mask names reach it.",
+                report.message);
+    service_fail(block, report.message, NULL);
+}

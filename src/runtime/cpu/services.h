@@ -17,5 +17,16 @@ uint64_t service_nanoseconds(const struct heddle_block *block);
 
 /* Fails the launch for want of memory to run a block in. */
 void fail_for_block_memory(struct grid *grid);
+_Noreturn void fail_for_barrier_number(const struct heddle_block *block);
+
+struct thread_wait {
+    enum { WAITS_FOR_NOTHING, WAITS_IN_SHUFFLE, WAITS_IN_BALLOT, WAITS_AT_BARRIER } kind;
+    uint64_t operand; /* the mask, or the barrier's number */
+};
+
+/* For a block in which no thread can go on. `wait_of` tells what each of the first `threads` waits for. */
+_Noreturn void fail_for_deadlock(const struct heddle_block *block, uint32_t threads,
+                                 struct thread_wait (*wait_of)(const void *context, uint32_t thread),
+                                 const void *context);
 
 #endif

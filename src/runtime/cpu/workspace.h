@@ -5,8 +5,8 @@
 #include "runtime/cpu/stacks.h"
 
 struct workspace {
-    struct stacks block_stacks;    /* the SIMD engine's one */
-    struct stacks fiber_stacks;    /* the reference engine's */
+    struct stacks block_stacks;    /* large ones, for the SIMD engine's blocks and what they call */
+    struct stacks fiber_stacks;    /* one for each thread that needs it */
     void *signal_stack;            /* if the thread had none of its own */
     const char *volatile location; /* of the kernel that runs, for the message after a crash; else null */
     char *block_memory;

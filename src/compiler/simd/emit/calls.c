@@ -139,6 +139,6 @@ void emit_call(struct emitter *e, LLVMValueRef call)
         emit_warp_operation(e, call);
     else if (is_hint(call))
         define_uniform(e, call, LLVMGetFirstUse(call) ? LLVMGetPoison(LLVMTypeOf(call)) : NULL);
-    else if (!emit_marker(e, call))
+    else if (!emit_marker(e, call) && !emit_parking_marker(e, call))
         emit_lane_by_lane(e, call, build_copy);
 }

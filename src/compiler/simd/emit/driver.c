@@ -2,42 +2,28 @@
 
 #include "compiler/simd/emit/emitter.h"
 
-enum { FINISHED = 0, WORD_BYTES = 4, MAX_UNROLLED_PHASES = 24 };
-
-struct slot {
-    /* A value that all threads agree on is kept once. Vectors that have yet to run still need the old one. */
-    bool is_common;
-    struct lanes_variable current, next;
-    /* Any other has, for each of its parts, an array in the frame with an element for each vector. */
-    uint64_t offsets[MAX_PARTS];
-};
+enum { FINISHED = 0, ANY_PHASE = 0, WORD_BYTES = 4, MAX_UNROLLED_PHASES = 24 };
 
 struct driver {
-    const struct plan *plan;
-    struct slot *slots;
     LLVMValueRef row_length, vectors;
     LLVMValueRef next_phase; /* a variable: one that some thread waits to run, or FINISHED */
     /* Unless the threads keep together, tables in the frame have the mask of each vector's waiting lanes. If
-     * they may scatter there is a table for each phase, in two banks that take turns. */
+     * they may scatter there is a table for each phase, in two banks that take turns. No lane waits for phase
+     * 0, so its table has the lanes that wait for any, if sites need to know. */
     uint64_t tables;
     LLVMValueRef bank;
 };
 
-static ptrdiff_t phase_count(const struct driver *driver)
+static ptrdiff_t phase_count(const struct emitter *e)
 {
-    return arrlen(driver->plan->phases.functions);
-}
-
-static LLVMValueRef frame_element(struct emitter *e, uint64_t offset, LLVMTypeRef type, LLVMValueRef index)
-{
-    return LLVMBuildInBoundsGEP2(e->builder, type, build_frame_address(e->builder, offset), &index, 1, "");
+    return arrlen(e->plan->phases.functions);
 }
 
 static LLVMValueRef waiting_lanes(struct emitter *e, int phase, bool in_next_round)
 {
     const struct driver *driver = e->driver;
     LLVMValueRef index = e->vector_number;
-    if (driver->plan->pace == PACE_SCATTERED) {
+    if (e->plan->pace == PACE_SCATTERED) {
         LLVMValueRef bank = LLVMBuildXor(e->builder, LLVMBuildLoad2(e->builder, e->i32, driver->bank, ""),
                                          const_i32(e, in_next_round), "");
         LLVMValueRef table = LLVMBuildAdd(e->builder, bank, const_i32(e, 2 * (int64_t)phase), "");
@@ -47,68 +33,45 @@ static LLVMValueRef waiting_lanes(struct emitter *e, int phase, bool in_next_rou
     return frame_element(e, driver->tables, e->i32, index);
 }
 
-static struct lanes_variable slot_variable(struct emitter *e, int number, bool for_storing)
+static bool tracks_live_lanes(const struct emitter *e)
 {
-    const struct slot *slot = &e->driver->slots[number];
-    if (slot->is_common)
-        return for_storing ? slot->next : slot->current;
-    struct lanes_variable variable = {.shape = e->driver->plan->vector_shapes[number],
-                                      .type = e->driver->plan->phases.slot_types[number]};
-    LLVMTypeRef types[MAX_PARTS];
-    for (unsigned i = 0, count = part_types(e, variable.shape, variable.type, types); i < count; i++)
-        variable.parts[i] = frame_element(e, slot->offsets[i], types[i], e->vector_number);
-    return variable;
+    return e->plan->pace == PACE_SCATTERED && e->plan->sites;
 }
 
-static void emit_wait(struct emitter *e, int phase)
+static void add_waiting_lanes(struct emitter *e, int phase)
 {
-    LLVMBuildStore(e->builder, const_i32(e, phase), e->driver->next_phase);
-    if (e->driver->plan->pace == PACE_TOGETHER)
-        return;
     LLVMValueRef word = waiting_lanes(e, phase, true);
     LLVMValueRef earlier = LLVMBuildLoad2(e->builder, e->i32, word, "");
     LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, earlier, build_mask_bits(e, e->mask), ""), word);
 }
 
-bool emit_marker(struct emitter *e, LLVMValueRef call)
+static void emit_wait(struct emitter *e, int phase)
 {
-    if (slot_loaded_by(call) >= 0) {
-        struct lanes_variable variable = slot_variable(e, slot_loaded_by(call), false);
-        define_lanes(e, call, load_variable(e, &variable));
-    } else if (slot_stored_by(call) >= 0) {
-        struct lanes_variable variable = slot_variable(e, slot_stored_by(call), true);
-        store_variable(e, &variable, value_stored_in_slot(call),
-                       e->driver->plan->pace == PACE_SCATTERED && e->geometry->lanes > 1 ? e->mask : NULL);
-    } else if (phase_awaited_by(call) >= 0) {
-        emit_wait(e, phase_awaited_by(call));
-    } else {
-        return false;
-    }
-    return true;
+    LLVMBuildStore(e->builder, const_i32(e, phase), e->driver->next_phase);
+    if (e->plan->pace != PACE_TOGETHER)
+        add_waiting_lanes(e, phase);
+    if (tracks_live_lanes(e))
+        add_waiting_lanes(e, ANY_PHASE);
 }
 
-static struct slot place_slot(struct emitter *e, int number, struct frame *frame)
+bool emit_marker(struct emitter *e, LLVMValueRef call)
 {
-    const struct plan *plan = e->driver->plan;
-    LLVMTypeRef type = plan->phases.slot_types[number], types[MAX_PARTS];
-    struct shape shape = plan->vector_shapes[number];
-    struct slot slot = {.is_common = is_uniform(plan->region_shapes[number]) && is_uniform(shape)};
-    if (slot.is_common) {
-        slot.current = new_variable(e, shape, type);
-        slot.next = new_variable(e, shape, type);
-        return slot;
-    }
-    LLVMTargetDataRef layout = e->compilation->layout;
-    for (unsigned i = 0, count = part_types(e, shape, type, types); i < count; i++)
-        slot.offsets[i] = frame_reserve(frame, LLVMABISizeOfType(layout, types[i]) * plan->geometry.vectors,
-                                        LLVMABIAlignmentOfType(layout, types[i]));
-    return slot;
+    if (slot_loaded_by(call) >= 0)
+        define_lanes(e, call, load_slot(e, slot_loaded_by(call)));
+    else if (slot_stored_by(call) >= 0)
+        store_slot(e, slot_stored_by(call), value_stored_in_slot(call),
+                   e->plan->pace == PACE_SCATTERED || e->is_resuming);
+    else if (phase_awaited_by(call) >= 0)
+        emit_wait(e, phase_awaited_by(call));
+    else
+        return false;
+    return true;
 }
 
 static void place_tables(struct emitter *e, struct frame *frame)
 {
     struct driver *driver = e->driver;
-    uint64_t count = driver->plan->pace == PACE_SCATTERED ? 2 * phase_count(driver) : 1;
+    uint64_t count = e->plan->pace == PACE_SCATTERED ? 2 * phase_count(e) : 1;
     uint64_t bytes = count * e->geometry->vectors * WORD_BYTES;
     driver->tables = frame_reserve(frame, bytes, WORD_BYTES);
     LLVMBuildMemSet(e->builder, build_frame_address(e->builder, driver->tables), LLVMConstNull(e->i8),
@@ -163,7 +126,7 @@ static LLVMValueRef limit_mask(struct emitter *e, LLVMValueRef mask, const char 
 static LLVMValueRef starting_mask(struct emitter *e, int phase, LLVMBasicBlockRef idle)
 {
     const struct geometry *geometry = e->geometry;
-    if (phase > 0 && e->driver->plan->pace != PACE_TOGETHER) {
+    if (phase > 0 && e->plan->pace != PACE_TOGETHER) {
         LLVMValueRef word = waiting_lanes(e, phase, false),
                      bits = LLVMBuildLoad2(e->builder, e->i32, word, "");
         LLVMBasicBlockRef busy = new_block(e);
@@ -199,18 +162,28 @@ static void emit_across_blocks(struct emitter *e, LLVMValueRef phase, const stru
     e->compilation->most_extra_blocks = MAX_SPANNED_BLOCKS - 1;
 }
 
+static LLVMValueRef live_lanes(struct emitter *e, int phase)
+{
+    return phase > 0 && tracks_live_lanes(e)
+               ? LLVMBuildLoad2(e->builder, e->i32, waiting_lanes(e, ANY_PHASE, false), "")
+               : build_mask_bits(e, e->mask);
+}
+
 static void emit_sweep(struct emitter *e, int phase)
 {
     LLVMBuilderRef builder = e->builder;
-    const struct plan *plan = e->driver->plan;
+    const struct plan *plan = e->plan;
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), head = new_block(e), step = new_block(e);
     LLVMBuildBr(builder, head);
     LLVMPositionBuilderAtEnd(builder, head);
     e->vector_number = LLVMBuildPhi(builder, e->i32, "");
     locate_vector(e);
     e->mask = starting_mask(e, phase, step);
+    if (plan->resumptions[phase])
+        begin_vector_with_sites(e, phase, live_lanes(e, phase), const_i32(e, 0));
     (e->geometry->spans_blocks ? emit_across_blocks : emit_phase)(e, plan->phases.functions[phase],
                                                                   &plan->analyses[phase]);
+    end_vector_with_sites(e);
     LLVMBuildBr(builder, step);
 
     LLVMPositionBuilderAtEnd(builder, step);
@@ -221,22 +194,53 @@ static void emit_sweep(struct emitter *e, int phase)
     LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntSLT, following, e->driver->vectors, "");
     LLVMValueRef back = LLVMBuildCondBr(builder, goes_on, head, after);
     /* So many would merge into one huge block, which LLVM takes quadratic time over. */
-    if (phase_count(e->driver) > MAX_UNROLLED_PHASES)
+    if (phase_count(e) > MAX_UNROLLED_PHASES)
         forbid_unrolling(back);
     LLVMPositionBuilderAtEnd(builder, after);
 }
 
-static void advance_common_slots(struct emitter *e)
+/* After the sweeps of the phases from `first` to before `end`: takes their parked lanes to where the others
+ * are. */
+static void emit_resumptions(struct emitter *e, int first, int end)
 {
-    for_each_item (slot, e->driver->slots)
-        if (slot->is_common)
-            LLVMBuildStore(e->builder, load_variable(e, &slot->next).bases[0][0], slot->current.parts[0]);
+    while (first < end && !e->plan->resumptions[first])
+        first++;
+    if (first == end)
+        return;
+    struct choice choice = begin_likely(e, build_none_parked(e));
+    begin_unlikely(e, &choice, NULL);
+    LLVMBasicBlockRef next = new_block(e), done = new_block(e), otherwise = new_block(e);
+    LLVMBuildBr(e->builder, next);
+    LLVMPositionBuilderAtEnd(e->builder, next);
+    struct unparked unparked = build_unpark(e, done);
+    e->vector_number = unparked.vector;
+    locate_vector(e);
+    LLVMValueRef live = LLVMBuildOr(e->builder, unparked.lanes, unparked.still_parked, "");
+    LLVMValueRef dispatch = LLVMBuildSwitch(e->builder, unparked.phase, otherwise, 1);
+    e->is_resuming = true;
+    for (int phase = first; phase < end; phase++) {
+        if (!e->plan->resumptions[phase])
+            continue;
+        LLVMBasicBlockRef start = phase == first ? otherwise : new_block(e);
+        if (phase != first)
+            LLVMAddCase(dispatch, const_i32(e, phase), start);
+        LLVMPositionBuilderAtEnd(e->builder, start);
+        e->mask = e->geometry->lanes > 1 ? build_mask_from_bits(e, unparked.lanes)
+                                         : LLVMConstAllOnes(wide_type(e, e->i1));
+        begin_vector_with_sites(e, phase, live, unparked.still_parked);
+        emit_phase(e, e->plan->resumptions[phase], &e->plan->resumed_analyses[phase]);
+        end_vector_with_sites(e);
+        LLVMBuildBr(e->builder, next);
+    }
+    e->is_resuming = false;
+    LLVMPositionBuilderAtEnd(e->builder, done);
+    end_choice(e, &choice, NULL);
 }
 
 /* Each phase is followed by the one phase that its threads wait for. */
 static void emit_in_step(struct emitter *e, LLVMBasicBlockRef finish)
 {
-    LLVMValueRef *phases = e->driver->plan->phases.functions;
+    LLVMValueRef *phases = e->plan->phases.functions;
     LLVMBasicBlockRef *starts = zeroed_array(0, sizeof *starts);
     for_each_item (phase, phases)
         arrput(starts, *phase ? new_block(e) : NULL);
@@ -247,6 +251,7 @@ static void emit_in_step(struct emitter *e, LLVMBasicBlockRef finish)
         LLVMPositionBuilderAtEnd(e->builder, starts[phase]);
         LLVMBuildStore(e->builder, const_i32(e, FINISHED), e->driver->next_phase);
         emit_sweep(e, phase);
+        emit_resumptions(e, phase, phase + 1);
         advance_common_slots(e);
         LLVMValueRef choice = LLVMBuildSwitch(
             e->builder, LLVMBuildLoad2(e->builder, e->i32, e->driver->next_phase, ""), finish, 1);
@@ -266,6 +271,7 @@ static void emit_in_rounds(struct emitter *e, LLVMBasicBlockRef finish)
     const struct driver *driver = e->driver;
     LLVMBuildStore(builder, const_i32(e, FINISHED), driver->next_phase);
     emit_sweep(e, 0);
+    emit_resumptions(e, 0, 1);
     LLVMBasicBlockRef test = new_block(e), round = new_block(e);
     LLVMBuildBr(builder, test);
     LLVMPositionBuilderAtEnd(builder, test);
@@ -278,9 +284,15 @@ static void emit_in_rounds(struct emitter *e, LLVMBasicBlockRef finish)
         builder,
         LLVMBuildXor(builder, LLVMBuildLoad2(builder, e->i32, driver->bank, ""), const_i32(e, 1), ""),
         driver->bank);
-    for (int phase = 1; phase < phase_count(driver); phase++)
-        if (driver->plan->phases.functions[phase])
+    if (tracks_live_lanes(e)) {
+        e->vector_number = const_i32(e, 0);
+        LLVMBuildMemSet(builder, waiting_lanes(e, ANY_PHASE, true), LLVMConstNull(e->i8),
+                        const_i64(e, (int64_t)e->geometry->vectors * WORD_BYTES), WORD_BYTES);
+    }
+    for (int phase = 1; phase < phase_count(e); phase++)
+        if (e->plan->phases.functions[phase])
             emit_sweep(e, phase);
+    emit_resumptions(e, 1, (int)phase_count(e));
     LLVMBuildBr(builder, test);
 }
 
@@ -288,12 +300,13 @@ void emit_region(struct compilation *compilation, LLVMValueRef region, const str
                  struct frame *frame, int64_t thread_word)
 {
     LLVMContextRef context = compilation->context;
-    struct driver driver = {.plan = plan};
+    struct driver driver = {0};
     struct emitter emitter = {
         .compilation = compilation,
         .builder = LLVMCreateBuilderInContext(context),
         .function = region,
         .geometry = &plan->geometry,
+        .plan = plan,
         .driver = &driver,
         .frame = frame,
         .i1 = LLVMInt1TypeInContext(context),
@@ -311,8 +324,8 @@ void emit_region(struct compilation *compilation, LLVMValueRef region, const str
         e->thread_word = build_frame_address(e->builder, (uint64_t)thread_word);
     count_threads(e);
     driver.next_phase = build_local(e, e->i32);
-    for (int slot = 0; slot < arrlen(plan->phases.slot_types); slot++)
-        arrput(driver.slots, place_slot(e, slot, frame));
+    place_slots(e);
+    prepare_parking(e);
     if (plan->pace != PACE_TOGETHER)
         place_tables(e, frame);
     if (plan->pace == PACE_SCATTERED)
@@ -323,7 +336,7 @@ void emit_region(struct compilation *compilation, LLVMValueRef region, const str
     if (e->thread_word)
         LLVMBuildStore(e->builder, const_i32(e, 0), e->thread_word);
     LLVMBuildRetVoid(e->builder);
-    arrfree(driver.slots);
+    free_slots(e);
     free_scratch(e);
     LLVMDisposeBuilder(e->builder);
 }

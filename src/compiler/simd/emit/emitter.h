@@ -33,16 +33,32 @@ struct lanes_variable {
 
 struct driver;
 
+/* All but `live_lanes` are variables, and all are null in a region without sites. */
+struct parking {
+    LLVMValueRef record;       /* a struct heddle_parking */
+    LLVMValueRef has_parked;   /* whether any lane of the block is */
+    LLVMValueRef parked_lanes; /* of the vector that is running */
+    LLVMValueRef live_lanes;   /* of that vector: all that may yet come to a warp operation */
+    struct {
+        int key;
+        LLVMValueRef value;
+    } *turns; /* of each loop that could wait */
+};
+
 struct emitter {
     struct compilation *compilation;
     LLVMBuilderRef builder;
     LLVMValueRef function;
     const struct geometry *geometry;
+    const struct plan *plan;
     struct driver *driver;
+    struct slot *slots;
+    struct parking parking;
     struct frame *frame;
     LLVMTypeRef i1, i8, i32, i64;
     /* Of the vector that is running. */
     LLVMValueRef vector_number, first_column, first_row, extra_block;
+    bool is_resuming; /* other lanes of it may have ended the phase already */
     /* Where a function that is called lane by lane reads its thread's number; null if none does. */
     LLVMValueRef thread_word;
     const struct analysis *analysis;
@@ -121,8 +137,43 @@ struct lanes_variable new_variable(struct emitter *e, struct shape shape, LLVMTy
 /* With a mask, the variable must be varying, and the other lanes keep what they have. */
 void store_variable(struct emitter *e, const struct lanes_variable *variable, LLVMValueRef value,
                     LLVMValueRef mask);
+/* `shape` must cover the value's own. */
+struct lanes convert_lanes(struct emitter *e, LLVMValueRef value, struct shape shape);
+void store_lanes(struct emitter *e, const struct lanes_variable *variable, struct lanes lanes);
 struct lanes load_variable(struct emitter *e, const struct lanes_variable *variable);
 void forget_variable(struct emitter *e, const struct lanes_variable *variable);
+
+/* reshape.c */
+
+/* The value's active lanes must have that shape. If it is a guarded one, the guard fails. */
+struct lanes lanes_from_vector(struct emitter *e, LLVMValueRef value, struct shape shape);
+void emit_linear_guess(struct emitter *e, LLVMValueRef call);
+
+/* slots.c */
+
+LLVMValueRef frame_element(struct emitter *e, uint64_t offset, LLVMTypeRef type, LLVMValueRef index);
+void place_slots(struct emitter *e);
+void free_slots(struct emitter *e);
+struct lanes load_slot(struct emitter *e, int number);
+void store_slot(struct emitter *e, int number, LLVMValueRef value, bool keeps_other_lanes);
+/* Once all vectors have ended a phase. */
+void advance_common_slots(struct emitter *e);
+
+/* parking.c */
+
+void prepare_parking(struct emitter *e);
+/* Around each run of a phase that has sites, or of its resumption. Both sets of lanes are i32 values. */
+void begin_vector_with_sites(struct emitter *e, int phase, LLVMValueRef live_lanes,
+                             LLVMValueRef parked_lanes);
+void end_vector_with_sites(struct emitter *e);
+/* Emits a call that resumption.h or wait_loops.h describes, or returns false. */
+bool emit_parking_marker(struct emitter *e, LLVMValueRef call);
+LLVMValueRef build_none_parked(struct emitter *e);
+/* Asks the runtime for lanes to go on with. All are i32 values. */
+struct unparked {
+    LLVMValueRef vector, phase, lanes, still_parked;
+};
+struct unparked build_unpark(struct emitter *e, LLVMBasicBlockRef none_left);
 
 /* lane_loop.c: what has no vector form runs for one active lane after another. */
 

@@ -120,7 +120,8 @@ static LLVMValueRef build_thread_indices(struct emitter *e)
 
 static bool tells_thread(const struct emitter *e, LLVMValueRef instruction)
 {
-    return e->thread_word && callee_of(instruction) && !LLVMIsDeclaration(callee_of(instruction));
+    return e->thread_word && callee_of(instruction) &&
+           (!LLVMIsDeclaration(callee_of(instruction)) || is_call_to(instruction, RUN_ON_FIBER));
 }
 
 /* Returns the operands, with null for those that went to buffers. */

@@ -139,8 +139,7 @@ struct lanes_variable new_variable(struct emitter *e, struct shape shape, LLVMTy
     return variable;
 }
 
-/* `shape` must cover the value's own. */
-static struct lanes convert(struct emitter *e, LLVMValueRef value, struct shape shape)
+struct lanes convert_lanes(struct emitter *e, LLVMValueRef value, struct shape shape)
 {
     struct lanes from = lanes_of(e, value), to = {.shape = shape, .type = from.type};
     if (shape.spread == SPREAD_VARYING || shape.guarded)
@@ -152,17 +151,22 @@ static struct lanes convert(struct emitter *e, LLVMValueRef value, struct shape 
     return to;
 }
 
+void store_lanes(struct emitter *e, const struct lanes_variable *variable, struct lanes lanes)
+{
+    struct part parts[MAX_PARTS];
+    for (unsigned i = 0, count = list_parts(e, &lanes, parts); i < count; i++)
+        LLVMBuildStore(e->builder, *parts[i].value, variable->parts[i]);
+}
+
 void store_variable(struct emitter *e, const struct lanes_variable *variable, LLVMValueRef value,
                     LLVMValueRef mask)
 {
     if (LLVMIsUndef(value))
         return;
-    struct lanes lanes = convert(e, value, variable->shape);
+    struct lanes lanes = convert_lanes(e, value, variable->shape);
     if (mask)
         lanes.vector = build_blend(e, mask, lanes.vector, load_variable(e, variable).vector);
-    struct part parts[MAX_PARTS];
-    for (unsigned i = 0, count = list_parts(e, &lanes, parts); i < count; i++)
-        LLVMBuildStore(e->builder, *parts[i].value, variable->parts[i]);
+    store_lanes(e, variable, lanes);
 }
 
 struct lanes load_variable(struct emitter *e, const struct lanes_variable *variable)

@@ -193,6 +193,15 @@ static LLVMValueRef move_vector(const struct access *access, enum pattern patter
     return end_choice(e, &choice, move_anywhere(access));
 }
 
+/* The vector form of a volatile access is a plain one, which LLVM could move, merge or drop. Other blocks
+ * would see that. */
+static void pin_if_volatile(struct emitter *e, LLVMValueRef access)
+{
+    if (LLVMGetVolatile(access) && !points_into_frame(address_of(access)) &&
+        !points_to_shared_memory(address_of(access)))
+        LLVMBuildFence(e->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+}
+
 void emit_load(struct emitter *e, LLVMValueRef load)
 {
     struct access access = describe_access(e, load);
@@ -203,6 +212,7 @@ void emit_load(struct emitter *e, LLVMValueRef load)
         emit_lane_by_lane(e, load, build_copy);
     else
         define_vector(e, load, move_vector(&access, pattern));
+    pin_if_volatile(e, load);
 }
 
 void emit_store(struct emitter *e, LLVMValueRef store)
@@ -224,4 +234,5 @@ void emit_store(struct emitter *e, LLVMValueRef store)
     } else {
         move_vector(&access, pattern);
     }
+    pin_if_volatile(e, store);
 }

@@ -1,4 +1,5 @@
-/* Warp operations. A region that has any gets vectors that are warps, and its lanes are in step already. */
+/* Warp operations. A region that has any gets vectors that are warps. Where lanes could be missing, a site
+ * before the operation has parked them (sites.h), so all that take part are active. */
 #include "compiler/simd/emit/emitter.h"
 
 enum { HALF_WARP = HEDDLE_WARP_SIZE / 2 };

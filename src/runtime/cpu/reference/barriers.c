@@ -1,8 +1,5 @@
 /* Block barriers, which count whole warps as a GPU's do, and what happens when no thread of a block can go
  * on. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "runtime/cpu/reference/state.h"
@@ -46,7 +43,7 @@ static void arrive_if_whole(struct worker *worker, struct warp *warp)
 void service_barrier(const struct heddle_block *block, uint32_t id, uint32_t threads)
 {
     if (id >= HEDDLE_BARRIER_COUNT)
-        service_fail(block, "a barrier's number is out of range. Use the barriers 0 to 15.", NULL);
+        fail_for_barrier_number(block);
     struct worker *worker = worker_of(block);
     struct warp *warp = worker->warp;
     warp->resident->barriers[id].expected_warps = (uint32_t)howmany((uint64_t)threads, HEDDLE_WARP_SIZE);
@@ -69,44 +66,18 @@ void barriers_after_exit(struct worker *worker, struct warp *warp)
             open_if_complete(worker, resident, id);
 }
 
-struct wait {
-    char text[96];
-};
-
-static struct wait describe_wait(const struct warp *warp, uint32_t lane)
+static struct thread_wait wait_of(const void *context, uint32_t thread)
 {
-    struct wait wait = {""};
+    const struct warp *warp = &((const struct resident *)context)->warps[thread / HEDDLE_WARP_SIZE];
+    uint32_t lane = thread % HEDDLE_WARP_SIZE;
     const struct fiber *fiber = &warp->lanes[lane];
     if (warp->at_exchange >> lane & 1)
-        snprintf(wait.text, sizeof wait.text, "in a %s with the mask 0x%08" PRIx32,
-                 fiber->exchange == EXCHANGE_SHUFFLE ? "shuffle" : "vote or warp barrier", fiber->partners);
+        return (struct thread_wait){fiber->exchange == EXCHANGE_SHUFFLE ? WAITS_IN_SHUFFLE : WAITS_IN_BALLOT,
+                                    fiber->partners};
     for (uint32_t id = 0; id < HEDDLE_BARRIER_COUNT; id++)
         if (warp->at_barrier[id] >> lane & 1)
-            snprintf(wait.text, sizeof wait.text, "at barrier %" PRIu32, id);
-    return wait;
-}
-
-/* Names the first thread, and the first that waits for something else. */
-static _Noreturn void report_deadlock(const struct worker *worker, const struct resident *resident)
-{
-    struct heddle_error report = {""};
-    struct wait first = {""};
-    for (uint32_t thread = 0; thread < worker->threads_per_block; thread++) {
-        struct wait wait =
-            describe_wait(&resident->warps[thread / HEDDLE_WARP_SIZE], thread % HEDDLE_WARP_SIZE);
-        if (!*wait.text || strcmp(wait.text, first.text) == 0)
-            continue;
-        if (*first.text) {
-            heddle_fail(&report, "%s while thread %" PRIu32 " waits %s", report.message, thread, wait.text);
-            break;
-        }
-        first = wait;
-        heddle_fail(&report, "deadlock: thread %" PRIu32 " waits %s", thread, wait.text);
-    }
-    heddle_fail(&report,
-                "%s, and no thread can go on. Make every thread that a barrier or a mask names reach it.",
-                report.message);
-    service_fail(&resident->running.block, report.message, NULL);
+            return (struct thread_wait){WAITS_AT_BARRIER, id};
+    return (struct thread_wait){0};
 }
 
 /* In an OpenMP kernel, those at barrier 0 merely wait for the end of a region. */
@@ -138,5 +109,5 @@ void resolve_standstill(struct worker *worker, struct resident *resident)
                 return;
         check_barriers_stuck(thread_at_last_barrier(worker, resident));
     }
-    report_deadlock(worker, resident);
+    fail_for_deadlock(&resident->running.block, worker->threads_per_block, wait_of, resident);
 }

@@ -7,18 +7,33 @@
 #include "runtime/cpu/workspace.h"
 
 enum {
-    /* Twice what a GPU gives a thread at most. */
-    RECURSION_ROOM = 1 << 20,
     /* What a worker keeps for the next launch: the stacks of the largest block, unless they are very large.
      */
     KEPT_STACKS = 2 * HEDDLE_MAX_BLOCK_THREADS,
     KEPT_STACK_BYTES = 256 << 20,
 };
 
+static uint32_t shuffle_32(const struct heddle_block *block, uint32_t mask, uint32_t value,
+                           uint32_t source_lane)
+{
+    return service_shuffle(block, mask, value, source_lane);
+}
+
+static uint32_t ballot_32(const struct heddle_block *block, uint32_t mask, uint32_t vote)
+{
+    return (uint32_t)service_ballot(block, mask, vote);
+}
+
+static uint32_t active_mask_32(const struct heddle_block *block, uint32_t site)
+{
+    return (uint32_t)service_active_mask(block, site);
+}
+
 static const struct heddle_services services = {
     COMMON_SERVICES,          .barrier = service_barrier,         .shuffle = service_shuffle,
     .ballot = service_ballot, .active_mask = service_active_mask, .poll = service_poll,
-    .yield = service_yield,   .exit_thread = service_exit_thread,
+    .yield = service_yield,   .exit_thread = service_exit_thread, .shuffle_32 = shuffle_32,
+    .ballot_32 = ballot_32,   .active_mask_32 = active_mask_32,
 };
 
 void reference_engine_run(struct grid *grid)
@@ -39,7 +54,7 @@ void reference_engine_run(struct grid *grid)
     }
     struct stacks *stacks = worker.stacks = &workspace->fiber_stacks;
     worker.home = (struct resident *)workspace->block_memory;
-    stacks_require(stacks, grid->kernel->stack_bytes + RECURSION_ROOM);
+    stacks_require(stacks, grid->kernel->stack_bytes + HEDDLE_THREAD_STACK_BYTES);
 
     set_advancing(&worker, true);
     workspace->location = grid->location;

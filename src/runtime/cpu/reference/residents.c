@@ -10,8 +10,6 @@
 #include "runtime/cpu/services.h"
 
 enum {
-    /* What an H100 holds at once. A grid that needs more hangs there too. */
-    MAX_GUEST_WARPS = 132 * 64,
     /* Rounds of the queue in which all must spin: enough for a thread that has got going to be seen as such.
      */
     SPINNING_ROUNDS = SPIN_CYCLE_STATES + 2,
@@ -35,12 +33,6 @@ size_t resident_bytes(const struct worker *worker)
            roundup(grid->kernel->frame_bytes, HEDDLE_MEMORY_ALIGNMENT) + HEDDLE_MEMORY_ALIGNMENT;
 }
 
-static void count_guest_warps(struct worker *worker, int blocks)
-{
-    atomic_fetch_add_explicit(&worker->share.grid->guest_warps, blocks * (int)worker->warps_per_block,
-                              memory_order_relaxed);
-}
-
 static struct resident *find_room(struct worker *worker)
 {
     if (!worker->home_is_taken) {
@@ -53,7 +45,7 @@ static struct resident *find_room(struct worker *worker)
         return NULL;
     }
     DL_APPEND(worker->guests, guest);
-    count_guest_warps(worker, 1);
+    grid_count_residents(worker->share.grid, 1);
     return guest;
 }
 
@@ -71,8 +63,7 @@ static struct checked_block *begin_checked_block(struct resident *resident)
 bool admit_block(struct worker *worker)
 {
     struct grid *grid = worker->share.grid;
-    if (worker->home_is_taken &&
-        atomic_load_explicit(&grid->guest_warps, memory_order_relaxed) >= MAX_GUEST_WARPS)
+    if (worker->home_is_taken && !grid_has_room(grid))
         return false;
     struct heddle_block block = grid->model;
     block.services = worker->services;
@@ -109,7 +100,7 @@ void retire_block(struct worker *worker, struct resident *resident)
         return;
     }
     DL_DELETE(worker->guests, resident);
-    count_guest_warps(worker, -1);
+    grid_count_residents(worker->share.grid, -1);
     free(resident);
 }
 

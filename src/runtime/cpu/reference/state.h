@@ -155,10 +155,10 @@ void resolve_standstill(struct worker *worker, struct resident *resident);
 
 /* warp_operations.c */
 
-uint32_t service_shuffle(const struct heddle_block *block, uint32_t mask, uint32_t value,
+uint32_t service_shuffle(const struct heddle_block *block, uint64_t mask, uint32_t value,
                          uint32_t source_lane);
-uint32_t service_ballot(const struct heddle_block *block, uint32_t mask, uint32_t vote);
-uint32_t service_active_mask(const struct heddle_block *block, uint32_t site);
+uint64_t service_ballot(const struct heddle_block *block, uint64_t mask, uint32_t vote);
+uint64_t service_active_mask(const struct heddle_block *block, uint32_t site);
 void exchanges_after_exit(struct warp *warp);
 /* Tells the checker of an exchange that waits for lanes which will not come, and completes it without them.
  * False if the warp has none. */

@@ -52,15 +52,15 @@ static uint32_t exchange(struct worker *worker, enum exchange kind, uint32_t mas
     return fiber->result;
 }
 
-uint32_t service_shuffle(const struct heddle_block *block, uint32_t mask, uint32_t value,
+uint32_t service_shuffle(const struct heddle_block *block, uint64_t mask, uint32_t value,
                          uint32_t source_lane)
 {
-    return exchange(worker_of(block), EXCHANGE_SHUFFLE, mask, value, source_lane);
+    return exchange(worker_of(block), EXCHANGE_SHUFFLE, (uint32_t)mask, value, source_lane);
 }
 
-uint32_t service_ballot(const struct heddle_block *block, uint32_t mask, uint32_t vote)
+uint64_t service_ballot(const struct heddle_block *block, uint64_t mask, uint32_t vote)
 {
-    return exchange(worker_of(block), EXCHANGE_BALLOT, mask, vote, 0);
+    return exchange(worker_of(block), EXCHANGE_BALLOT, (uint32_t)mask, vote, 0);
 }
 
 void exchanges_after_exit(struct warp *warp)
@@ -90,7 +90,7 @@ bool abandon_missing_lanes(struct worker *worker, struct warp *warp)
     return true;
 }
 
-uint32_t service_active_mask(const struct heddle_block *block, uint32_t site)
+uint64_t service_active_mask(const struct heddle_block *block, uint32_t site)
 {
     struct worker *worker = worker_of(block);
     struct warp *warp = worker->warp;
@@ -124,6 +124,11 @@ static uint32_t release_lowest_site(struct warp *warp)
 
 void release_sites(struct warp *warp)
 {
+    if (warp->lanes[lowest(warp->at_site)].site & HEDDLE_SITE_ALWAYS_CONVERGES) {
+        if (!warp->next_sweep && !warp->next_turn)
+            release_lowest_site(warp);
+        return;
+    }
     bool overdue = warp->sweeps - warp->at_site_since > PATIENT_SWEEPS;
     if (!overdue && (warp->next_sweep & ~warp->spinning))
         return;

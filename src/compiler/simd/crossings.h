@@ -1,0 +1,27 @@
+/* The values that are live where a thread's code is cut, at a barrier or where lanes are parked, and the two
+ * ways to have them on the other side. */
+#ifndef HEDDLE_COMPILER_SIMD_CROSSINGS_H
+#define HEDDLE_COMPILER_SIMD_CROSSINGS_H
+
+#include "compiler/ir/ir.h"
+
+struct crossing {
+    LLVMValueRef value;
+    int *cuts;
+};
+
+/* Cut number i lies before the block `starts[i]`, which has no phis. */
+struct crossing *find_crossings(LLVMValueRef function, const LLVMBasicBlockRef *starts);
+void crossings_free(struct crossing *crossings);
+
+/* Gives the function a new entry block, which only branches to the old one. */
+LLVMBasicBlockRef add_prologue(LLVMValueRef function);
+
+/* Whether the value is cheap to compute again from what never changes for a thread. */
+bool can_recompute(LLVMValueRef value);
+void move_to_prologue(LLVMBuilderRef builder, LLVMValueRef value, LLVMBasicBlockRef prologue);
+
+/* Returns a new local variable that is stored at the value's definition and loaded for each use. */
+LLVMValueRef demote_to_variable(LLVMBuilderRef builder, LLVMValueRef value);
+
+#endif

@@ -1,0 +1,350 @@
+#include "compiler/simd/resumption.h"
+
+#include "compiler/ir/clone.h"
+#include "compiler/simd/crossings.h"
+#include "compiler/simd/primitives.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+
+enum { NO_SITE = INT32_MAX };
+
+/* A value that is live at a site, and not worth computing again. */
+struct saved {
+    int slot;
+    struct shape shape; /* among all the lanes of a vector, even if they have parted */
+    /* It is computed before any lane can have been parked. So the resumption has it in that shape. */
+    bool is_early;
+    LLVMValueRef in_resumption, variable;
+};
+
+struct resumer {
+    struct compilation *compilation;
+    LLVMBuilderRef builder;
+    struct plan *plan;
+    struct site *sites;   /* the phase's own */
+    ptrdiff_t first_site; /* among the plan's */
+    struct saved *saved;  /* by slot, from first_slot */
+    int first_slot;
+    /* For each site, in the function at hand: its marker's block, and the block where parked lanes go on. */
+    LLVMBasicBlockRef *stops, *starts;
+    LLVMValueRef target; /* a variable: the site that a lane is on its way to, or NO_SITE */
+    LLVMValueRef result; /* of each lane's warp operation */
+    LLVMBasicBlockRef *landings;
+};
+
+static bool has_result(const struct site *site)
+{
+    return site->reason == HEDDLE_PARKED_AT_SHUFFLE || site->reason == HEDDLE_PARKED_AT_BALLOT;
+}
+
+/* Lanes stop before the operation and go on after it, so it gets a block of its own. */
+static void cut_at_sites(struct resumer *resumer)
+{
+    ptrdiff_t count = arrlen(resumer->sites);
+    resumer->stops = zeroed_array(count, sizeof *resumer->stops);
+    resumer->starts = zeroed_array(count, sizeof *resumer->starts);
+    for_each_item (site, resumer->sites) {
+        LLVMBasicBlockRef next = split_block_before(site->instruction);
+        resumer->stops[site->number] = only_predecessor(next);
+        resumer->starts[site->number] =
+            is_convergence(site) ? next : split_block_before(LLVMGetNextInstruction(site->instruction));
+    }
+}
+
+static int add_slot(struct resumer *resumer, const struct analysis *analysis, LLVMValueRef value)
+{
+    struct plan *plan = resumer->plan;
+    struct saved saved = {.slot = (int)arrlen(plan->phases.slot_types),
+                          .shape = shape_of(analysis, value),
+                          .is_early = !analysis->late[node_of(&analysis->schedule.graph, value)] &&
+                                      !is_parking_operation(value)};
+    bool keeps_shape = plan->geometry.lanes == 1 || (saved.is_early && !saved.shape.guarded);
+    arrput(plan->phases.slot_types, LLVMTypeOf(value));
+    arrput(plan->vector_shapes, keeps_shape ? saved.shape : VARYING_SHAPE);
+    arrput(plan->region_shapes, VARYING_SHAPE);
+    arrput(resumer->saved, saved);
+    return saved.slot;
+}
+
+/* For each site, the first operands of its marker. */
+static LLVMValueRef **begin_markers(const struct resumer *resumer)
+{
+    LLVMValueRef **markers = NULL;
+    for_each_item (site, resumer->sites) {
+        LLVMValueRef *operands = NULL;
+        arrput(operands, emit_i32(resumer->compilation, resumer->first_site + site->number));
+        if (site->reason == HEDDLE_PARKED_AT_BARRIER)
+            arrput(operands, LLVMGetUndef(resumer->compilation->i32));
+        if (site->reason == HEDDLE_PARKED_AT_BARRIER || has_result(site))
+            for (unsigned i = 0; i < LLVMGetNumArgOperands(site->instruction); i++)
+                arrput(operands, LLVMGetOperand(site->instruction, i));
+        while (arrlen(operands) < SITE_FIRST_SAVED)
+            arrput(operands, LLVMGetUndef(resumer->compilation->i32));
+        arrput(markers, operands);
+    }
+    return markers;
+}
+
+static void add_saved_values(struct resumer *resumer, const struct analysis *analysis, LLVMValueRef phase,
+                             LLVMValueRef **markers)
+{
+    struct crossing *crossings = find_crossings(phase, resumer->starts);
+    for_each_item (crossing, crossings) {
+        int slot = -1;
+        if (can_recompute(crossing->value))
+            continue;
+        for_each_item (cut, crossing->cuts) {
+            struct site *site = &resumer->sites[*cut];
+            if (has_result(site) && site->instruction == crossing->value)
+                continue;
+            slot = slot < 0 ? add_slot(resumer, analysis, crossing->value) : slot;
+            arrput(site->slots, slot);
+            arrput(markers[*cut], crossing->value);
+        }
+    }
+    crossings_free(crossings);
+}
+
+static void add_way_out(struct resumer *resumer, const struct site *site, LLVMValueRef *operands)
+{
+    LLVMBuilderRef builder = resumer->builder;
+    LLVMContextRef context = resumer->compilation->context;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(resumer->stops[site->number]);
+    LLVMBasicBlockRef out = LLVMAppendBasicBlockInContext(context, function_of(branch), "");
+    position_before(builder, site->instruction); /* for its line */
+    LLVMPositionBuilderBefore(builder, branch);
+    LLVMValueRef is_parked =
+        build_marker(builder, SITE, LLVMInt1TypeInContext(context), operands, arrlen(operands));
+    LLVMBuildCondBr(builder, is_parked, out, LLVMGetSuccessor(branch, 0));
+    LLVMInstructionEraseFromParent(branch);
+    LLVMPositionBuilderAtEnd(builder, out);
+    LLVMBuildRetVoid(builder);
+}
+
+static void add_ways_out(struct resumer *resumer, LLVMValueRef phase, const struct premises *premises)
+{
+    cut_at_sites(resumer);
+    struct analysis analysis = analyze_phase(phase, premises);
+    LLVMValueRef **markers = begin_markers(resumer);
+    add_saved_values(resumer, &analysis, phase, markers);
+    analysis_free(&analysis);
+    for_each_item (site, resumer->sites) {
+        add_way_out(resumer, site, markers[site->number]);
+        arrfree(markers[site->number]);
+    }
+    arrfree(markers);
+    for_each_item (site, resumer->sites) {
+        if (!is_convergence(site) && !has_result(site))
+            LLVMInstructionEraseFromParent(site->instruction);
+        site->instruction = NULL;
+    }
+}
+
+static struct saved *saved_in(const struct resumer *resumer, int slot)
+{
+    return &resumer->saved[slot - resumer->first_slot];
+}
+
+static LLVMValueRef marker_in(LLVMBasicBlockRef stop)
+{
+    return LLVMGetCondition(LLVMGetBasicBlockTerminator(stop));
+}
+
+static void find_sites_in_copy(struct resumer *resumer, LLVMValueRef resumption)
+{
+    for_each_instruction_in (marker, resumption) {
+        if (!calls_prefix(marker, SITE))
+            continue;
+        struct site *site =
+            &resumer
+                 ->sites[LLVMConstIntGetZExtValue(LLVMGetOperand(marker, SITE_INDEX)) - resumer->first_site];
+        LLVMBasicBlockRef stop = resumer->stops[site->number] = LLVMGetInstructionParent(marker);
+        LLVMBasicBlockRef next = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(stop), 1);
+        resumer->starts[site->number] =
+            has_result(site) ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(next), 0) : next;
+        site->instruction = has_result(site) ? LLVMGetFirstInstruction(next) : NULL;
+        for (int i = 0; i < arrlen(site->slots); i++) {
+            struct saved *saved = saved_in(resumer, site->slots[i]);
+            saved->in_resumption = LLVMGetOperand(marker, SITE_FIRST_SAVED + i);
+            /* It is in its slot already. */
+            if (saved->is_early)
+                LLVMSetOperand(marker, SITE_FIRST_SAVED + i, LLVMGetUndef(LLVMTypeOf(saved->in_resumption)));
+        }
+    }
+}
+
+/* Lanes that were parked together mostly go on together, and a counter of theirs is then as linear as it was.
+ */
+static void guess_shape(struct resumer *resumer, const struct saved *saved)
+{
+    struct compilation *compilation = resumer->compilation;
+    LLVMTypeRef type = LLVMTypeOf(saved->in_resumption);
+    if (saved->shape.spread != SPREAD_LINEAR || !linear_bits(type) || resumer->plan->geometry.lanes == 1)
+        return;
+    LLVMValueRef *users = users_of(saved->variable);
+    for_each_item (load, users) {
+        if (!LLVMIsALoadInst(*load))
+            continue;
+        LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(*load));
+        if (LLVMIsAPHINode(user) || calls_prefix(user, SITE))
+            continue;
+        position_before(resumer->builder, user);
+        replace_operand(user, *load,
+                        build_marker(resumer->builder, LINEAR_GUESS, type,
+                                     VALUES(*load, emit_i64(compilation, (uint64_t)saved->shape.stride),
+                                            emit_i32(compilation, saved->shape.per_segment))));
+    }
+    arrfree(users);
+}
+
+static void restore_values(struct resumer *resumer, LLVMValueRef resumption, LLVMBasicBlockRef prologue)
+{
+    struct crossing *crossings = find_crossings(resumption, resumer->starts);
+    for_each_item (crossing, crossings)
+        if (can_recompute(crossing->value))
+            move_to_prologue(resumer->builder, crossing->value, prologue);
+    crossings_free(crossings);
+    for_each_item (saved, resumer->saved) {
+        if (saved->is_early) {
+            position_before(resumer->builder, LLVMGetBasicBlockTerminator(prologue));
+            LLVMReplaceAllUsesWith(saved->in_resumption,
+                                   build_slot_load(resumer->builder, &resumer->plan->phases, saved->slot));
+        } else {
+            saved->variable = demote_to_variable(resumer->builder, saved->in_resumption);
+            guess_shape(resumer, saved);
+        }
+    }
+}
+
+static LLVMValueRef variable_for_result(struct resumer *resumer, LLVMValueRef operation)
+{
+    for_each_item (saved, resumer->saved)
+        if (saved->in_resumption == operation)
+            return saved->variable;
+    return demote_to_variable(resumer->builder, operation);
+}
+
+/* The block in which a site's lanes get their values back. */
+static LLVMBasicBlockRef add_landing(struct resumer *resumer, struct site *site)
+{
+    struct compilation *compilation = resumer->compilation;
+    LLVMBuilderRef builder = resumer->builder;
+    LLVMValueRef result = has_result(site) ? variable_for_result(resumer, site->instruction) : NULL;
+    site->instruction = NULL;
+    LLVMBasicBlockRef start = resumer->starts[site->number];
+    LLVMBasicBlockRef landing = LLVMInsertBasicBlockInContext(compilation->context, start, "");
+    position_before(builder, marker_in(resumer->stops[site->number]));
+    LLVMPositionBuilderAtEnd(builder, landing);
+    for_each_item (slot, site->slots)
+        if (!saved_in(resumer, *slot)->is_early)
+            LLVMBuildStore(builder, build_slot_load(builder, &resumer->plan->phases, *slot),
+                           saved_in(resumer, *slot)->variable);
+    if (result)
+        LLVMBuildStore(builder, resumer->result, result);
+    LLVMBuildStore(builder, emit_i32(compilation, NO_SITE), resumer->target);
+    LLVMBuildBr(builder, start);
+    return landing;
+}
+
+/* The loop directly inside `loop` that holds the node, or NO_NODE. */
+static int inner_loop_with(const struct graph *graph, int loop, int node)
+{
+    int inner = NO_NODE;
+    for (int each = graph->nodes[node].loop; each != loop; each = graph->nodes[each].outer_loop)
+        inner = each;
+    return inner;
+}
+
+static void add_undefined_entry(LLVMBasicBlockRef header, LLVMBasicBlockRef from)
+{
+    for_each_phi (phi, header)
+        LLVMAddIncoming(phi, &(LLVMValueRef){LLVMGetUndef(LLVMTypeOf(phi))}, &from, 1);
+}
+
+/* Ends `block` with branches that send lanes towards the sites from `first` to before `end`, which are those
+ * of the loop, and the rest to `others`. Lanes enter a loop by its header, so the loops stay as they were,
+ * and lanes meet again where they did. */
+static void route_to_sites(struct resumer *resumer, const struct graph *graph, int loop,
+                           const int *site_nodes, int first, int end, LLVMBasicBlockRef block,
+                           LLVMBasicBlockRef others)
+{
+    struct compilation *compilation = resumer->compilation;
+    LLVMBuilderRef builder = resumer->builder;
+    while (first < end) {
+        int inner = inner_loop_with(graph, loop, site_nodes[first]), next = first + 1;
+        while (inner != NO_NODE && next < end && loop_contains(graph, inner, site_nodes[next]))
+            next++;
+        LLVMBasicBlockRef way = inner == NO_NODE ? resumer->landings[first] : graph->nodes[inner].block;
+        LLVMBasicBlockRef rest =
+            next < end ? LLVMInsertBasicBlockInContext(compilation->context, way, "") : others;
+        LLVMPositionBuilderAtEnd(builder, block);
+        LLVMValueRef target = LLVMBuildLoad2(builder, compilation->i32, resumer->target, "");
+        if (rest)
+            LLVMBuildCondBr(builder,
+                            LLVMBuildICmp(builder, LLVMIntSLT, target, emit_i32(compilation, next), ""), way,
+                            rest);
+        else
+            LLVMBuildBr(builder, way);
+        if (inner != NO_NODE) {
+            LLVMBasicBlockRef body = split_block_before(first_after_phis(way));
+            LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(way));
+            add_undefined_entry(way, block);
+            route_to_sites(resumer, graph, inner, site_nodes, first, next, way, body);
+        }
+        first = next;
+        block = rest;
+    }
+}
+
+static LLVMValueRef make_resumption(struct resumer *resumer, LLVMValueRef phase)
+{
+    struct compilation *compilation = resumer->compilation;
+    LLVMValueRef draft = clone_reachable_code(phase, "heddle.draft");
+    LLVMBasicBlockRef prologue = add_prologue(draft);
+    find_sites_in_copy(resumer, draft);
+    restore_values(resumer, draft, prologue);
+
+    struct graph graph = graph_of(draft);
+    int *site_nodes = NULL;
+    position_before(resumer->builder, first_in_function(draft));
+    resumer->target = LLVMBuildAlloca(resumer->builder, compilation->i32, "");
+    LLVMBuildStore(resumer->builder, emit_call_to(compilation, RESUMED_SITE, compilation->i32, NO_VALUES),
+                   resumer->target);
+    resumer->result = emit_call_to(compilation, RESUMED_RESULT, compilation->i32, NO_VALUES);
+    for_each_item (site, resumer->sites) {
+        arrput(site_nodes, node_of_block(&graph, resumer->starts[site->number]));
+        arrput(resumer->landings, add_landing(resumer, site));
+    }
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(prologue));
+    route_to_sites(resumer, &graph, NO_NODE, site_nodes, 0, (int)arrlen(site_nodes), prologue, NULL);
+    arrfree(site_nodes);
+    graph_free(&graph);
+
+    LLVMValueRef resumption = clone_reachable_code(draft, "heddle.resumption");
+    LLVMDeleteFunction(draft);
+    run_llvm_passes(compilation, resumption, "mem2reg,adce,loop-simplify,lcssa");
+    return resumption;
+}
+
+void make_resumable(struct compilation *compilation, struct plan *plan, int phase, struct premises premises)
+{
+    LLVMValueRef function = plan->phases.functions[phase];
+    struct resumer resumer = {.compilation = compilation,
+                              .builder = compilation->builder,
+                              .plan = plan,
+                              .sites = list_sites(compilation, &plan->analyses[phase].schedule.graph, phase),
+                              .first_site = arrlen(plan->sites),
+                              .first_slot = (int)arrlen(plan->phases.slot_types)};
+    if (!resumer.sites)
+        return;
+    add_ways_out(&resumer, function, &premises);
+    plan->resumptions[phase] = make_resumption(&resumer, function);
+    run_llvm_passes(compilation, function, "loop-simplify,lcssa");
+    for_each_item (site, resumer.sites)
+        arrput(plan->sites, *site);
+    arrfree(resumer.sites);
+    arrfree(resumer.saved);
+    arrfree(resumer.stops);
+    arrfree(resumer.starts);
+    arrfree(resumer.landings);
+}

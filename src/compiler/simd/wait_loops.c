@@ -1,0 +1,255 @@
+#include "compiler/simd/wait_loops.h"
+
+#include "compiler/ir/graph.h"
+#include "compiler/simd/primitives.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/observers.h"
+
+enum { LONGEST_SPIN = 48 }; /* in instructions */
+
+struct loop {
+    const struct graph *graph;
+    int header;
+};
+
+#define for_each_node_of(n, loop) \
+    for (int n = (loop).header; (n) < (loop).graph->nodes[(loop).header].loop_end; (n)++)
+
+struct marked_edge {
+    LLVMBasicBlockRef from; /* which has no other successor */
+    bool is_back_edge;
+    struct wait_loop loop;
+};
+
+struct wait_loop wait_loop_of(LLVMValueRef marker)
+{
+    return (struct wait_loop){(int)LLVMConstIntGetZExtValue(LLVMGetOperand(marker, 0)),
+                              !LLVMIsNull(LLVMGetOperand(marker, 1)), !LLVMIsNull(LLVMGetOperand(marker, 2))};
+}
+
+static bool observes_or_stops(LLVMValueRef instruction)
+{
+    return may_observe_threads(instruction) || is_call_to(instruction, RUN_ON_FIBER) ||
+           is_call_to(instruction, THREAD_POLL);
+}
+
+/* function_reaches stops at a region, whose threads may tell the serial code what they have seen. */
+static bool observes_itself_or_in_region(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = callee_of(instruction);
+    return observes_or_stops(instruction) ||
+           (callee && is_region(callee) && function_reaches(callee, observes_or_stops));
+}
+
+bool may_observe_through_calls(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = callee_of(instruction);
+    return observes_or_stops(instruction) ||
+           (callee && function_reaches(callee, observes_itself_or_in_region));
+}
+
+static bool is_inside(struct loop loop, LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && loop_contains(loop.graph, loop.header, node_of(loop.graph, value));
+}
+
+/* A branch chooses the value of any other phi. */
+static bool is_carried_one_way(struct loop loop, LLVMValueRef phi)
+{
+    LLVMValueRef carried = NULL;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        if (node_of_block(loop.graph, LLVMGetIncomingBlock(phi, i)) < loop.header)
+            continue;
+        if (carried && carried != LLVMGetIncomingValue(phi, i))
+            return false;
+        carried = LLVMGetIncomingValue(phi, i);
+    }
+    return node_of(loop.graph, phi) == loop.header;
+}
+
+/* Whether the value follows, in each turn, from what was known before the loop. */
+static bool is_foregone(struct loop loop, LLVMValueRef value)
+{
+    function_set sources = NULL;
+    set_add(&sources, value);
+    bool is_known = true;
+    for (ptrdiff_t i = 0; i < hmlen(sources) && is_known; i++) {
+        LLVMValueRef source = sources[i].key;
+        if (!is_inside(loop, source))
+            continue;
+        is_known = LLVMIsAPHINode(source) ? is_carried_one_way(loop, source) : is_pure(source);
+        for (int operand = 0; operand < LLVMGetNumOperands(source); operand++)
+            set_add(&sources, LLVMGetOperand(source, operand));
+    }
+    hmfree(sources);
+    return is_known;
+}
+
+static bool runs_in_every_turn(struct loop loop, int node)
+{
+    for_each_item (from, loop.graph->nodes[loop.header].predecessors)
+        if (*from >= loop.header && !dominates(loop.graph, node, *from))
+            return false;
+    return true;
+}
+
+static bool ends_by_itself(struct loop loop)
+{
+    bool ends = false;
+    for_each_node_of (n, loop) {
+        const struct node *node = &loop.graph->nodes[n];
+        for_each_item (to, node->successors) {
+            if (loop_contains(loop.graph, loop.header, *to))
+                continue;
+            if (!runs_in_every_turn(loop, n) ||
+                !is_foregone(loop, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))))
+                return false;
+            ends = true;
+        }
+    }
+    return ends;
+}
+
+static bool could_wait(struct loop loop, const bool *observing_nodes)
+{
+    bool observes = false;
+    for_each_node_of (n, loop)
+        observes |= observing_nodes[n];
+    return observes && !ends_by_itself(loop);
+}
+
+static bool tries_to_take(struct loop loop, LLVMValueRef instruction)
+{
+    if (LLVMIsAAtomicCmpXchgInst(instruction))
+        return !is_inside(loop, address_of(instruction)) && !is_inside(loop, LLVMGetOperand(instruction, 1));
+    if (!LLVMIsAAtomicRMWInst(instruction) || is_inside(loop, address_of(instruction)))
+        return false;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(instruction);
+    return operation == LLVMAtomicRMWBinOpXchg ||
+           (operation == LLVMAtomicRMWBinOpOr && !LLVMIsNull(LLVMGetOperand(instruction, 1)));
+}
+
+static bool looks_like_work(struct loop loop, LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+    case LLVMStore:
+        return is_inside(loop, address_of(instruction));
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return !tries_to_take(loop, instruction) &&
+               (is_inside(loop, address_of(instruction)) || !LLVMIsNull(LLVMGetOperand(instruction, 1)));
+    case LLVMCall:
+        return is_call_to(instruction, RUN_ON_FIBER) || !callee_of(instruction) ||
+               !LLVMIsDeclaration(callee_of(instruction));
+    default:
+        return false;
+    }
+}
+
+static struct wait_loop guess_habits(struct loop loop, int number)
+{
+    struct wait_loop guess = {.number = number};
+    bool sleeps = false, works = false;
+    int length = 0;
+    for_each_node_of (n, loop)
+        for_each_instruction (instruction, loop.graph->nodes[n].block) {
+            bool is_own = loop.graph->nodes[n].loop == loop.header;
+            sleeps |= is_own && is_call_to(instruction, THREAD_YIELD);
+            guess.locks |= is_own && tries_to_take(loop, instruction);
+            works |= looks_like_work(loop, instruction) || ++length > LONGEST_SPIN;
+        }
+    guess.spins = sleeps || !works;
+    return guess;
+}
+
+static struct marked_edge *find_edges(LLVMValueRef function)
+{
+    struct graph graph = graph_of(function);
+    bool *observing_nodes = zeroed_array(graph.count, sizeof *observing_nodes);
+    for (int n = 0; n < graph.count; n++)
+        for_each_instruction (instruction, graph.nodes[n].block)
+            observing_nodes[n] = observing_nodes[n] ||
+                                 (graph.nodes[n].loop != NO_NODE && may_observe_through_calls(instruction));
+    struct marked_edge *edges = NULL;
+    for (int n = 0, count = 0; n < graph.count; n++) {
+        if (!is_loop_header(&graph, n) || !could_wait((struct loop){&graph, n}, observing_nodes))
+            continue;
+        struct wait_loop loop = guess_habits((struct loop){&graph, n}, count++);
+        for_each_item (from, graph.nodes[n].predecessors)
+            arrput(edges, ((struct marked_edge){graph.nodes[*from].block, *from >= n, loop}));
+    }
+    arrfree(observing_nodes);
+    graph_free(&graph);
+    return edges;
+}
+
+static struct marked_edge *edges_of_wait_loops(struct compilation *compilation, LLVMValueRef function)
+{
+    struct marked_edge *edges = find_edges(function);
+    if (!edges)
+        return NULL;
+    arrfree(edges);
+    run_llvm_passes(compilation, function, "break-crit-edges");
+    return find_edges(function);
+}
+
+static void erase_sleeps(LLVMValueRef region)
+{
+    for_each_instruction_in (instruction, region)
+        if (is_call_to(instruction, THREAD_YIELD))
+            LLVMInstructionEraseFromParent(instruction);
+}
+
+void mark_wait_loops(struct compilation *compilation, LLVMValueRef region)
+{
+    struct marked_edge *edges = edges_of_wait_loops(compilation, region);
+    for_each_item (edge, edges) {
+        emit_before(compilation, LLVMGetBasicBlockTerminator(edge->from));
+        emit_call_to(compilation, edge->is_back_edge ? LOOP_TURN : LOOP_ENTRY, compilation->void_type,
+                     VALUES(emit_i32(compilation, edge->loop.number), emit_i32(compilation, edge->loop.spins),
+                            emit_i32(compilation, edge->loop.locks)));
+    }
+    arrfree(edges);
+    erase_sleeps(region);
+}
+
+static void poll_in_loops(struct compilation *compilation, LLVMValueRef function)
+{
+    struct marked_edge *edges = edges_of_wait_loops(compilation, function);
+    for_each_item (edge, edges) {
+        if (!edge->is_back_edge)
+            continue;
+        emit_before(compilation, LLVMGetBasicBlockTerminator(edge->from));
+        emit_call_to(compilation, edge->loop.spins ? THREAD_YIELD : THREAD_POLL, compilation->void_type,
+                     NO_VALUES);
+    }
+    arrfree(edges);
+}
+
+/* On a fiber, a poll lets the other lanes of the vector get as far. That keeps volatile accesses in step. And
+ * recursion can wait as well as a loop can. */
+static void poll_in_callee(struct compilation *compilation, LLVMValueRef function)
+{
+    for_each_instruction_in (instruction, function) {
+        if (!is_public_volatile_access(instruction))
+            continue;
+        emit_before(compilation, instruction);
+        emit_call_to(compilation, THREAD_POLL, compilation->void_type, NO_VALUES);
+    }
+    if (is_recursive(function) && function_reaches(function, may_observe_threads)) {
+        emit_at_start(compilation, function);
+        emit_call_to(compilation, THREAD_POLL, compilation->void_type, NO_VALUES);
+    }
+}
+
+void add_polls_to_scalar_code(struct compilation *compilation)
+{
+    for_each_function (function, compilation->module)
+        if (!LLVMIsDeclaration(function) && !is_region(function))
+            poll_in_loops(compilation, function);
+    for_each_function (function, compilation->module)
+        if (!LLVMIsDeclaration(function) && !is_region(function) && function != compilation->root)
+            poll_in_callee(compilation, function);
+}
