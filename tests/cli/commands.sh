@@ -61,6 +61,19 @@ test_explain_finds_the_shape_of_each_access() {
     done
 }
 
+test_explain_tells_of_waits_and_of_the_reference_engine() {
+    cat >waits.cl <<'END'
+kernel void wait(volatile global int *flag) {
+    while (!*flag);
+}
+int meet(int n) { barrier(CLK_LOCAL_MEM_FENCE); return n ? meet(n - 1) ^ meet(n / 2) : 1; }
+kernel void deep(global int *out, int n) { *out = meet(n); }
+END
+    heddle explain waits.cl | tee explained
+    grep 'waits.cl:2 *loop: may wait' explained
+    grep '(deep).*reference engine, because it has a barrier under recursion' explained
+}
+
 test_explain_passes_build_options_on_whole() {
     echo 'kernel void run(global int *out) { *out = VALUE; }' >value.cl
     expect 0 out '^kernel at value.cl:1' heddle explain value.cl -D $'VALUE=sizeof\t"it\'s \\\\"'

@@ -34,11 +34,3 @@ kernel void walk(global int *ends, global const int *next)
     }
     ends[at] = 1; // store: scatter
 }
-
-kernel void wait(volatile global int *flag)
-{
-    int seen;
-    do {
-        seen = *flag; // load: uniform
-    } while (!seen); // loop: may wait
-}

@@ -6,7 +6,13 @@
 #include "compiler/support/emit.h"
 #include "compiler/support/observers.h"
 
-enum { SHARED_ADDRESS_SPACE = 3, NO_MEMORY_EFFECTS = 0, MAX_POINTER_STEPS = 8, FIBER_ENTRY_OPERAND = 1 };
+enum {
+    SHARED_ADDRESS_SPACE = 3,
+    NO_MEMORY_EFFECTS = 0,
+    MAX_POINTER_STEPS = 8,
+    MAX_COPY_STEPS = 2,
+    FIBER_ENTRY_OPERAND = 1
+};
 
 bool is_barrier(LLVMValueRef value)
 {
@@ -28,11 +34,36 @@ bool is_thread_exit(LLVMValueRef value)
     return is_call_to(value, THREAD_EXIT);
 }
 
+static bool is_expected_at(LLVMValueRef value, LLVMValueRef address, int steps)
+{
+    for_each_use (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAAtomicCmpXchgInst(user)
+                ? address_of(user) == address && LLVMGetOperand(user, 1) == value
+                : steps > 0 && (LLVMIsAPHINode(user) || LLVMIsABitCastInst(user)) &&
+                      is_expected_at(user, address, steps - 1))
+            return true;
+    }
+    return false;
+}
+
+/* Code that has a compare-exchange confirm what it has read does not take that to be up to date. */
+static bool is_tentative_read(LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) &&
+           is_expected_at(instruction, address_of(instruction), MAX_COPY_STEPS);
+}
+
+static bool is_in_step_access(LLVMValueRef instruction)
+{
+    return is_public_volatile_access(instruction) && !is_tentative_read(instruction);
+}
+
 bool counts_on_lockstep(LLVMValueRef instruction)
 {
     if (is_call_to(instruction, RUN_ON_FIBER))
-        return function_reaches(LLVMGetOperand(instruction, FIBER_ENTRY_OPERAND), is_public_volatile_access);
-    return is_call_to(instruction, WARP_ACTIVE_MASK) || is_public_volatile_access(instruction);
+        return function_reaches(LLVMGetOperand(instruction, FIBER_ENTRY_OPERAND), is_in_step_access);
+    return is_call_to(instruction, WARP_ACTIVE_MASK) || is_in_step_access(instruction);
 }
 
 bool is_thread_query(LLVMValueRef value)

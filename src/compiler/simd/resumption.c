@@ -111,8 +111,8 @@ static void add_way_out(struct resumer *resumer, const struct site *site, LLVMVa
     LLVMContextRef context = resumer->compilation->context;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(resumer->stops[site->number]);
     LLVMBasicBlockRef out = LLVMAppendBasicBlockInContext(context, function_of(branch), "");
-    position_before(builder, site->instruction); /* for its line */
     LLVMPositionBuilderBefore(builder, branch);
+    LLVMSetCurrentDebugLocation2(builder, location_for(site->instruction, function_of(branch)));
     LLVMValueRef is_parked =
         build_marker(builder, SITE, LLVMInt1TypeInContext(context), operands, arrlen(operands));
     LLVMBuildCondBr(builder, is_parked, out, LLVMGetSuccessor(branch, 0));

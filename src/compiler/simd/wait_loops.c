@@ -19,6 +19,7 @@ struct loop {
 struct marked_edge {
     LLVMBasicBlockRef from; /* which has no other successor */
     bool is_back_edge;
+    LLVMValueRef observer; /* the loop's first, whose line stands for it */
     struct wait_loop loop;
 };
 
@@ -111,12 +112,13 @@ static bool ends_by_itself(struct loop loop)
     return ends;
 }
 
-static bool could_wait(struct loop loop, const bool *observing_nodes)
+/* `observers` has the first of each node, or null. */
+static LLVMValueRef first_observer_in(struct loop loop, const LLVMValueRef *observers)
 {
-    bool observes = false;
     for_each_node_of (n, loop)
-        observes |= observing_nodes[n];
-    return observes && !ends_by_itself(loop);
+        if (observers[n])
+            return observers[n];
+    return NULL;
 }
 
 static bool tries_to_take(struct loop loop, LLVMValueRef instruction)
@@ -167,20 +169,22 @@ static struct wait_loop guess_habits(struct loop loop, int number)
 static struct marked_edge *find_edges(LLVMValueRef function)
 {
     struct graph graph = graph_of(function);
-    bool *observing_nodes = zeroed_array(graph.count, sizeof *observing_nodes);
+    LLVMValueRef *observers = zeroed_array(graph.count, sizeof *observers);
     for (int n = 0; n < graph.count; n++)
         for_each_instruction (instruction, graph.nodes[n].block)
-            observing_nodes[n] = observing_nodes[n] ||
-                                 (graph.nodes[n].loop != NO_NODE && may_observe_through_calls(instruction));
+            if (!observers[n] && graph.nodes[n].loop != NO_NODE && may_observe_through_calls(instruction))
+                observers[n] = instruction;
     struct marked_edge *edges = NULL;
     for (int n = 0, count = 0; n < graph.count; n++) {
-        if (!is_loop_header(&graph, n) || !could_wait((struct loop){&graph, n}, observing_nodes))
+        struct loop loop = {&graph, n};
+        LLVMValueRef observer = is_loop_header(&graph, n) ? first_observer_in(loop, observers) : NULL;
+        if (!observer || ends_by_itself(loop))
             continue;
-        struct wait_loop loop = guess_habits((struct loop){&graph, n}, count++);
+        struct wait_loop habits = guess_habits(loop, count++);
         for_each_item (from, graph.nodes[n].predecessors)
-            arrput(edges, ((struct marked_edge){graph.nodes[*from].block, *from >= n, loop}));
+            arrput(edges, ((struct marked_edge){graph.nodes[*from].block, *from >= n, observer, habits}));
     }
-    arrfree(observing_nodes);
+    arrfree(observers);
     graph_free(&graph);
     return edges;
 }
@@ -195,6 +199,13 @@ static struct marked_edge *edges_of_wait_loops(struct compilation *compilation, 
     return find_edges(function);
 }
 
+static void emit_on_edge(struct compilation *compilation, const struct marked_edge *edge)
+{
+    LLVMPositionBuilderBefore(compilation->builder, LLVMGetBasicBlockTerminator(edge->from));
+    LLVMSetCurrentDebugLocation2(compilation->builder,
+                                 location_for(edge->observer, function_of(edge->observer)));
+}
+
 static void erase_sleeps(LLVMValueRef region)
 {
     for_each_instruction_in (instruction, region)
@@ -206,7 +217,7 @@ void mark_wait_loops(struct compilation *compilation, LLVMValueRef region)
 {
     struct marked_edge *edges = edges_of_wait_loops(compilation, region);
     for_each_item (edge, edges) {
-        emit_before(compilation, LLVMGetBasicBlockTerminator(edge->from));
+        emit_on_edge(compilation, edge);
         emit_call_to(compilation, edge->is_back_edge ? LOOP_TURN : LOOP_ENTRY, compilation->void_type,
                      VALUES(emit_i32(compilation, edge->loop.number), emit_i32(compilation, edge->loop.spins),
                             emit_i32(compilation, edge->loop.locks)));
@@ -221,7 +232,7 @@ static void poll_in_loops(struct compilation *compilation, LLVMValueRef function
     for_each_item (edge, edges) {
         if (!edge->is_back_edge)
             continue;
-        emit_before(compilation, LLVMGetBasicBlockTerminator(edge->from));
+        emit_on_edge(compilation, edge);
         emit_call_to(compilation, edge->loop.spins ? THREAD_YIELD : THREAD_POLL, compilation->void_type,
                      NO_VALUES);
     }
