@@ -2,7 +2,7 @@
  * a part of abi/kernel.h, and so a stored format.
  *
  * A site is a place in a phase where lanes may be parked. The kernel saves their values itself. Sets of lanes
- * are masks over one vector, which is a warp wherever lanes are parked at anything but a loop. */
+ * are masks over one vector, which is a warp unless its lanes are only parked at loops and to regroup. */
 #ifndef HEDDLE_ABI_PARKING_H
 #define HEDDLE_ABI_PARKING_H
 
@@ -19,8 +19,9 @@ enum heddle_parking_reason {
     HEDDLE_PARKED_AT_BALLOT,
     /* At the barrier in `values`, for as many threads as `operands` says, or for all if that is 0. */
     HEDDLE_PARKED_AT_BARRIER,
-    /* For the lanes of the warp that lag at `awaited_sites`. Those may be waiting for these in turn, so the
-     * first kind gives up after a while. */
+    /* For the lanes of the vector that lag at `awaited_sites`. Those may be waiting for these in turn, so the
+     * first kind, which is only for speed, soon gives up, and the second does after a while. */
+    HEDDLE_PARKED_TO_REGROUP,
     HEDDLE_PARKED_TO_CONVERGE,
     HEDDLE_PARKED_UNTIL_CONVERGED,
     HEDDLE_PARKING_REASON_COUNT,

@@ -17,7 +17,7 @@ pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, l
 
 /* openmp/: clang's OpenMP code. */
 pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions, find_team_variables,
-    narrow_teams, tidy_worksharing_loops, split_off_whole_turns, outline_regions;
+    narrow_teams, tidy_worksharing_loops, split_off_whole_turns, shorten_critical_loops, outline_regions;
 
 /* opencl/: programs in OpenCL C. */
 pass check_opencl_symbols, allow_zero_divisors, link_opencl_builtins, relax_alignment;

@@ -43,6 +43,7 @@ static const struct step kernel_steps[] = {
     STEP(narrow_teams),
     STEP(tidy_worksharing_loops),
     STEP(split_off_whole_turns),
+    STEP(shorten_critical_loops),
     STEP(lower_assembly),
     STEP(lower_math_intrinsics),
     STEP(link_device_library),

@@ -143,7 +143,7 @@ static void lanes_converge_after_a_long_loop(void)
 // Most of the loop runs after its lanes have been parked.
 static void search_that_may_be_called_off(void)
 {
-    enum { COUNT = 100003 };
+    enum { COUNT = 500003 };
     static int in[COUNT], out[COUNT];
     int stop = 0;
     for (int i = 0; i < COUNT; i++)

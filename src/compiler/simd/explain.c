@@ -22,8 +22,6 @@ static const char *const waits[HEDDLE_PARKING_REASON_COUNT] = {
     [HEDDLE_PARKED_AT_SHUFFLE] = "warp operation: may wait for lanes",
     [HEDDLE_PARKED_AT_BALLOT] = "warp operation: may wait for lanes",
     [HEDDLE_PARKED_AT_BARRIER] = "barrier: counts its threads",
-    [HEDDLE_PARKED_TO_CONVERGE] = "",
-    [HEDDLE_PARKED_UNTIL_CONVERGED] = "",
 };
 
 static const char *manner_of(const struct compilation *compilation, const struct analysis *analysis,
@@ -70,7 +68,7 @@ static void describe(const struct compilation *compilation, const struct plan *p
         bool leaves = !loop_contains(&schedule->graph, loop, next[0]) ||
                       !loop_contains(&schedule->graph, loop, next[1]);
         snprintf(remark->text, sizeof remark->text, "%s: diverges", leaves ? "loop" : "branch");
-    } else if (calls_prefix(instruction, SITE)) {
+    } else if (calls_prefix(instruction, SITE) && !is_convergence(site_of(plan, instruction))) {
         snprintf(remark->text, sizeof remark->text, "%s", waits[site_of(plan, instruction)->reason]);
     } else if (is_call_to(instruction, RUN_ON_FIBER)) {
         snprintf(remark->text, sizeof remark->text, "call: lane by lane, on fibers");

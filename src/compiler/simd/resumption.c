@@ -121,18 +121,64 @@ static void add_way_out(struct resumer *resumer, const struct site *site, LLVMVa
     LLVMBuildRetVoid(builder);
 }
 
+/* Lanes that were parked together mostly go on together, and a counter of theirs is then as linear as it was.
+ */
+static bool is_worth_a_guess(const struct resumer *resumer, LLVMValueRef value, struct shape shape)
+{
+    return shape.spread == SPREAD_LINEAR && linear_bits(LLVMTypeOf(value)) &&
+           resumer->plan->geometry.lanes > 1;
+}
+
+static LLVMValueRef build_guess(struct resumer *resumer, LLVMValueRef before, LLVMValueRef value,
+                                struct shape shape)
+{
+    struct compilation *compilation = resumer->compilation;
+    position_before(resumer->builder, before);
+    return build_marker(resumer->builder, LINEAR_GUESS, LLVMTypeOf(value),
+                        VALUES(value, emit_i64(compilation, (uint64_t)shape.stride),
+                               emit_i32(compilation, shape.per_segment)));
+}
+
+/* These guesses stay in the phase only until it has been copied. */
+static void guess_counters(struct resumer *resumer, const struct analysis *analysis)
+{
+    const struct graph *graph = &analysis->schedule.graph;
+    bool *has_site = zeroed_array(graph->count, sizeof *has_site);
+    for_each_item (stop, resumer->stops)
+        for (int loop = graph->nodes[node_of_block(graph, *stop)].loop; loop != NO_NODE;
+             loop = graph->nodes[loop].outer_loop)
+            has_site[loop] = true;
+    for (int n = 0; n < graph->count; n++)
+        for_each_phi (phi, graph->nodes[n].block) {
+            if (!has_site[n] || !is_worth_a_guess(resumer, phi, shape_of(analysis, phi)))
+                continue;
+            LLVMValueRef guess = build_guess(resumer, first_that_may_use(phi), phi, shape_of(analysis, phi));
+            LLVMReplaceAllUsesWith(phi, guess);
+            LLVMSetOperand(guess, 0, phi);
+        }
+    arrfree(has_site);
+}
+
+static void drop_guesses(LLVMValueRef phase)
+{
+    for_each_instruction_in (instruction, phase)
+        if (calls_prefix(instruction, LINEAR_GUESS))
+            replace_and_erase(instruction, LLVMGetOperand(instruction, 0));
+}
+
 static void add_ways_out(struct resumer *resumer, LLVMValueRef phase, const struct premises *premises)
 {
     cut_at_sites(resumer);
     struct analysis analysis = analyze_phase(phase, premises);
     LLVMValueRef **markers = begin_markers(resumer);
     add_saved_values(resumer, &analysis, phase, markers);
-    analysis_free(&analysis);
     for_each_item (site, resumer->sites) {
         add_way_out(resumer, site, markers[site->number]);
         arrfree(markers[site->number]);
     }
     arrfree(markers);
+    guess_counters(resumer, &analysis);
+    analysis_free(&analysis);
     for_each_item (site, resumer->sites) {
         if (!is_convergence(site) && !has_result(site))
             LLVMInstructionEraseFromParent(site->instruction);
@@ -173,26 +219,15 @@ static void find_sites_in_copy(struct resumer *resumer, LLVMValueRef resumption)
     }
 }
 
-/* Lanes that were parked together mostly go on together, and a counter of theirs is then as linear as it was.
- */
-static void guess_shape(struct resumer *resumer, const struct saved *saved)
+static void guess_at_uses(struct resumer *resumer, const struct saved *saved)
 {
-    struct compilation *compilation = resumer->compilation;
-    LLVMTypeRef type = LLVMTypeOf(saved->in_resumption);
-    if (saved->shape.spread != SPREAD_LINEAR || !linear_bits(type) || resumer->plan->geometry.lanes == 1)
+    if (!is_worth_a_guess(resumer, saved->in_resumption, saved->shape))
         return;
     LLVMValueRef *users = users_of(saved->variable);
     for_each_item (load, users) {
-        if (!LLVMIsALoadInst(*load))
-            continue;
-        LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(*load));
-        if (LLVMIsAPHINode(user) || calls_prefix(user, SITE))
-            continue;
-        position_before(resumer->builder, user);
-        replace_operand(user, *load,
-                        build_marker(resumer->builder, LINEAR_GUESS, type,
-                                     VALUES(*load, emit_i64(compilation, (uint64_t)saved->shape.stride),
-                                            emit_i32(compilation, saved->shape.per_segment))));
+        LLVMValueRef user = LLVMIsALoadInst(*load) ? LLVMGetUser(LLVMGetFirstUse(*load)) : NULL;
+        if (user && !LLVMIsAPHINode(user) && !calls_prefix(user, SITE))
+            replace_operand(user, *load, build_guess(resumer, user, *load, saved->shape));
     }
     arrfree(users);
 }
@@ -211,7 +246,7 @@ static void restore_values(struct resumer *resumer, LLVMValueRef resumption, LLV
                                    build_slot_load(resumer->builder, &resumer->plan->phases, saved->slot));
         } else {
             saved->variable = demote_to_variable(resumer->builder, saved->in_resumption);
-            guess_shape(resumer, saved);
+            guess_at_uses(resumer, saved);
         }
     }
 }
@@ -339,6 +374,7 @@ void make_resumable(struct compilation *compilation, struct plan *plan, int phas
         return;
     add_ways_out(&resumer, function, &premises);
     plan->resumptions[phase] = make_resumption(&resumer, function);
+    drop_guesses(function);
     run_llvm_passes(compilation, function, "loop-simplify,lcssa");
     for_each_item (site, resumer.sites)
         arrput(plan->sites, *site);

@@ -4,7 +4,6 @@
 
 #include "compiler/opencl/signatures.h"
 #include "compiler/simd/primitives.h"
-#include "compiler/simd/wait_loops.h"
 #include "compiler/support/emit.h"
 
 #define PARKS "heddle.parks"
@@ -124,9 +123,10 @@ bool flag_parking_operations(const struct analysis *analysis, bool starts_apart)
     return has_flagged;
 }
 
-/* How much depends on the lanes of a warp being together. NVIDIA's GPUs do not promise it, but older code
- * counts on it. OpenCL does promise it, and not that a lane gets on while another of its sub-group waits. */
-enum need { NEEDS_NOTHING, NEEDS_LOCKSTEP, NEEDS_CONVERGENCE, NEED_COUNT };
+/* How much depends on the lanes of a warp being together. For a loop it is only speed. NVIDIA's GPUs do not
+ * promise it, but older code counts on it. OpenCL does promise it, and not that a lane gets on while another
+ * of its sub-group waits. */
+enum need { NEEDS_NOTHING, NEEDS_COMPANY, NEEDS_LOCKSTEP, NEEDS_CONVERGENCE, NEED_COUNT };
 
 /* Where lanes of the warp may have stayed behind, on the way to some point. */
 struct lag {
@@ -171,35 +171,35 @@ static uint64_t add_site(struct listing *listing, struct lag *lag, struct site s
 static void converge_before(struct listing *listing, struct lag *lag, LLVMValueRef instruction,
                             enum need need)
 {
-    if (need == NEEDS_NOTHING || !lag->is_news_to[need])
+    static const enum heddle_parking_reason reasons[] = {[NEEDS_COMPANY] = HEDDLE_PARKED_TO_REGROUP,
+                                                         [NEEDS_LOCKSTEP] = HEDDLE_PARKED_TO_CONVERGE,
+                                                         [NEEDS_CONVERGENCE] = HEDDLE_PARKED_UNTIL_CONVERGED};
+    if (!lag->is_news_to[need])
         return;
-    bool is_promised = need == NEEDS_CONVERGENCE;
     add_site(listing, lag,
-             (struct site){.reason = is_promised ? HEDDLE_PARKED_UNTIL_CONVERGED : HEDDLE_PARKED_TO_CONVERGE,
-                           .awaited_sites = lag->sites & ~(is_promised ? 0 : listing->lock_sites),
-                           .loop = -1,
+             (struct site){.reason = reasons[need],
+                           .awaited_sites = lag->sites & ~(need == NEEDS_LOCKSTEP ? listing->lock_sites : 0),
                            .instruction = instruction});
-    lag->is_news_to[NEEDS_LOCKSTEP] = lag->is_news_to[need] = false;
+    for (int lesser = 0; lesser <= (int)need; lesser++)
+        lag->is_news_to[lesser] = false;
 }
 
 static void park_at(struct listing *listing, struct lag *lag, LLVMValueRef operation)
 {
-    struct site site = {.reason = HEDDLE_PARKED_AT_BARRIER, .loop = -1, .instruction = operation};
-    struct wait_loop loop = {0};
+    struct site site = {.reason = HEDDLE_PARKED_AT_BARRIER, .instruction = operation};
     if (is_exchange(operation)) {
         site.reason =
             is_call_to(operation, WARP_SHUFFLE) ? HEDDLE_PARKED_AT_SHUFFLE : HEDDLE_PARKED_AT_BALLOT;
     } else if (is_call_to(operation, LOOP_TURN)) {
-        loop = wait_loop_of(operation);
-        site.reason = loop.spins ? HEDDLE_PARKED_SPINNING : HEDDLE_PARKED_WORKING;
-        site.loop = loop.number;
+        site.loop = wait_loop_of(operation);
+        site.reason = site.loop.spins ? HEDDLE_PARKED_SPINNING : HEDDLE_PARKED_WORKING;
     }
     uint64_t bit = add_site(listing, lag, site);
     if (site.reason == HEDDLE_PARKED_AT_BARRIER)
         return;
-    listing->lock_sites = loop.locks ? listing->lock_sites | bit : listing->lock_sites & ~bit;
-    lag->is_news_to[NEEDS_CONVERGENCE] = true;
-    lag->is_news_to[NEEDS_LOCKSTEP] |= !loop.locks;
+    listing->lock_sites = site.loop.locks ? listing->lock_sites | bit : listing->lock_sites & ~bit;
+    lag->is_news_to[NEEDS_COMPANY] = lag->is_news_to[NEEDS_CONVERGENCE] = true;
+    lag->is_news_to[NEEDS_LOCKSTEP] |= !site.loop.locks;
 }
 
 /* Lanes that leave a loop may leave others anywhere in it. */
@@ -220,17 +220,39 @@ static struct lag lag_before(const struct listing *listing, int node)
     return lag;
 }
 
+/* Lanes that ran a loop apart would each take as long as all do together. But one that waits may well be
+ * waiting for a lane that lags. */
+static enum need need_for_speed(const struct graph *graph, int header)
+{
+    for_each_instruction (instruction, graph->nodes[graph->nodes[header].loop_end - 1].block)
+        if (is_call_to(instruction, LOOP_TURN) &&
+            (wait_loop_of(instruction).spins || wait_loop_of(instruction).locks))
+            return NEEDS_NOTHING;
+    return NEEDS_COMPANY;
+}
+
 /* Lanes wait only for those at earlier sites, so a loop that needs them together gathers them in each turn.
  */
+static void converge_for_loop(struct listing *listing, struct lag *lag, int node, LLVMValueRef instruction)
+{
+    const int *successors = listing->graph->nodes[node].successors;
+    for_each_item (header, successors) {
+        if (!is_loop_header(listing->graph, *header))
+            continue;
+        if (*header <= node)
+            converge_before(listing, lag, instruction, listing->loop_needs[*header]);
+        converge_before(listing, lag, instruction, need_for_speed(listing->graph, *header));
+    }
+}
+
 static void list_in_node(struct listing *listing, int node)
 {
-    const struct node *place = &listing->graph->nodes[node];
     struct lag lag = lag_before(listing, node);
-    bool is_latch = place->loop != NO_NODE && node + 1 == listing->graph->nodes[place->loop].loop_end;
-    for_each_instruction (instruction, place->block) {
-        if (is_latch && (is_call_to(instruction, LOOP_TURN) || LLVMIsATerminatorInst(instruction))) {
-            converge_before(listing, &lag, instruction, listing->loop_needs[place->loop]);
-            is_latch = false;
+    bool is_at_end = false;
+    for_each_instruction (instruction, listing->graph->nodes[node].block) {
+        if (!is_at_end && (is_call_to(instruction, LOOP_TURN) || LLVMIsATerminatorInst(instruction))) {
+            converge_for_loop(listing, &lag, node, instruction);
+            is_at_end = true;
         }
         converge_before(listing, &lag, instruction, need_of(listing, instruction));
         if (is_parking_operation(instruction))

@@ -4,6 +4,7 @@
 #define HEDDLE_COMPILER_SIMD_SITES_H
 
 #include "compiler/simd/analysis.h"
+#include "compiler/simd/wait_loops.h"
 
 /* Stands for a barrier, with its operands, that parks its lanes and does not end a phase. */
 #define COUNTED_BARRIER "heddle.counted_barrier"
@@ -13,16 +14,21 @@ struct site {
     int phase;
     uint32_t number;        /* in its phase */
     uint64_t awaited_sites; /* of heddle_site_bit */
-    int loop;               /* the number of the wait_loop whose back edge it is on, or -1 */
+    struct wait_loop loop;  /* whose back edge it is on, if any */
     /* Until the phase is made resumable: the operation that parks, or else the one that lanes converge for.
      */
     LLVMValueRef instruction;
     int *slots; /* afterwards: where its live values go */
 };
 
+static inline bool is_back_edge(const struct site *site)
+{
+    return site->reason <= HEDDLE_PARKED_WORKING;
+}
+
 static inline bool is_convergence(const struct site *site)
 {
-    return site->reason >= HEDDLE_PARKED_TO_CONVERGE;
+    return site->reason >= HEDDLE_PARKED_TO_REGROUP;
 }
 
 /* Before the region is split into phases. */

@@ -26,7 +26,8 @@ struct marked_edge {
 struct wait_loop wait_loop_of(LLVMValueRef marker)
 {
     return (struct wait_loop){(int)LLVMConstIntGetZExtValue(LLVMGetOperand(marker, 0)),
-                              !LLVMIsNull(LLVMGetOperand(marker, 1)), !LLVMIsNull(LLVMGetOperand(marker, 2))};
+                              !LLVMIsNull(LLVMGetOperand(marker, 1)), !LLVMIsNull(LLVMGetOperand(marker, 2)),
+                              !LLVMIsNull(LLVMGetOperand(marker, 3))};
 }
 
 static bool observes_or_stops(LLVMValueRef instruction)
@@ -95,21 +96,26 @@ static bool runs_in_every_turn(struct loop loop, int node)
     return true;
 }
 
-static bool ends_by_itself(struct loop loop)
+struct exits {
+    int foregone, others;
+};
+
+static struct exits count_exits(struct loop loop)
 {
-    bool ends = false;
+    struct exits exits = {0};
     for_each_node_of (n, loop) {
         const struct node *node = &loop.graph->nodes[n];
         for_each_item (to, node->successors) {
             if (loop_contains(loop.graph, loop.header, *to))
                 continue;
-            if (!runs_in_every_turn(loop, n) ||
-                !is_foregone(loop, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))))
-                return false;
-            ends = true;
+            if (runs_in_every_turn(loop, n) &&
+                is_foregone(loop, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block))))
+                exits.foregone++;
+            else
+                exits.others++;
         }
     }
-    return ends;
+    return exits;
 }
 
 /* `observers` has the first of each node, or null. */
@@ -150,6 +156,15 @@ static bool looks_like_work(struct loop loop, LLVMValueRef instruction)
     }
 }
 
+static bool takes_lock(struct loop loop)
+{
+    for_each_node_of (n, loop)
+        for_each_instruction (instruction, loop.graph->nodes[n].block)
+            if (loop.graph->nodes[n].loop == loop.header && tries_to_take(loop, instruction))
+                return true;
+    return false;
+}
+
 static struct wait_loop guess_habits(struct loop loop, int number)
 {
     struct wait_loop guess = {.number = number};
@@ -157,12 +172,13 @@ static struct wait_loop guess_habits(struct loop loop, int number)
     int length = 0;
     for_each_node_of (n, loop)
         for_each_instruction (instruction, loop.graph->nodes[n].block) {
-            bool is_own = loop.graph->nodes[n].loop == loop.header;
-            sleeps |= is_own && is_call_to(instruction, THREAD_YIELD);
-            guess.locks |= is_own && tries_to_take(loop, instruction);
+            sleeps |= loop.graph->nodes[n].loop == loop.header && is_call_to(instruction, THREAD_YIELD);
             works |= looks_like_work(loop, instruction) || ++length > LONGEST_SPIN;
         }
     guess.spins = sleeps || !works;
+    /* A lock often looks at its word, in a loop of its own, before it tries again. */
+    struct loop outer = {loop.graph, loop.graph->nodes[loop.header].outer_loop};
+    guess.locks = takes_lock(loop) || (guess.spins && outer.header != NO_NODE && takes_lock(outer));
     return guess;
 }
 
@@ -178,9 +194,11 @@ static struct marked_edge *find_edges(LLVMValueRef function)
     for (int n = 0, count = 0; n < graph.count; n++) {
         struct loop loop = {&graph, n};
         LLVMValueRef observer = is_loop_header(&graph, n) ? first_observer_in(loop, observers) : NULL;
-        if (!observer || ends_by_itself(loop))
+        struct exits exits = observer ? count_exits(loop) : (struct exits){0};
+        if (!observer || (exits.foregone && !exits.others))
             continue;
         struct wait_loop habits = guess_habits(loop, count++);
+        habits.counts = exits.foregone > 0;
         for_each_item (from, graph.nodes[n].predecessors)
             arrput(edges, ((struct marked_edge){graph.nodes[*from].block, *from >= n, observer, habits}));
     }
@@ -220,7 +238,8 @@ void mark_wait_loops(struct compilation *compilation, LLVMValueRef region)
         emit_on_edge(compilation, edge);
         emit_call_to(compilation, edge->is_back_edge ? LOOP_TURN : LOOP_ENTRY, compilation->void_type,
                      VALUES(emit_i32(compilation, edge->loop.number), emit_i32(compilation, edge->loop.spins),
-                            emit_i32(compilation, edge->loop.locks)));
+                            emit_i32(compilation, edge->loop.locks),
+                            emit_i32(compilation, edge->loop.counts)));
     }
     arrfree(edges);
     erase_sleeps(region);

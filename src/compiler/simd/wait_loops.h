@@ -11,9 +11,10 @@
 #define LOOP_TURN "heddle.loop_turn"
 
 struct wait_loop {
-    int number; /* in its region */
-    bool spins; /* it seems to do nothing but wait */
-    bool locks; /* it seems to end when it has taken something that the other lanes want */
+    int number;  /* in its region */
+    bool spins;  /* it seems to do nothing but wait */
+    bool locks;  /* it seems to end when it has taken something that the other lanes want */
+    bool counts; /* it has a way out that depends on nothing that it observes */
 };
 
 /* Of a call of either. */

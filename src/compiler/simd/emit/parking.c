@@ -6,8 +6,10 @@
 #include "compiler/support/emit.h"
 
 /* The turns that a loop gets before its lanes are parked. One in which the lanes update one address by
- * compare-exchange takes a turn for each. */
-enum { SPINNING_TURNS = 2, WORKING_TURNS = 128 };
+ * compare-exchange takes a turn for each, and one that counts mostly just works through an array. */
+enum { SPINNING_TURNS = 2, WORKING_TURNS = 128, COUNTING_TURNS = 2048 };
+/* A lane that is alone in wanting a lock most likely waits for another core, and not for long. */
+enum { LONE_LOCKING_TURNS = 48 };
 
 #define FIELD(name) offsetof(struct heddle_parking, name)
 
@@ -55,11 +57,11 @@ void begin_vector_with_sites(struct emitter *e, int phase, LLVMValueRef live_lan
     e->parking.live_lanes = live_lanes;
     LLVMBuildStore(e->builder, parked_lanes, e->parking.parked_lanes);
     for_each_item (site, e->plan->sites) {
-        if (site->phase != phase || site->loop < 0 || hmgeti(e->parking.turns, site->loop) >= 0)
+        if (site->phase != phase || !is_back_edge(site) || hmgeti(e->parking.turns, site->loop.number) >= 0)
             continue;
         LLVMValueRef turns = build_local(e, e->i32);
         LLVMBuildStore(e->builder, const_i32(e, 0), turns);
-        hmput(e->parking.turns, site->loop, turns);
+        hmput(e->parking.turns, site->loop.number, turns);
     }
 }
 
@@ -70,12 +72,22 @@ void end_vector_with_sites(struct emitter *e)
 
 static LLVMValueRef build_is_out_of_turns(struct emitter *e, const struct site *site)
 {
-    LLVMValueRef variable = hmget(e->parking.turns, site->loop);
+    LLVMValueRef variable = hmget(e->parking.turns, site->loop.number);
     LLVMValueRef turns = LLVMBuildAdd(e->builder, load_word(e, variable), const_i32(e, 1), "");
     LLVMBuildStore(e->builder, turns, variable);
-    return LLVMBuildICmp(
-        e->builder, LLVMIntUGE, turns,
-        const_i32(e, site->reason == HEDDLE_PARKED_SPINNING ? SPINNING_TURNS : WORKING_TURNS), "");
+    LLVMValueRef most = const_i32(e, site->loop.spins    ? SPINNING_TURNS
+                                     : site->loop.counts ? COUNTING_TURNS
+                                                         : WORKING_TURNS);
+    if (site->loop.spins && site->loop.locks) {
+        LLVMValueRef lanes =
+            build_intrinsic(e, "llvm.ctpop", &e->i32, 1, &(LLVMValueRef){build_mask_bits(e, e->mask)}, 1);
+        struct choice choice =
+            begin_likely(e, LLVMBuildICmp(e->builder, LLVMIntNE, lanes, const_i32(e, 1), ""));
+        begin_unlikely(e, &choice, most);
+        build_intrinsic(e, "llvm.x86.sse2.pause", NULL, 0, NO_VALUES);
+        most = end_choice(e, &choice, const_i32(e, LONE_LOCKING_TURNS));
+    }
+    return LLVMBuildICmp(e->builder, LLVMIntUGE, turns, most, "");
 }
 
 static LLVMValueRef build_lacks_lanes(struct emitter *e, LLVMValueRef mask)
@@ -91,7 +103,7 @@ static LLVMValueRef build_lacks_lanes(struct emitter *e, LLVMValueRef mask)
 
 static LLVMValueRef build_must_park(struct emitter *e, const struct site *site, LLVMValueRef marker)
 {
-    if (site->loop >= 0)
+    if (is_back_edge(site))
         return build_is_out_of_turns(e, site);
     if (is_convergence(site))
         return LLVMBuildIsNotNull(e->builder, load_word(e, e->parking.parked_lanes), "");

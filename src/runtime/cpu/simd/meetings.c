@@ -8,6 +8,8 @@
 /* In nanoseconds: how long lanes wait to converge with others that spin, and with others that seem to work.
  */
 enum { PATIENCE_WITH_SPINNING = 1000000, PATIENCE_WITH_WORKING = 20000000 };
+/* How many turns those get where only speed depends on it. */
+enum { REGROUPING_TURNS = 2 };
 
 static void make_ready(struct parked_vector *vector, uint64_t lanes)
 {
@@ -67,18 +69,27 @@ static uint64_t lanes_at_sites(const struct parked_lane *lanes, uint64_t set, ui
     return found;
 }
 
-/* A wait that was in vain once would be so again, so it costs a worker only once in a launch. */
-static bool gives_up(struct worker *worker, struct parked_vector *vector, uint32_t site, uint64_t lagging)
+/* Patience counts from the last lane's arrival. A long wait that was in vain once would be so again, so it
+ * costs a worker only once in a launch. */
+static bool gives_up(struct worker *worker, const struct parked_vector *vector, struct parked_lane *lanes,
+                     uint64_t group, uint64_t lagging)
 {
-    if (worker->abandoned_sites & heddle_site_bit(site))
+    struct parked_lane *last = &lanes[lowest_lane(group)];
+    for_each_lane (lane, group)
+        last = lanes[lane].turn > last->turn ? &lanes[lane] : last;
+    if (group & vector->at[HEDDLE_PARKED_UNTIL_CONVERGED])
+        return false;
+    if (group & vector->at[HEDDLE_PARKED_TO_REGROUP])
+        return vector->turns - last->turn >= REGROUPING_TURNS;
+    if (worker->abandoned_sites & heddle_site_bit(last->site))
         return true;
     uint64_t now = nanoseconds_now();
-    if (!vector->converging_since)
-        vector->converging_since = now;
-    if (now - vector->converging_since <
+    if (!last->time)
+        last->time = now;
+    if (now - last->time <
         (lagging & ~vector->at[HEDDLE_PARKED_SPINNING] ? PATIENCE_WITH_WORKING : PATIENCE_WITH_SPINNING))
         return false;
-    worker->abandoned_sites |= heddle_site_bit(site);
+    worker->abandoned_sites |= heddle_site_bit(last->site);
     return true;
 }
 
@@ -101,16 +112,16 @@ static uint64_t earliest_lanes(const struct parked_lane *lanes, uint64_t set)
 void release_converged_lanes(struct resident *resident, uint32_t number)
 {
     struct parked_vector *vector = &resident->parked.vectors[number];
-    const struct parked_lane *lanes = lanes_of_vector(&resident->parked, number);
-    uint64_t rest = vector->at[HEDDLE_PARKED_TO_CONVERGE] | vector->at[HEDDLE_PARKED_UNTIL_CONVERGED],
+    struct parked_lane *lanes = lanes_of_vector(&resident->parked, number);
+    uint64_t rest = vector->at[HEDDLE_PARKED_TO_REGROUP] | vector->at[HEDDLE_PARKED_TO_CONVERGE] |
+                    vector->at[HEDDLE_PARKED_UNTIL_CONVERGED],
              held = 0;
     while (rest) {
         uint64_t group = earliest_lanes(lanes, rest);
         const struct parked_lane *first = &lanes[lowest_lane(group)];
         uint64_t lagging =
             lanes_at_sites(lanes, vector->ready | looping_lanes(vector) | held, first->phase, first->mask);
-        if (!lagging || ((group & vector->at[HEDDLE_PARKED_TO_CONVERGE]) &&
-                         gives_up(worker_of(resident), vector, first->site, lagging)))
+        if (!lagging || gives_up(worker_of(resident), vector, lanes, group, lagging))
             make_ready(vector, group);
         else
             held |= group;

@@ -34,17 +34,16 @@ void service_park(const struct heddle_block *block, const struct heddle_parking 
     make_room(resident_of(block), parking);
     struct parked_vector *vector = &parked->vectors[parking->vector];
     struct parked_lane *lanes = lanes_of_vector(parked, parking->vector);
-    bool converges = parking->reason >= HEDDLE_PARKED_TO_CONVERGE;
+    bool converges = parking->reason >= HEDDLE_PARKED_TO_REGROUP;
     vector->at[parking->reason] |= parking->lanes;
-    if (converges)
-        vector->converging_since = 0;
     for_each_lane (lane, parking->lanes) {
         parked->has_moved |= !(parked->looping & lane_bit(lane)) || lanes[lane].site != parking->site;
         lanes[lane] = (struct parked_lane){.mask = converges ? parking->awaited_sites : parking->masks[lane],
                                            .value = parking->values[lane],
                                            .operand = parking->operands[lane],
                                            .phase = parking->phase,
-                                           .site = parking->site};
+                                           .site = parking->site,
+                                           .turn = vector->turns};
     }
 }
 
@@ -79,6 +78,7 @@ static bool begin_turn(struct resident *resident, struct heddle_parking *parking
     parked->looping = chosen & looping_lanes(vector);
     parked->has_moved = chosen != parked->looping;
     parked->turns++;
+    vector->turns++;
     vector->ready = candidates & ~chosen;
     vector->at[HEDDLE_PARKED_SPINNING] = vector->at[HEDDLE_PARKED_WORKING] = 0;
     parking->lanes = chosen;

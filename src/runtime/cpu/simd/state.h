@@ -18,13 +18,15 @@ struct parked_lane {
     uint64_t mask; /* the lanes or the sites that it awaits; once it is ready, its warp operation's result */
     uint32_t value, operand;
     uint32_t phase, site;
+    /* When it began to wait for lanes that lag: in its vector's turns, and in nanoseconds or as 0. */
+    uint64_t turn, time;
 };
 
 /* A parked lane is in exactly one of the sets. */
 struct parked_vector {
     uint64_t at[HEDDLE_PARKING_REASON_COUNT];
     uint64_t ready;
-    uint64_t converging_since; /* the time at which the last lane began to wait for that, or 0 */
+    uint64_t turns; /* that it has had */
 };
 
 /* The parked lanes of one block. All zero at first. */
