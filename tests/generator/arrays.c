@@ -261,9 +261,7 @@ static bool write_owned_atomic(struct generator *g)
     struct value place = element(g, array, owned_index(g, array));
     const char *operation =
         chance(g, 25) ? "exchange_n" : text(g, "fetch_%s", atomic_names[below(g, ATOMIC_COUNT)]);
-    /* Were it to reach a branch, a loop around this would look like a wait, which the SIMD engine refuses. */
-    line(g, "add_to_tally(tally, id + (u32)((u64)%s * 0x100000001 >> 32));",
-         atomic_call(g, operation, place, operand(g, array->type, pick_spread(g))));
+    line(g, "SEE(%s);", atomic_call(g, operation, place, operand(g, array->type, pick_spread(g))));
     return true;
 }
 
@@ -312,9 +310,12 @@ static void for_shared_elements(struct generator *g, int threads, bool fill)
 void fill_shared_arrays(struct generator *g, int threads)
 {
     for_shared_elements(g, threads, true);
+    clear_board(g, threads);
+    initialize_locks(g);
 }
 
 void observe_shared_arrays(struct generator *g, int threads)
 {
     for_shared_elements(g, threads, false);
+    observe_board(g, threads);
 }

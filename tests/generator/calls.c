@@ -5,14 +5,16 @@
 #include "generator.h"
 #include "sizes.h"
 
-enum { RECURSION_DEPTH = 3, MAX_CALLER_TRIPS = 30 };
+enum { RECURSION_DEPTH = 3, MAX_CALLER_TRIPS = 30, MAX_RECURSION_TRIPS = MAX_CALLER_TRIPS / 4 };
 
 const char *context_parameters(struct generator *g)
 {
     const char *list = "CONTEXT_PARAMETERS";
     for (int i = 0; i < g->array_count; i++)
         list = text(g, "%s, %s *%s", list, type_name(g->arrays[i].type), g->arrays[i].name);
-    return has(g, WARPS) ? text(g, "%s, u32 *mailboxes", list) : list;
+    return text(g, "%s%s%s%s%s", list, has(g, WARPS) ? ", u32 *mailboxes" : "",
+                has_scratch(g) ? ", u32 *scratch" : "", has_board(g) ? ", u32 *board" : "",
+                has_library_locks(g) ? ", union library_lock *library_locks" : "");
 }
 
 const char *context_arguments(struct generator *g)
@@ -20,7 +22,8 @@ const char *context_arguments(struct generator *g)
     const char *list = "CONTEXT_ARGUMENTS";
     for (int i = 0; i < g->array_count; i++)
         list = text(g, "%s, %s", list, g->arrays[i].name);
-    return has(g, WARPS) ? text(g, "%s, mailboxes", list) : list;
+    return text(g, "%s%s%s%s%s", list, has(g, WARPS) ? ", mailboxes" : "", has_scratch(g) ? ", scratch" : "",
+                has_board(g) ? ", board" : "", has_library_locks(g) ? ", library_locks" : "");
 }
 
 static void add_id(struct generator *g, const char *name, enum spread spread, int limit)
@@ -122,6 +125,16 @@ static void write_recursion(struct generator *g, const struct callee *callee)
     }
 }
 
+/* The thread never gets to report its hash, so that goes into the tally. */
+static void write_thread_exit(struct generator *g)
+{
+    line(g, "if (%s && (h + thread) %% %d == 0) {",
+         chance(g, 50) ? "depth < 2" : condition(g, pick_spread(g)), between(g, 2, 5));
+    line(g, "add_to_tally(tally, h + id);");
+    line(g, "ON_DEVICE(__gpu_exit());");
+    line(g, "}");
+}
+
 static void write_definition(struct generator *g, const struct callee *callee, const char *name)
 {
     const char *parameters = text(g, "%s, u32 *trace", context_parameters(g));
@@ -141,7 +154,12 @@ static void write_definition(struct generator *g, const struct callee *callee, c
     line(g, "u32 h = *trace;");
     write_statements(g, between(g, 1, 4));
     if (callee->recursive) {
+        bool exits_first = chance(g, 50);
+        if (callee->exits && exits_first)
+            write_thread_exit(g);
         write_recursion(g, callee);
+        if (callee->exits && !exits_first)
+            write_thread_exit(g);
         write_statements(g, 1);
     }
     observe_variables(g, first);
@@ -150,11 +168,13 @@ static void write_definition(struct generator *g, const struct callee *callee, c
     g->variable_count = g->function.first_variable;
 }
 
-static struct callee invent_callee(struct generator *g)
+static struct callee invent_callee(struct generator *g, bool exits)
 {
     struct callee callee = {.name = new_name(g, g->prefix), .phase = g->phase, .trips = g->trips};
-    callee.company = chance(g, 60) ? g->region.company : ALONE;
-    if (callee.company == ALONE && has(g, RECURSION) && g->trips <= MAX_CALLER_TRIPS / 4 && chance(g, 50))
+    callee.exits = exits;
+    callee.company = !exits && chance(g, 60) ? g->region.company : ALONE;
+    if (exits ||
+        (callee.company == ALONE && has(g, RECURSION) && g->trips <= MAX_RECURSION_TRIPS && chance(g, 50)))
         callee.recursive = true;
     else if (callee.company == ALONE && has(g, INDIRECT_CALLS) && chance(g, 50))
         callee.twin = new_name(g, g->prefix);
@@ -171,9 +191,9 @@ static struct callee invent_callee(struct generator *g)
 }
 
 /* A function joins the list only when it is complete, so the list is in an order that C accepts. */
-static struct callee *define_callee(struct generator *g)
+static struct callee *define_callee(struct generator *g, bool exits)
 {
-    struct callee callee = invent_callee(g);
+    struct callee callee = invent_callee(g, exits);
     struct function caller = g->function;
     struct region region = g->region;
     int budget = g->budget;
@@ -208,7 +228,8 @@ static struct callee *define_callee(struct generator *g)
 
 static struct callee *reuse_callee(struct generator *g)
 {
-    if (!g->callee_count)
+    /* A function made elsewhere might take an earlier lock, or end the thread that holds this one. */
+    if (!g->callee_count || g->first_free_lock > 0)
         return NULL;
     struct callee *callee = &g->callees[below(g, g->callee_count)];
     bool can_settle = callee->phase == g->phase || (g->region.company == WHOLE_BLOCK && has(g, BARRIERS));
@@ -218,17 +239,34 @@ static struct callee *reuse_callee(struct generator *g)
     return callee;
 }
 
-bool write_call(struct generator *g)
+static bool has_room_for_callee(const struct generator *g)
 {
-    struct callee *callee = chance(g, 60) ? reuse_callee(g) : NULL;
-    if (!callee && (g->callee_count + g->unfinished_callees == MAX_CALLEES || g->trips > MAX_CALLER_TRIPS))
-        return false;
-    if (!callee)
-        callee = define_callee(g);
+    return g->callee_count + g->unfinished_callees < MAX_CALLEES;
+}
+
+static void call(struct generator *g, struct callee *callee)
+{
     callee->called |= !g->function.muted;
     int phase = g->phase;
     settle(g, callee->phase);
     write_call_of(g, callee, index_below(g, RECURSION_DEPTH + 1, pick_spread(g)));
     settle(g, phase);
+}
+
+bool write_call(struct generator *g)
+{
+    struct callee *callee = chance(g, 60) ? reuse_callee(g) : NULL;
+    if (!callee && (!has_room_for_callee(g) || g->trips > MAX_CALLER_TRIPS))
+        return false;
+    call(g, callee ? callee : define_callee(g, false));
+    return true;
+}
+
+/* A recursive function in which some threads end. */
+bool write_exiting_call(struct generator *g)
+{
+    if (!has_room_for_callee(g) || g->trips > MAX_RECURSION_TRIPS || g->first_free_lock > 0)
+        return false;
+    call(g, define_callee(g, true));
     return true;
 }

@@ -1,4 +1,4 @@
-/* What threads do together: barriers, warp operations and OpenMP's worksharing. */
+/* What threads do together: barriers and OpenMP's worksharing. */
 #include "generator.h"
 #include "sizes.h"
 
@@ -24,15 +24,26 @@ static int another_phase(struct generator *g)
     return (g->phase + between(g, 1, PHASES - 1)) % PHASES;
 }
 
+bool has_block_barrier(const struct generator *g)
+{
+    return g->region.company == WHOLE_BLOCK && has(g, BARRIERS);
+}
+
+void begin_another_phase(struct generator *g)
+{
+    g->phase = another_phase(g);
+    struct value value = load_array(g, pick_spread(g));
+    if (value.text)
+        line(g, "SEE(%s);", value.text);
+}
+
 /* A store before it and a load after it make it matter. */
 bool write_barrier(struct generator *g)
 {
     if (chance(g, 50))
         write_store(g);
-    write_barrier_into(g, another_phase(g));
-    struct value value = load_array(g, pick_spread(g));
-    if (value.text)
-        line(g, "SEE(%s);", value.text);
+    write_barrier_into(g, g->phase);
+    begin_another_phase(g);
     return true;
 }
 
@@ -42,106 +53,18 @@ bool write_divergent_barrier(struct generator *g)
     int before = g->phase;
     int after = another_phase(g);
     const char *test = chance(g, 30) ? "thread / 32 % 2" : condition(g, VARYING);
+    bool has_operation = has(g, WARPS) && chance(g, 50);
+    struct warp_operation operation = pick_warp_operation(g);
     for (int side = 0; side < 2; side++) {
         line(g, "%s {", side ? "} else" : text(g, "if (%s)", test));
         g->phase = before;
         write_scope(g, new_region(g, ALONE, NULL));
         line(g, "ompx_sync_block_divergent(ompx_acq_rel);");
         g->phase = after;
+        if (has_operation)
+            write_warp_call(g, &operation);
         write_scope(g, new_region(g, ALONE, NULL));
     }
-    line(g, "}");
-    return true;
-}
-
-static struct value shuffle_down(struct generator *g)
-{
-    static const struct value variants[] = {{"i", I32}, {"f", F32}, {"l", I64}, {"d", F64}};
-    struct value variant = variants[below(g, COUNT(variants))];
-    const char *value = operand(g, variant.type, pick_spread(g));
-    const char *delta = chance(g, 50) ? text(g, "%d", 1 << below(g, 5)) : index_below(g, 32, pick_spread(g));
-    int width = chance(g, 60) ? 32 : 2 << below(g, 4);
-    return (struct value){
-        text(g, "SHUFFLE_DOWN(%s, %s, %s, %s, %d)", variant.text, g->region.mask, value, delta, width),
-        variant.type};
-}
-
-static struct value warp_value(struct generator *g)
-{
-    const char *mask = g->region.mask;
-    int choice = below(g, 10);
-    if (choice < 3)
-        return shuffle_down(g);
-    if (choice < 5)
-        return (struct value){text(g, "ompx_ballot_sync(%s, %s)", mask, condition(g, pick_spread(g))), U64};
-    const char *value = operand(g, U32, pick_spread(g));
-    if (choice == 5)
-        return (struct value){
-            text(g, "%s(%s, %s %% 5)", ONE_OF(g, "read_first_lane", "match_any"), mask, value), U32};
-    const char *lane = index_below(g, 32, pick_spread(g));
-    if (choice == 6)
-        return (struct value){text(g, "pass_in_memory(%s, %s, %s, mailboxes + thread)", mask, value, lane),
-                              U32};
-    const char *function = ONE_OF(g, "shuffle_index", "shuffle_up", "shuffle_xor");
-    return (struct value){text(g, "%s(%s, %s, %s)", function, mask, value, lane), U32};
-}
-
-static bool is_plain_varying(const struct generator *g, const struct variable *variable)
-{
-    (void)g;
-    return variable->shape == SCALAR && variable->spread == VARYING && !variable->constant &&
-           !variable->limit;
-}
-
-bool write_warp_operation(struct generator *g)
-{
-    struct value value = warp_value(g);
-    const struct variable *variable = pick_variable(g, VARYING, is_plain_varying);
-    line(g, "{");
-    line(g, "%s received = %s;", type_name(value.type), value.text);
-    line(g, "SEE(received);");
-    if (variable && chance(g, 60))
-        line(g, "%s = %s;", variable->name,
-             convert(g, (struct value){"received", value.type}, variable->type));
-    line(g, "}");
-    return true;
-}
-
-/* A divergent branch whose sides know their lanes. */
-bool write_masked_if(struct generator *g)
-{
-    const char *taken = new_name(g, "taken");
-    const char *mask = new_name(g, "mask");
-    line(g, "int %s = %s;", taken, condition(g, VARYING));
-    line(g, "u64 %s = ompx_ballot_sync(%s, %s);", mask, g->region.mask, taken);
-    line(g, "if (%s) {", taken);
-    write_scope(g, new_region(g, SOME_LANES, mask));
-    if (chance(g, 60)) {
-        line(g, "} else {");
-        write_scope(g, new_region(g, SOME_LANES, text(g, "(%s & ~%s)", g->region.mask, mask)));
-    }
-    line(g, "}");
-    return true;
-}
-
-/* A divergent loop that knows which lanes are still in it. */
-bool write_masked_loop(struct generator *g)
-{
-    enum { BOUND = 4, MAX_OUTER_TRIPS = 30 };
-    int trips = g->trips;
-    if (trips > MAX_OUTER_TRIPS)
-        return false;
-    const char *mask = new_name(g, "mask");
-    const char *i = new_name(g, "i");
-    line(g, "for (u64 %s = %s, %s = 0; %s < %d; %s++) {", mask, g->region.mask, i, i, BOUND, i);
-    add_variable(g, (struct variable){.name = i, .type = U64, .limit = BOUND, .constant = true});
-    line(g, "int stays = %s < %s;", i, index_below(g, BOUND + 1, VARYING));
-    line(g, "%s = ompx_ballot_sync(%s, stays);", mask, mask);
-    line(g, "if (!stays) break;");
-    g->trips *= BOUND;
-    write_scope(g, new_region(g, SOME_LANES, mask));
-    g->trips = trips;
-    g->variable_count--;
     line(g, "}");
     return true;
 }
@@ -149,7 +72,7 @@ bool write_masked_loop(struct generator *g)
 /* Some threads of a bare kernel end, and the rest go on to barriers and warp operations without them. */
 bool write_retirement(struct generator *g)
 {
-    if (!g->bare || g->function.callee)
+    if (!g->bare || !g->function.exit)
         return false;
     line(g, "{");
     const char *test =
@@ -162,19 +85,6 @@ bool write_retirement(struct generator *g)
     line(g, "}");
     line(g, "}");
     return true;
-}
-
-/* No jump may leave an OpenMP construct. */
-static void write_structured_block(struct generator *g, const char *first_line)
-{
-    struct function outer = g->function;
-    g->function.first_target = g->target_count;
-    g->function.exit = NULL;
-    g->function.callee = NULL;
-    line(g, "%s", first_line);
-    write_scope(g, new_region(g, ALONE, NULL));
-    line(g, "}");
-    g->function = outer;
 }
 
 /* Only a static schedule with a chunk size says which thread runs an iteration. */

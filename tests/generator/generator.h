@@ -5,7 +5,18 @@
  *   - Code runs in a region, which says who is certain to run it together. Barriers need the whole block,
  * warp operations a known set of lanes, and a jump never leaves its region.
  *   - Between two barriers the block is in one phase, which gives each array a rule that excludes races.
- * Paths that meet are in the same phase. */
+ * Paths that meet are in the same phase.
+ *   - A thread waits for a flag or at a hand-made barrier only within a group, whose members are all certain
+ * to get there: lanes under a known mask or, in a kernel whose threads all stay to the end, threads of a
+ * whole block, or blocks outside all control flow that may differ between them. Every block is taken to be
+ * resident.
+ *   - Locks are taken in the order of their numbers. A holder waits for nothing else, and leaves only by
+ * releasing.
+ *   - How long a thread waits never shows, nor who gets which turn at a lock or which chunk of a loose
+ * schedule.
+ *   - Data that a wait hands over is released and acquired. Two idioms that GPUs honour are formally races,
+ * and mark their kernel as racy: warp-synchronous volatile code, and plain flags between flushes.
+ *   - No barrier, warp operation or `critical` is under recursion. */
 #ifndef HEDDLE_GENERATOR_GENERATOR_H
 #define HEDDLE_GENERATOR_GENERATOR_H
 
@@ -25,8 +36,12 @@ enum {
     MAX_ARRAYS = 5,
     MAX_CALLEES = 8,
     MAX_PARAMETERS = 4,
+    MAX_LOCKS = 3,
+    MAX_WHOLE_GROUP = 160, /* the largest block or grid in which all threads wait for each other */
     PHASES = 3
 };
+
+enum form { BARE, TEAMS, LOOP_NEST, DISTRIBUTE };
 
 enum type { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, TYPE_COUNT };
 
@@ -51,7 +66,19 @@ enum feature {
     GUARDS = 1 << 16,
     WORKSHARING = 1 << 17,
     WALKS = 1 << 18,
-    LAST_FEATURE = WALKS,
+    LAST_COMMON_FEATURE = WALKS,
+    LOCKS = 1 << 19,
+    HANDOVERS = 1 << 20,
+    OWN_BARRIERS = 1 << 21,
+    COUNTED_BARRIERS = 1 << 22,
+    ORDERED_LOOPS = 1 << 23,
+    IN_STEP = 1 << 24,
+    LANES_APART = 1 << 25,
+    ALLOCAS = 1 << 26,
+    THREAD_EXITS = 1 << 27,
+    SCRATCH_FEATURES = LOCKS | HANDOVERS | OWN_BARRIERS | COUNTED_BARRIERS | ORDERED_LOOPS | IN_STEP,
+    /* Half of all kernels have some of these, and then use one for certain. */
+    PROGRESS_FEATURES = SCRATCH_FEATURES | LANES_APART | ALLOCAS | THREAD_EXITS,
 };
 
 /* How a value differs between the threads of a region. An expression reads nothing above its own spread. */
@@ -120,6 +147,44 @@ struct array {
     struct rule rules[PHASES]; /* all the same for GRID_GLOBAL, as no barrier spans the grid */
 };
 
+/* What lanes must agree on in order to meet. Their operands may differ. */
+struct warp_operation {
+    enum { SHUFFLE, SHUFFLE_DOWN, BALLOT, COMPARISON, THROUGH_MEMORY } kind;
+    const char *name;
+    enum type type;
+};
+
+/* One try at what a thread waits for: an expression that is true if it may go on. */
+struct attempt {
+    const char *text; /* of the variables `word`, `goal` and `zero` alone, unless it stays here */
+    bool stays_here;  /* it cannot move into a function */
+};
+
+/* How a flag is read and raised. */
+struct signal {
+    const char *read;  /* an expression of `word` */
+    const char *write; /* a function of the flag's address and its new value, which is never lower */
+    const char *fence; /* due before the write and after the read, or null if they order memory themselves */
+    bool is_critical, is_racy;
+};
+
+/* Threads that may wait for each other. */
+struct group {
+    enum { LANES, THREADS, BLOCKS } kind;
+    const char *member, *rank; /* expressions; the ranks of the members count from 0 */
+    int most;                  /* members; only a mask may have fewer */
+    int first_thread;
+};
+
+enum lock_kind { SPIN_LOCK, TICKET_LOCK, CRITICAL, SIMPLE_LOCK, NESTABLE_LOCK };
+
+struct lock {
+    enum lock_kind kind;
+    int spelling;          /* of a spin lock */
+    bool spans_grid;       /* else each block has its own */
+    const char *places[2]; /* threads may choose between two sets of its words */
+};
+
 struct callee {
     const char *name;
     const char *twin; /* another function of the same signature, or null */
@@ -131,6 +196,7 @@ struct callee {
     int trips;
     int size;
     bool recursive;
+    bool exits; /* it ends some threads */
     const char *definition;
     bool called;
 };
@@ -153,10 +219,14 @@ struct generator {
     char **strings; /* all that `text` has made, in an stb_ds array */
     unsigned features;
     bool bare;
+    bool is_team;      /* its parallel regions are `threads` real threads of OpenMP's */
+    bool all_stay;     /* no thread ends early */
+    int spare_threads; /* of the block, outside the team */
     int block[3], grid[3];
     int threads, blocks;
     struct array arrays[MAX_ARRAYS];
     int array_count;
+    struct lock locks[MAX_LOCKS];
     const char *prefix; /* of the kernel's functions */
 
     struct function function;
@@ -172,6 +242,15 @@ struct generator {
     struct callee callees[MAX_CALLEES];
     int callee_count;
     int unfinished_callees;
+    bool is_parallel;    /* this is not a team's serial code */
+    int grid_depth;      /* the depth of statements that every block runs equally often */
+    int first_free_lock; /* above all that the thread holds */
+
+    const char *helpers; /* the definitions of the functions that waits call */
+    int scratch_words, board_words;
+    int barrier_numbers;
+    unsigned used_features;
+    bool is_racy;
 
     const struct omissions *omissions;
     int statement_count;
@@ -225,7 +304,8 @@ struct variable invent_variable(struct generator *g, enum shape shape);
 struct value pick_element(struct generator *g, const struct variable *variable, enum spread spread);
 const char *record_value(struct generator *g);
 void observe_variables(struct generator *g, int first);
-statement_writer write_declaration, write_assignment, write_observation, write_record_copy, write_array_fill;
+statement_writer write_declaration, write_assignment, write_observation, write_record_copy, write_array_fill,
+    write_allocation, write_links;
 
 /* arrays.c */
 void plan_arrays(struct generator *g, bool shared);
@@ -236,9 +316,14 @@ statement_writer write_store, write_swap, write_fields, write_walk, write_pointe
     write_ticket;
 
 /* statements.c */
+bool may_nest(const struct generator *g);
 void write_statements(struct generator *g, int count);
+/* One that uses a progress feature, if the kernel has some and has used none. */
+void write_missing_statement(struct generator *g);
 /* A few statements with their own variables, run in `region`, that end in the phase that they began in. */
 void write_scope(struct generator *g, struct region region);
+/* A scope that a thread runs alone and that no jump leaves, from `first_line` to its closing brace. */
+void write_structured_block(struct generator *g, const char *first_line);
 
 /* control.c */
 statement_writer write_if, write_loop, write_switch, write_block, write_jump, write_goto_web, write_dead_end;
@@ -246,15 +331,93 @@ statement_writer write_if, write_loop, write_switch, write_block, write_jump, wr
 /* cooperation.c */
 void write_barrier_into(struct generator *g, int phase);
 void settle(struct generator *g, int phase);
-statement_writer write_barrier, write_divergent_barrier, write_warp_operation, write_masked_if,
-    write_masked_loop, write_retirement, write_worksharing;
+bool has_block_barrier(const struct generator *g);
+/* To follow any kind of barrier of the whole block. */
+void begin_another_phase(struct generator *g);
+statement_writer write_barrier, write_divergent_barrier, write_retirement, write_worksharing;
+
+/* warps.c */
+struct warp_operation pick_warp_operation(struct generator *g);
+void write_warp_call(struct generator *g, const struct warp_operation *operation);
+statement_writer write_warp_operation, write_masked_if, write_masked_loop, write_meeting_apart;
+
+/* scratch.c. A claim returns an expression for the address of its words. */
+bool has_scratch(const struct generator *g);
+bool has_board(const struct generator *g);
+const char *scratch_length(struct generator *g);
+const char *board_length(struct generator *g);
+void define_scratch_lengths(struct generator *g, FILE *out);
+const char *claim_for_grid(struct generator *g, int words);
+const char *claim_for_block(struct generator *g, int words);
+void clear_board(struct generator *g, int threads);
+void observe_board(struct generator *g, int threads);
+
+/* wait_loops.c */
+void write_wait(struct generator *g, struct attempt attempt);
+/* For a place that the whole region comes to. The threads for which `who` holds wait, and then each runs once
+ * what is written before `close_wait`, which takes the result. */
+const char *open_wait(struct generator *g, const char *who, struct attempt attempt);
+void close_wait(struct generator *g, const char *ending);
+
+/* signals.c. Only an atomic signal may share its flag with atomic updates. */
+struct signal pick_atomic_signal(struct generator *g);
+struct signal pick_signal(struct generator *g);
+struct signal pick_group_signal(struct generator *g, const struct group *group);
+bool may_enter_critical(const struct generator *g);
+struct attempt reaches_goal(struct generator *g, struct signal signal);
+void write_fence(struct generator *g, struct signal signal);
+void write_signal(struct generator *g, struct signal signal, const char *flag, const char *value);
+
+/* surroundings.c */
+/* Opens a block with some variables. `close_surroundings` takes the result, and observes them. */
+int open_surroundings(struct generator *g);
+void close_surroundings(struct generator *g, int first);
+/* Perhaps a few statements that a thread runs alone, in the middle of a protocol. */
+void write_interlude(struct generator *g);
+/* Perhaps a warp operation and a barrier, for which threads must come together again. */
+void write_sequel(struct generator *g);
+void use_received(struct generator *g, const char *name, enum spread spread);
+/* The whole block reads `place` between two barriers, and uses that as a uniform value. */
+void use_after_barrier(struct generator *g, const char *place);
+
+/* groups.c */
+bool has_whole_grid(const struct generator *g);
+/* Whether a thread may come to this place more than once. */
+bool may_repeat(const struct generator *g);
+bool find_whole_block(struct generator *g, struct group *group);
+struct group block_leaders(struct generator *g);
+bool pick_group(struct generator *g, struct group *group);
+/* Declares `member`, `rank` and `size`. */
+void declare_group(struct generator *g, const struct group *group);
+const char *slot_of(struct generator *g, const struct group *group, const char *rank);
+const char *claim_for_group(struct generator *g, const struct group *group, int words);
+/* An expression that is 1 the first time that a member evaluates it, then 2, and so on. */
+const char *count_pass(struct generator *g, const struct group *group);
+
+/* locks.c */
+bool has_library_locks(const struct generator *g);
+void plan_locks(struct generator *g);
+void initialize_locks(struct generator *g);
+statement_writer write_lock;
+
+/* own_barriers.c */
+void write_group_barrier(struct generator *g, const struct group *group);
+statement_writer write_handmade_barrier, write_grid_barrier, write_grid_loop, write_counted_barrier,
+    write_split_barrier;
+
+/* handovers.c, ordered.c and in_step.c */
+statement_writer write_handover, write_ordered_loop, write_in_step;
 
 /* calls.c */
 const char *context_parameters(struct generator *g);
 const char *context_arguments(struct generator *g);
 void add_context_variables(struct generator *g);
 void write_exit(struct generator *g);
-statement_writer write_call;
+statement_writer write_call, write_exiting_call;
+
+/* plan.c */
+enum form plan_kernel(struct generator *g);
+int plan_length(struct generator *g);
 
 /* kernels.c: writes the host function that launches the kernel once and prints its results. */
 void write_launcher(struct generator *g);

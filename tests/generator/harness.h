@@ -37,6 +37,12 @@ struct record {
     i8 bias;
 };
 
+/* A piece of stack that outlives the turn of the loop that made it. */
+struct link {
+    struct link *next;
+    u32 value;
+};
+
 /* Values and their hash. All NaNs count as one, as their bits are not specified. */
 
 static inline u32 digest_word(u32 word)
@@ -180,6 +186,8 @@ static inline int linear_block_id(void)
            ompx_block_id_x();
 }
 
+#include "harness_waits.h"
+
 /* What kernels and their functions are given. `zero` is 0, which no compiler can know. */
 
 #define LAUNCH_PARAMETERS \
@@ -194,6 +202,7 @@ static inline int linear_block_id(void)
     type *name =                                \
         new_output(#name, length, sizeof(type), \
                    _Generic(*name, f32: FLOAT, f64: DOUBLE, struct record: RECORD, default: INTEGER))
+#define CLEARED_OUTPUT(name, length) u32 *name = new_output(#name, length, sizeof(u32), CLEARED)
 #define COMMON_OUTPUTS(blocks, threads)                                    \
     const int block_count = (blocks), thread_count = (blocks) * (threads); \
     const int count = thread_count - (int)(wide % (thread_count / 2 + 1)); \
@@ -212,7 +221,7 @@ enum { LAUNCHES = 3, MAX_OUTPUTS = 8, MARGIN = 32 /* elements past an output, wh
 
 typedef void launcher(LAUNCH_PARAMETERS);
 
-enum element { INTEGER, FLOAT, DOUBLE, RECORD };
+enum element { INTEGER, FLOAT, DOUBLE, RECORD, CLEARED };
 
 static struct output {
     const char *name;
@@ -244,7 +253,7 @@ __attribute__((noinline)) static void *new_output(const char *name, size_t lengt
             ((f64 *)memory)[i] = (f64)(i % 23);
         else if (element == RECORD)
             ((struct record *)memory)[i] = make_record((u32)word);
-        else
+        else if (element == INTEGER)
             memcpy(memory + i * size, &word, size);
     }
     char *before = memcpy(memory + length * size, memory, length * size);

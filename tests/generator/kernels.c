@@ -1,61 +1,9 @@
-/* A kernel's outline: its features, its launch, and the ompx or OpenMP construct around its statements. */
+/* A kernel's outline: its launch, and the ompx or OpenMP construct around its statements. */
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "generator.h"
 #include "sizes.h"
-
-enum form { BARE, TEAMS, LOOP_NEST, DISTRIBUTE };
-
-static void plan_features(struct generator *g, enum form form)
-{
-    for (unsigned feature = 1; feature <= LAST_FEATURE; feature <<= 1) {
-        bool rare = feature & (DIVERGENT_BARRIERS | RECURSION | INDIRECT_CALLS | RECORDS | WALKS);
-        g->features |= chance(g, rare ? 30 : 60) ? feature : 0;
-    }
-    if (form != BARE)
-        g->features &= ~(WARPS | DIVERGENT_BARRIERS);
-    /* The SIMD engine may refuse the two together. */
-    if (has(g, BARRIERS | DIVERGENT_BARRIERS))
-        g->features &= ~WARPS;
-    if (form != TEAMS)
-        g->features &= ~WORKSHARING;
-    if (form == LOOP_NEST || form == DISTRIBUTE)
-        g->features &= ~BARRIERS;
-}
-
-static void plan_shape(struct generator *g, enum form form)
-{
-    static const int usual[][3] = {{32, 1, 1}, {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {16, 16, 1}, {8, 8, 1},
-                                   {32, 4, 1}, {64, 2, 1}, {4, 4, 4},   {8, 4, 3},   {16, 3, 2},  {2, 32, 1},
-                                   {1, 40, 1}, {1, 1, 1},  {48, 3, 1},  {32, 31, 1}, {1024, 1, 1}};
-    const int *shape = usual[below(g, COUNT(usual))];
-    int dimensions = between(g, 1, 3);
-    const int longest[] = {150, 19, 7};
-    bool odd = chance(g, 45);
-    for (int axis = 0; axis < 3; axis++) {
-        g->block[axis] = !odd ? shape[axis] : axis < dimensions ? between(g, 1, longest[dimensions - 1]) : 1;
-        g->grid[axis] = axis == 0 ? between(g, 1, 5) : 1 + (form == BARE && chance(g, 25));
-    }
-    g->threads = g->block[0] * g->block[1] * g->block[2];
-    if (form == TEAMS || form == DISTRIBUTE) {
-        /* A generic-mode team stops one warp short of the largest block. */
-        g->threads = g->block[0] = g->threads > 992 ? 992 : g->threads;
-        g->block[1] = g->block[2] = 1;
-    }
-    if (g->threads > 512)
-        g->grid[0] = between(g, 1, 2);
-    g->blocks = g->grid[0] * g->grid[1] * g->grid[2];
-}
-
-/* Some optimizations apply only to kernels of a few statements, and only very long ones are cut into pieces.
- */
-static int plan_length(struct generator *g)
-{
-    if (below(g, 200) == 0)
-        return between(g, 200, 300);
-    return chance(g, 40) ? between(g, 1, 7) : between(g, 8, 30);
-}
 
 /* A number as the compiler sees it, or hidden until run time. */
 static const char *size(struct generator *g, int number)
@@ -82,12 +30,14 @@ static void write_target(struct generator *g, const char *construct)
         if (array->storage == DYNAMIC_SHARED)
             maps = text(g, "%s ompx_dyn_cgroup_mem(%d)", maps, array->length * type_bits(array->type) / 8);
     }
+    if (has_scratch(g))
+        maps = text(g, "%s MAP_OUTPUT(scratch, %s)", maps, scratch_length(g));
     line(g, "#pragma omp target %s COMMON_MAPS%s", construct, maps);
 }
 
-static void declare_shared(struct generator *g, enum type type, const char *name, int length)
+static void declare_shared(struct generator *g, enum type type, const char *name, const char *length)
 {
-    line(g, "%s%s %s[%d];", g->bare ? "static " : "", type_name(type), name, length);
+    line(g, "%s%s %s[%s];", g->bare ? "static " : "", type_name(type), name, length);
     if (g->bare)
         line(g, "#pragma omp allocate(%s) allocator(omp_pteam_mem_alloc)", name);
 }
@@ -96,12 +46,16 @@ static void declare_shared_arrays(struct generator *g)
 {
     for (const struct array *array = g->arrays; array < g->arrays + g->array_count; array++) {
         if (array->storage == STATIC_SHARED)
-            declare_shared(g, array->type, array->name, array->length);
+            declare_shared(g, array->type, array->name, text(g, "%d", array->length));
         else if (array->storage == DYNAMIC_SHARED)
             line(g, "%s *%s = llvm_omp_target_dynamic_shared_alloc();", type_name(array->type), array->name);
     }
     if (has(g, WARPS))
-        declare_shared(g, U32, "mailboxes", g->threads);
+        declare_shared(g, U32, "mailboxes", text(g, "%d", g->threads));
+    if (has_board(g))
+        declare_shared(g, U32, "board", board_length(g));
+    if (has_library_locks(g))
+        line(g, "union library_lock library_locks[%d];", MAX_LOCKS);
 }
 
 /* This block's part of each global array that is divided among the blocks. */
@@ -133,10 +87,11 @@ static void write_thread(struct generator *g, enum company company, int statemen
         line(g, "u64 live = ompx_ballot_sync(~0ul, 1);");
     g->region = new_region(g, company, mask);
     const char *done = new_name(g, "done");
-    g->function.exit = text(g, "goto %s;", done);
+    g->function.exit = g->all_stay ? NULL : text(g, "goto %s;", done);
     g->function.exit_region = g->region.id;
     g->phase = below(g, PHASES);
     g->budget = statements;
+    g->is_parallel = true;
 
     line(g, "{");
     if (own_shared) {
@@ -146,6 +101,7 @@ static void write_thread(struct generator *g, enum company company, int statemen
     for (int count = between(g, 2, 4); count > 0; count--)
         write_declaration(g);
     write_statements(g, statements);
+    write_missing_statement(g);
     observe_variables(g, first);
     if (own_shared) {
         write_barrier_into(g, g->phase);
@@ -156,6 +112,7 @@ static void write_thread(struct generator *g, enum company company, int statemen
     line(g, "%s:;", done);
     g->variable_count = first;
     g->function = outer;
+    g->is_parallel = false;
     g->region = new_region(g, ALONE, NULL);
 }
 
@@ -183,7 +140,7 @@ static void write_bare(struct generator *g, int statements)
     line(g, "u32 h = 0;");
     declare_shared_arrays(g);
     declare_sections(g);
-    bool together = has(g, BARRIERS) || has(g, WARPS) || chance(g, 50);
+    bool together = g->features & (BARRIERS | WARPS | HANDOVERS) || chance(g, 50);
     write_thread(g, together ? WHOLE_BLOCK : ALONE, statements, has(g, BARRIERS));
     line(g, "}");
 }
@@ -196,6 +153,11 @@ static const char *pick_reduction(struct generator *g, const char *variable, con
     return text(g, " reduction(%s : %s)", operator, variable);
 }
 
+static const char *team_size(struct generator *g)
+{
+    return g->spare_threads || chance(g, 50) ? text(g, " num_threads(%d)", g->threads) : "";
+}
+
 /* A parallel region in a team's serial code, whose variables it reads as uniform values. */
 static void write_region(struct generator *g, enum form form, int first_serial, int statements)
 {
@@ -205,9 +167,13 @@ static void write_region(struct generator *g, enum form form, int first_serial, 
     }
     const char *update = "(void)h;";
     const char *clauses = chance(g, 50) ? pick_reduction(g, "team_total", &update) : "";
-    if (form == TEAMS) {
-        line(g, "#pragma omp parallel%s%s", clauses,
-             chance(g, 50) ? text(g, " num_threads(%d)", g->threads) : "");
+    if (form == TEAMS && has(g, HANDOVERS) && !(g->features & (BARRIERS | WORKSHARING))) {
+        /* Each iteration has a thread of its own, so they may wait for each other. */
+        line(g, "#pragma omp parallel for%s num_threads(%d) schedule(static, 1)", clauses, g->threads);
+        line(g, "for (int turn = 0; turn < %s; turn++) {", size(g, g->threads));
+        declare_row_ids(g, "turn");
+    } else if (form == TEAMS) {
+        line(g, "#pragma omp parallel%s%s", clauses, team_size(g));
         line(g, "{");
         declare_row_ids(g, "omp_get_thread_num()");
     } else {
@@ -250,7 +216,8 @@ static void write_generic_team(struct generator *g, enum form form, int statemen
 
 static void write_teams(struct generator *g, int statements)
 {
-    write_target(g, text(g, "teams num_teams(%s) thread_limit(%s)", size(g, g->blocks), size(g, g->threads)));
+    write_target(g, text(g, "teams num_teams(%s) thread_limit(%s)", size(g, g->blocks),
+                         size(g, g->threads + g->spare_threads)));
     line(g, "{");
     if (chance(g, 50)) {
         line(g, "const int block = omp_get_team_num();");
@@ -260,7 +227,7 @@ static void write_teams(struct generator *g, int statements)
     }
     /* With nothing but declarations before the region, clang makes an SPMD kernel. */
     declare_shared_arrays(g);
-    line(g, "#pragma omp parallel");
+    line(g, "#pragma omp parallel%s", team_size(g));
     line(g, "{");
     line(g, "const int block = omp_get_team_num();");
     declare_row_ids(g, "omp_get_thread_num()");
@@ -324,6 +291,8 @@ static void write_host_function(struct generator *g, enum form form)
         if (array->storage <= BLOCK_GLOBAL)
             line(g, "OUTPUT(%s, %s, %d);", type_name(array->type), host_name(g, array),
                  host_length(g, array));
+    if (has_scratch(g))
+        line(g, "CLEARED_OUTPUT(scratch, %s);", scratch_length(g));
     add_context_variables(g);
     int statements = plan_length(g);
     void (*const writers[])(struct generator *, int) = {[BARE] = write_bare,
@@ -336,13 +305,7 @@ static void write_host_function(struct generator *g, enum form form)
 
 void write_launcher(struct generator *g)
 {
-    static const enum form forms[] = {BARE, BARE, BARE,  BARE,  BARE,      BARE,
-                                      BARE, BARE, TEAMS, TEAMS, LOOP_NEST, DISTRIBUTE};
-    enum form form = forms[below(g, COUNT(forms))];
-    g->bare = form == BARE;
-    plan_features(g, form);
-    plan_shape(g, form);
-    plan_arrays(g, has(g, BARRIERS) || form == DISTRIBUTE);
+    enum form form = plan_kernel(g);
 
     /* The functions come first in the file, but are made along the way. */
     FILE *out = g->function.text;
@@ -353,6 +316,8 @@ void write_launcher(struct generator *g)
         heddle_die("there is no memory for a generated kernel.");
     write_host_function(g, form);
     fclose(g->function.text);
+    define_scratch_lengths(g, out);
+    fputs(g->helpers, out);
     for (int i = 0; i < g->callee_count; i++)
         if (g->callees[i].called)
             fprintf(out, "%s\n", g->callees[i].definition);

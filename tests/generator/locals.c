@@ -1,7 +1,7 @@
 /* A thread's own scalars, arrays and records. SEE folds a value into the hash that the thread reports. */
 #include "generator.h"
 
-enum { PAIR_LENGTH = 3 };
+enum { PAIR_LENGTH = 3, MAX_ALLOCA_TRIPS = 24 /* each takes more stack, until the function returns */ };
 
 /* The members of struct record in harness.h, apart from `pair`. */
 static const struct value members[] = {{"weight", F64}, {"key", U32}, {"x", F32}, {"tag", U8}, {"bias", I8}};
@@ -70,6 +70,16 @@ static const char *new_value(struct generator *g, const struct variable *variabl
     return expression(g, variable->type, variable->spread);
 }
 
+static void fill_array(struct generator *g, const struct variable *array)
+{
+    const char *counter = new_name(g, "i");
+    line(g, "for (int %s = 0; %s < %d; %s++) {", counter, counter, array->length, counter);
+    add_variable(g, (struct variable){.name = counter, .type = I32, .limit = array->length});
+    line(g, "%s[%s] = %s;", array->name, counter, new_value(g, array));
+    g->variable_count--;
+    line(g, "}");
+}
+
 static void declare_array(struct generator *g, const struct variable *array)
 {
     const char *type = type_name(array->type);
@@ -79,12 +89,7 @@ static void declare_array(struct generator *g, const struct variable *array)
         return;
     }
     line(g, "%s %s[%d];", type, array->name, array->length);
-    const char *counter = new_name(g, "i");
-    line(g, "for (int %s = 0; %s < %d; %s++) {", counter, counter, array->length, counter);
-    add_variable(g, (struct variable){.name = counter, .type = I32, .limit = array->length});
-    line(g, "%s[%s] = %s;", array->name, counter, new_value(g, array));
-    g->variable_count--;
-    line(g, "}");
+    fill_array(g, array);
 }
 
 bool write_declaration(struct generator *g)
@@ -104,6 +109,38 @@ bool write_declaration(struct generator *g)
         line(g, "struct record %s[%d] = {%s};", variable.name, variable.length, record_value(g));
     }
     add_variable(g, variable);
+    return true;
+}
+
+/* An array on the stack whose size is known only at run time. Its last elements are the ones in use. */
+bool write_allocation(struct generator *g)
+{
+    if (g->trips > MAX_ALLOCA_TRIPS)
+        return false;
+    struct variable array = invent_variable(g, ARRAY);
+    const char *type = type_name(array.type), *spare = new_name(g, "spare");
+    line(g, "const int %s = %s;", spare, index_below(g, 9, pick_spread(g)));
+    line(g, "%s *%s = (%s *)__builtin_alloca((%s + %d) * sizeof(%s)) + %s;", type, array.name, type, spare,
+         array.length, type, spare);
+    fill_array(g, &array);
+    add_variable(g, array);
+    return true;
+}
+
+bool write_links(struct generator *g)
+{
+    if (g->trips > MAX_ALLOCA_TRIPS)
+        return false;
+    int first = open_surroundings(g);
+    line(g, "struct link *head = 0;");
+    line(g, "for (int left = %s; left > 0; left--) {", index_below(g, 5, pick_spread(g)));
+    line(g, "struct link *link = __builtin_alloca(sizeof *link);");
+    line(g, "*link = (struct link){head, left + %s};", expression(g, U32, pick_spread(g)));
+    line(g, "head = link;");
+    line(g, "}");
+    write_sequel(g);
+    line(g, "for (; head; head = head->next) SEE(head->value);");
+    close_surroundings(g, first);
     return true;
 }
 

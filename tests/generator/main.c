@@ -13,7 +13,7 @@
 
 #include "trial.h"
 
-enum { MAX_KERNELS = 100000000, PROGRESS_KERNELS = 100, KERNELS_PER_REFUSAL = 200 };
+enum { MAX_KERNELS = 100000000, PROGRESS_KERNELS = 100 };
 
 static const char usage[] =
     "usage: heddle-fuzz run SEED COUNT [FIRST]     compares the engines on COUNT kernels\n"
@@ -27,7 +27,6 @@ struct progress {
     atomic_int next_batch;
     atomic_int checked;
     atomic_int failed;
-    atomic_int refused;
 };
 
 static uint64_t parse_number(const char *what, const char *text, uint64_t least, uint64_t most)
@@ -49,12 +48,6 @@ static struct rivals rivals_in_sweep(int kernel)
     return (struct rivals){.isa = isas[kernel % count], .lacks_checker = true};
 }
 
-/* If the SIMD engine cannot prove a branch between warp operations uniform, it is right to refuse. */
-static bool is_fair_refusal(const struct verdict *verdict)
-{
-    return !verdict->ran && strstr(verdict->error.message, "wait for each other on both sides of a branch");
-}
-
 static void check_batch(const struct batch *batch, struct progress *progress)
 {
     struct trial trial = trial_begin(batch);
@@ -66,9 +59,10 @@ static void check_batch(const struct batch *batch, struct progress *progress)
             continue;
         }
         struct rivals rivals = progress->is_sweep ? rivals_in_sweep(kernel) : (struct rivals){0};
+        rivals.lacks_checker |= kernel_is_racy(batch->seed, kernel);
         if (!trial_check(&trial, kernel, rivals, &verdict)) {
             trial_keep(&alone, "", &verdict);
-            ++*(is_fair_refusal(&verdict) ? &progress->refused : &progress->failed);
+            progress->failed++;
         }
         int checked = ++progress->checked;
         if (checked % PROGRESS_KERNELS == 0)
@@ -108,21 +102,20 @@ static int run(const struct batch *all, bool is_sweep)
     while (wait(NULL) > 0) {
     }
 
-    int agreed = progress->checked - progress->failed - progress->refused;
+    int agreed = progress->checked - progress->failed;
     printf("Seed %" PRIu64 ": %d of %d kernels agree with the reference engine under", all->seed, agreed,
            all->count);
     for (const char *const *isa = trial_isas(); *isa; isa++)
         printf(" %s,", *isa);
     puts(is_sweep ? " which took turns." : " and under the checker, with no report.");
-    if (progress->refused)
-        printf("The SIMD engine refused %d; one in %d may be.\n", progress->refused, KERNELS_PER_REFUSAL);
-    return agreed + progress->refused != all->count || progress->refused > all->count / KERNELS_PER_REFUSAL;
+    return agreed != all->count;
 }
 
 static bool passes(const struct batch *batch, const char *isa, struct verdict *verdict)
 {
     struct trial trial = trial_begin(batch);
-    bool passed = trial_check(&trial, batch->first, (struct rivals){.isa = isa}, verdict);
+    struct rivals rivals = {.isa = isa, .lacks_checker = kernel_is_racy(batch->seed, batch->first)};
+    bool passed = trial_check(&trial, batch->first, rivals, verdict);
     trial_end(&trial);
     return passed;
 }

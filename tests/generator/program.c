@@ -1,14 +1,17 @@
 #include "program.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "generator.h"
 
-static void write_kernel(FILE *out, const struct batch *batch, int number)
+/* Returns whether the kernel is racy. */
+static bool write_kernel(FILE *out, const struct batch *batch, int number)
 {
-    struct generator g = {.random = batch->seed, .omissions = batch->omissions, .trips = 1};
+    struct generator g = {.random = batch->seed, .omissions = batch->omissions, .trips = 1, .helpers = ""};
     g.random = random_word(&g) + (uint64_t)number;
     g.random = random_word(&g);
     g.prefix = text(&g, "kernel_%d", number);
@@ -17,6 +20,17 @@ static void write_kernel(FILE *out, const struct batch *batch, int number)
     g.function.text = out;
     write_launcher(&g);
     free_texts(&g);
+    return g.is_racy;
+}
+
+bool kernel_is_racy(uint64_t seed, int number)
+{
+    FILE *nowhere = fopen("/dev/null", "w");
+    if (!nowhere)
+        heddle_die("cannot open /dev/null: %s.", strerror(errno));
+    bool is_racy = write_kernel(nowhere, &(struct batch){.seed = seed}, number);
+    fclose(nowhere);
+    return is_racy;
 }
 
 char *program_source(const struct batch *batch)

@@ -22,4 +22,7 @@ struct batch {
 /* C source, to be freed, of a program that runs the kernel whose number it is given. */
 char *program_source(const struct batch *batch);
 
+/* Whether the kernel uses an idiom that has one result on a GPU but is formally a race. */
+bool kernel_is_racy(uint64_t seed, int number);
+
 #endif

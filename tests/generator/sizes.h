@@ -10,4 +10,7 @@ enum {
     TALLY_BLOCKS = TALLY_SUM + 1,
 };
 
+/* The words of a lock, and the plain data that it guards. */
+enum { LOCK_STATE, LOCK_TICKETS, LOCK_TURNS, LOCK_HISTORY, LOCK_SUM, LOCK_WORDS };
+
 #endif
