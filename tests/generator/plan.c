@@ -18,7 +18,7 @@ static const struct progress_feature {
     {LANES_APART, 7, 1 << BARE, WARPS, THREAD_EXITS},
     {IN_STEP, 3, 1 << BARE | 1 << TEAMS, BARRIERS, THREAD_EXITS},
     {ALLOCAS, 3, ~0U, 0, 0},
-    {THREAD_EXITS, 3, 1 << BARE, 0, WARPS | HANDOVERS | OWN_BARRIERS | COUNTED_BARRIERS | IN_STEP},
+    {THREAD_EXITS, 3, 1 << BARE, 0, LANES_APART | HANDOVERS | OWN_BARRIERS | COUNTED_BARRIERS | IN_STEP},
 };
 
 static void add_progress_feature(struct generator *g, enum form form)
@@ -45,8 +45,14 @@ static void plan_features(struct generator *g, enum form form, bool needs_progre
         g->features &= ~WORKSHARING;
     if (form == LOOP_NEST || form == DISTRIBUTE)
         g->features &= ~BARRIERS;
+    /* A team without barriers can be a `parallel for`, whose size an engine is tempted to choose. */
+    if (needs_progress && form == TEAMS && chance(g, 25))
+        g->features &= ~(BARRIERS | WORKSHARING);
     for (int count = needs_progress ? between(g, 1, 3) : 0; count > 0; count--)
         add_progress_feature(g, form);
+    /* No mask could know of a thread that ends inside a function. */
+    if (has(g, THREAD_EXITS))
+        g->features &= ~WARPS;
     /* Lanes can wait for each other even if some have ended, since their masks say which are left. */
     g->all_stay = g->features & (OWN_BARRIERS | COUNTED_BARRIERS | IN_STEP) ||
                   (has(g, HANDOVERS) && !(has(g, WARPS | RETURNS) && chance(g, 25)));

@@ -12,11 +12,14 @@ static const char *pick_fence(struct generator *g)
 struct signal pick_atomic_signal(struct generator *g)
 {
     if (chance(g, 25))
-        return (struct signal){"__atomic_load_n(word, __ATOMIC_RELAXED)", "write_relaxed", .fence = pick_fence(g)};
+        return (struct signal){"__atomic_load_n(word, __ATOMIC_RELAXED)", "write_relaxed",
+                               .fence = pick_fence(g)};
     struct signal signal = {0};
+    /* The updates here all release. After one that does not, the checker may forget its thread's last
+     * release. */
     signal.read = ONE_OF(
         g, "__atomic_load_n(word, __ATOMIC_ACQUIRE)", "__atomic_load_n(word, __ATOMIC_SEQ_CST)",
-        "__atomic_fetch_add(word, 0, __ATOMIC_ACQUIRE)", "__atomic_fetch_add(word, zero, __ATOMIC_ACQ_REL)",
+        "__atomic_fetch_add(word, 0, __ATOMIC_SEQ_CST)", "__atomic_fetch_add(word, zero, __ATOMIC_ACQ_REL)",
         "read_by_directive(word)", "read_by_swap(word)");
     signal.write = ONE_OF(g, "write_release", "write_by_exchange", "write_by_maximum", "write_by_directive");
     return signal;

@@ -116,7 +116,7 @@ static const char *spell_attempt(struct generator *g, struct attempt attempt)
 void write_wait(struct generator *g, struct attempt attempt)
 {
     if (!attempt.stays_here && chance(g, 30))
-        line(g, "SEE(%s);", helper_call(g, attempt.text, true));
+        line(g, "h += %s * zero;", helper_call(g, attempt.text, true));
     else
         write_retries(g, spell_attempt(g, attempt));
 }
@@ -134,7 +134,7 @@ static const char *pick_vote(struct generator *g)
 
 const char *open_wait(struct generator *g, const char *who, struct attempt attempt)
 {
-    const char *vote = chance(g, 30) ? pick_vote(g) : NULL;
+    const char *vote = chance(g, 40) ? pick_vote(g) : NULL;
     if (!vote && chance(g, 75)) {
         line(g, "if (%s) {", who);
         write_wait(g, attempt);
