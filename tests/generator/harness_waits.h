@@ -4,7 +4,9 @@
 
 #define PAUSE() ON_DEVICE(__gpu_thread_suspend())
 #define MEET_LANES(mask) ON_DEVICE(__gpu_sync_lane(mask))
-#define MEET_WARPS(number, threads) ON_DEVICE(__nvvm_barrier_sync_cnt(number, ((threads) + 31) / 32 * 32))
+/* The host names `threads` too, as a region must capture the same variables in both compilations. */
+#define MEET_WARPS(number, threads) \
+    ((void)(threads), ON_DEVICE(__nvvm_barrier_sync_cnt(number, ((threads) + 31) / 32 * 32)))
 
 /* Directives are in functions of their own, as clang allows few of them directly in `teams`. */
 

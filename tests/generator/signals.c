@@ -35,8 +35,9 @@ struct signal pick_signal(struct generator *g)
 struct signal pick_group_signal(struct generator *g, const struct group *group)
 {
     bool is_small = g->threads <= MAX_CRITICAL_THREADS && group->most <= MAX_CRITICAL_MEMBERS;
+    /* Nothing makes `critical` fair, so pollers that never paused could keep the writer out. */
     if (may_enter_critical(g) && is_small && chance(g, 40))
-        return (struct signal){"read_in_critical(word)", "write_in_critical", .is_critical = true};
+        return (struct signal){"(PAUSE(), read_in_critical(word))", "write_in_critical", .is_critical = true};
     if (chance(g, 93))
         return pick_signal(g);
     /* The idiom of OpenMP 2.5, which had no atomic reads. */
