@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/forks.h"
 #include "check/findings.h"
 
 struct checker checker;
@@ -33,6 +34,12 @@ static void prepare_fork(void)
     send_all_findings();
 }
 
+static void resume_after_fork(bool is_child)
+{
+    (void)is_child;
+    check_unlock();
+}
+
 /* Another thread may be in a kernel for long. */
 __attribute__((destructor)) static void finish(void)
 {
@@ -54,6 +61,7 @@ bool check_start(const char *setting, struct heddle_error *error)
                            "'heddle check PROGRAM'.",
                            setting);
     checker.events_path = copy_of(rest + 1);
-    pthread_atfork(prepare_fork, check_unlock, check_unlock);
+    static const struct fork_handler handler = {prepare_fork, resume_after_fork};
+    forks_watch(FORK_CHECKER, &handler);
     return arena_open(error);
 }

@@ -1,6 +1,7 @@
-/* A forked child has only the thread that forked, so it must not inherit a lock that another holds. */
+/* Keeps the driver's objects and its schedule whole in a forked child. */
 #include "opencl/event.h"
 #include "opencl/program.h"
+#include "runtime/runtime.h"
 
 static void prepare(void)
 {
@@ -9,21 +10,18 @@ static void prepare(void)
     pthread_mutex_lock(&registry_lock);
 }
 
-static void resume(void)
+static void resume(bool is_child)
 {
+    /* It still counts the parent's waiting threads, and a broadcast would wait for them to wake. */
+    if (is_child)
+        pthread_cond_init(&some_event_ended, NULL);
     pthread_mutex_unlock(&registry_lock);
     pthread_mutex_unlock(&schedule_lock);
     pthread_mutex_unlock(&programs_lock);
 }
 
-static void resume_child(void)
-{
-    /* It still counts the parent's waiting threads, and a broadcast would wait for them to wake. */
-    pthread_cond_init(&some_event_ended, NULL);
-    resume();
-}
-
 __attribute__((constructor)) static void watch_forks(void)
 {
-    pthread_atfork(prepare, resume, resume_child);
+    static const struct fork_handler handler = {prepare, resume};
+    heddle_watch_forks(FORK_OPENCL, &handler);
 }

@@ -36,7 +36,7 @@ static void start(void)
         table_initialize(&devices[number].table, devices[number].runtime);
     }
     atomic_store_explicit(&has_tables, true, memory_order_release);
-    forks_watch();
+    watch_forks();
 }
 
 int device_count(void)

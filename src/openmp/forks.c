@@ -1,11 +1,11 @@
-/* A forked child has only the thread that forked, so a fork waits until no other is changing what the child
- * inherits. The runtime's own handlers were registered earlier, and so take their locks after these. */
+/* A fork waits until no other thread is changing what the child inherits. */
 #include "openmp/forks.h"
 
 #include <pthread.h>
 
 #include "openmp/devices.h"
 #include "openmp/images.h"
+#include "runtime/runtime.h"
 
 static void prepare(void)
 {
@@ -29,17 +29,8 @@ static void resume(bool is_child)
     images_resume(is_child);
 }
 
-static void resume_parent(void)
+void watch_forks(void)
 {
-    resume(false);
-}
-
-static void resume_child(void)
-{
-    resume(true);
-}
-
-void forks_watch(void)
-{
-    pthread_atfork(prepare, resume_parent, resume_child);
+    static const struct fork_handler handler = {prepare, resume};
+    heddle_watch_forks(FORK_OPENMP, &handler);
 }

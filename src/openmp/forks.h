@@ -3,6 +3,6 @@
 #define HEDDLE_OPENMP_FORKS_H
 
 /* Call it once, when the runtime has started. */
-void forks_watch(void);
+void watch_forks(void);
 
 #endif

@@ -7,10 +7,10 @@
 #include <sys/param.h>
 
 #include "base/bounds.h"
+#include "base/forks.h"
 #include "base/names.h"
 #include "base/settings.h"
 #include "base/status.h"
-#include "parallel/pool.h"
 
 enum { FROM_SETTINGS = -1 };
 
@@ -54,10 +54,16 @@ static void release_lock(void)
     pthread_mutex_unlock(&lock);
 }
 
-/* Handlers run in the reverse of this order before a fork, and the pool's lock is taken after this one. */
-__attribute__((constructor(POOL_CONSTRUCTOR_PRIORITY + 1))) static void watch_forks(void)
+static void resume_after_fork(bool is_child)
 {
-    pthread_atfork(take_lock, release_lock, release_lock);
+    (void)is_child;
+    release_lock();
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    static const struct fork_handler handler = {take_lock, resume_after_fork};
+    forks_watch(FORK_BACKENDS, &handler);
 }
 
 static const struct backend *open_kind(size_t kind, struct heddle_error *error)

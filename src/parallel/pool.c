@@ -16,6 +16,7 @@
 #include <x86intrin.h>
 
 #include "base/bounds.h"
+#include "base/forks.h"
 #include "base/log.h"
 #include "parallel/cpus.h"
 #include "parallel/waiting.h"
@@ -37,21 +38,23 @@ struct job {
     void *argument;
 };
 
-/* All zero in a pool that has no workers and no jobs. */
-struct activity {
+/* A pool's workers and jobs. They are apart from it so that it can have new ones while the old are ending. */
+struct crew {
     alignas(CACHE_LINES) _Atomic uint64_t taken_slots; /* a bit for each slot that a caller owns */
     alignas(CACHE_LINES) atomic_int sleepers;          /* never less than the workers asleep on the bell */
     atomic_int bell;                                   /* a futex that changes before every wake */
     atomic_int workers;                                /* started so far; changes under `registry.lock` */
     atomic_int caller_cpu;                             /* where the latest job was posted: only a hint */
     atomic_bool closing;
+    int cpus;
+    pthread_t *handles; /* of the workers; under `registry.lock` */
+    struct crew *next;  /* among those that one thread dismisses */
     struct job slots[SLOT_COUNT];
 };
 
 struct heddle_pool {
-    struct activity activity;
+    struct crew *_Atomic crew; /* null until a job needs one; changes under `registry.lock` */
     int cpus;
-    pthread_t *handles;       /* of the workers; under `registry.lock` */
     struct heddle_pool *next; /* in the registry */
 };
 
@@ -78,12 +81,12 @@ static void unlock_registry(void)
 }
 
 /* The waker takes those it woke off the count, so that later jobs do not ring again while they get up. */
-static void wake_workers(struct activity *activity, int count)
+static void wake_workers(struct crew *crew, int count)
 {
-    if (count <= 0 || atomic_load_explicit(&activity->sleepers, memory_order_seq_cst) == 0)
+    if (count <= 0 || atomic_load_explicit(&crew->sleepers, memory_order_seq_cst) == 0)
         return;
-    atomic_fetch_add_explicit(&activity->bell, 1, memory_order_seq_cst);
-    atomic_fetch_sub_explicit(&activity->sleepers, futex_wake(&activity->bell, count), memory_order_seq_cst);
+    atomic_fetch_add_explicit(&crew->bell, 1, memory_order_seq_cst);
+    atomic_fetch_sub_explicit(&crew->sleepers, futex_wake(&crew->bell, count), memory_order_seq_cst);
 }
 
 /* Returns 0, which is always the caller's, if no member is left. */
@@ -97,32 +100,31 @@ static int claim_member(struct job *job)
     return 0;
 }
 
-static int64_t count_unclaimed(struct activity *activity)
+static int64_t count_unclaimed(struct crew *crew)
 {
     int64_t count = 0;
-    uint64_t slots = atomic_load_explicit(&activity->taken_slots, memory_order_seq_cst);
+    uint64_t slots = atomic_load_explicit(&crew->taken_slots, memory_order_seq_cst);
     for (; slots; slots &= slots - 1)
-        count +=
-            atomic_load_explicit(&activity->slots[__builtin_ctzll(slots)].unclaimed, memory_order_seq_cst);
+        count += atomic_load_explicit(&crew->slots[__builtin_ctzll(slots)].unclaimed, memory_order_seq_cst);
     return count;
 }
 
-static void wake_more_workers(struct activity *activity)
+static void wake_more_workers(struct crew *crew)
 {
-    int64_t wanted = count_unclaimed(activity);
-    wake_workers(activity, (int)MIN(wanted, WAKE_FAN_OUT));
+    int64_t wanted = count_unclaimed(crew);
+    wake_workers(crew, (int)MIN(wanted, WAKE_FAN_OUT));
 }
 
-static bool run_one_member(struct activity *activity, bool just_woken)
+static bool run_one_member(struct crew *crew, bool just_woken)
 {
-    uint64_t slots = atomic_load_explicit(&activity->taken_slots, memory_order_relaxed);
+    uint64_t slots = atomic_load_explicit(&crew->taken_slots, memory_order_relaxed);
     for (; slots; slots &= slots - 1) {
-        struct job *job = &activity->slots[__builtin_ctzll(slots)];
+        struct job *job = &crew->slots[__builtin_ctzll(slots)];
         int member = claim_member(job);
         if (!member)
             continue;
         if (just_woken)
-            wake_more_workers(activity);
+            wake_more_workers(crew);
         job->task(job->argument, member, job->team);
         if (atomic_fetch_sub_explicit(&job->unfinished, 1, memory_order_release) == (CALLER_SLEEPS | 1))
             futex_wake(&job->unfinished, 1);
@@ -133,49 +135,50 @@ static bool run_one_member(struct activity *activity, bool just_woken)
 
 /* A worker announces its sleep and then looks for jobs; a caller posts and then looks for sleepers. Both are
  * sequentially consistent, so at least one of them sees the other. */
-static void sleep_until_rung(struct activity *activity)
+static void sleep_until_rung(struct crew *crew)
 {
-    int bell = atomic_load_explicit(&activity->bell, memory_order_seq_cst);
-    atomic_fetch_add_explicit(&activity->sleepers, 1, memory_order_seq_cst);
-    if (count_unclaimed(activity) > 0 || atomic_load_explicit(&activity->closing, memory_order_seq_cst) ||
-        !futex_wait(&activity->bell, bell, NULL))
-        atomic_fetch_sub_explicit(&activity->sleepers, 1, memory_order_seq_cst);
+    int bell = atomic_load_explicit(&crew->bell, memory_order_seq_cst);
+    atomic_fetch_add_explicit(&crew->sleepers, 1, memory_order_seq_cst);
+    if (count_unclaimed(crew) > 0 || atomic_load_explicit(&crew->closing, memory_order_seq_cst) ||
+        !futex_wait(&crew->bell, bell, NULL))
+        atomic_fetch_sub_explicit(&crew->sleepers, 1, memory_order_seq_cst);
 }
 
-static uint64_t spin_ticks(struct heddle_pool *pool)
+static uint64_t spin_ticks(struct crew *crew)
 {
-    return atomic_load_explicit(&pool->activity.workers, memory_order_relaxed) < pool->cpus
-               ? SPIN_TICKS
-               : CROWDED_SPIN_TICKS;
+    return atomic_load_explicit(&crew->workers, memory_order_relaxed) < crew->cpus ? SPIN_TICKS
+                                                                                   : CROWDED_SPIN_TICKS;
 }
 
 /* When other threads fill the machine, the system puts a worker on its caller's CPU, where spinning would
  * only hold up the next job. There is no sched_yield either: it gives a whole time slice to any thread that
  * spins nearby, as libomp's do. */
-static bool worth_spinning(struct heddle_pool *pool, uint64_t idle_since)
+static bool worth_spinning(struct crew *crew, uint64_t idle_since)
 {
-    return __rdtsc() - idle_since < spin_ticks(pool) &&
-           sched_getcpu() != atomic_load_explicit(&pool->activity.caller_cpu, memory_order_relaxed);
+    return __rdtsc() - idle_since < spin_ticks(crew) &&
+           sched_getcpu() != atomic_load_explicit(&crew->caller_cpu, memory_order_relaxed);
 }
 
 static void *work(void *argument)
 {
-    struct heddle_pool *pool = argument;
+    struct crew *crew = argument;
     is_caller_or_worker = true;
     bool just_woken = false;
     uint64_t idle_since = __rdtsc();
-    while (!atomic_load_explicit(&pool->activity.closing, memory_order_relaxed)) {
-        if (run_one_member(&pool->activity, just_woken)) {
+    while (!atomic_load_explicit(&crew->closing, memory_order_relaxed)) {
+        if (run_one_member(crew, just_woken)) {
             just_woken = false;
             idle_since = __rdtsc();
-        } else if (worth_spinning(pool, idle_since)) {
+        } else if (worth_spinning(crew, idle_since)) {
             _mm_pause();
         } else {
-            sleep_until_rung(&pool->activity);
+            sleep_until_rung(crew);
             just_woken = true;
             idle_since = __rdtsc();
         }
     }
+    /* A destructor of this thread's may yet post a job, to another crew. */
+    is_caller_or_worker = false;
     return NULL;
 }
 
@@ -191,38 +194,69 @@ static void block_process_signals(sigset_t *previous)
 }
 
 /* The system may refuse some. */
-static void start_workers(struct heddle_pool *pool, int wanted)
+static void start_workers(struct crew *crew, int wanted)
 {
     const struct heddle_affinity *affinity = heddle_process_affinity();
     sigset_t signals;
     block_process_signals(&signals);
     lock_registry();
-    for (int i = atomic_load_explicit(&pool->activity.workers, memory_order_relaxed); i < wanted; i++) {
-        pthread_t *handles = reallocarray(pool->handles, i + 1, sizeof *handles);
+    for (int i = atomic_load_explicit(&crew->workers, memory_order_relaxed); i < wanted; i++) {
+        pthread_t *handles = reallocarray(crew->handles, i + 1, sizeof *handles);
         if (handles)
-            pool->handles = handles;
-        int failure = handles ? pthread_create(&handles[i], NULL, work, pool) : ENOMEM;
+            crew->handles = handles;
+        int failure = handles ? pthread_create(&handles[i], NULL, work, crew) : ENOMEM;
         if (failure) {
             heddle_log("cannot start worker thread %d: %s", i + 1, strerror(failure));
             break;
         }
         /* An OpenMP runtime may since have bound the calling thread to one CPU, which the worker inherits. */
-        pthread_setaffinity_np(pool->handles[i], sizeof affinity->sets, affinity->sets);
-        pthread_setname_np(pool->handles[i], "heddle-worker");
-        atomic_store_explicit(&pool->activity.workers, i + 1, memory_order_relaxed);
+        pthread_setaffinity_np(crew->handles[i], sizeof affinity->sets, affinity->sets);
+        pthread_setname_np(crew->handles[i], "heddle-worker");
+        atomic_store_explicit(&crew->workers, i + 1, memory_order_relaxed);
     }
     unlock_registry();
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
 }
 
-/* No job may be in flight. */
-static void dismiss_workers(struct heddle_pool *pool)
+/* Null if there is no memory for one. */
+static struct crew *crew_of(struct heddle_pool *pool)
 {
-    atomic_store_explicit(&pool->activity.closing, true, memory_order_seq_cst);
-    wake_workers(&pool->activity, INT_MAX);
-    for (int i = 0; i < atomic_load_explicit(&pool->activity.workers, memory_order_relaxed); i++)
-        pthread_join(pool->handles[i], NULL);
-    memset(&pool->activity, 0, sizeof pool->activity);
+    struct crew *crew = atomic_load_explicit(&pool->crew, memory_order_acquire);
+    if (crew)
+        return crew;
+    lock_registry();
+    crew = atomic_load_explicit(&pool->crew, memory_order_relaxed);
+    if (!crew) {
+        crew = aligned_alloc(alignof(struct crew), sizeof *crew);
+        if (crew)
+            *crew = (struct crew){.cpus = pool->cpus};
+        atomic_store_explicit(&pool->crew, crew, memory_order_release);
+    }
+    unlock_registry();
+    return crew;
+}
+
+/* Under `registry.lock`, and with no job in flight. */
+static void take_crew(struct heddle_pool *pool, struct crew **crews)
+{
+    struct crew *crew = atomic_exchange_explicit(&pool->crew, NULL, memory_order_relaxed);
+    if (crew)
+        LL_PREPEND(*crews, crew);
+}
+
+/* No lock may be held. A worker's destructors take locks of their own, which a fork may have by now. */
+static void dismiss(struct crew *crews)
+{
+    while (crews) {
+        struct crew *crew = crews;
+        crews = crew->next;
+        atomic_store_explicit(&crew->closing, true, memory_order_seq_cst);
+        wake_workers(crew, INT_MAX);
+        for (int i = 0; i < atomic_load_explicit(&crew->workers, memory_order_relaxed); i++)
+            pthread_join(crew->handles[i], NULL);
+        free(crew->handles);
+        free(crew);
+    }
 }
 
 static void add_caller(void)
@@ -238,52 +272,54 @@ static void add_caller(void)
 static void remove_caller(void *unused)
 {
     (void)unused;
-    /* A join would act on a late cancellation, with the lock held. */
+    /* A join would act on a late cancellation, and leave the other workers behind. */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    struct crew *crews = NULL;
     lock_registry();
     is_caller_or_worker = false;
     if (--registry.callers == 0)
         for (struct heddle_pool *pool = registry.pools; pool; pool = pool->next)
-            dismiss_workers(pool);
+            take_crew(pool, &crews);
     unlock_registry();
+    dismiss(crews);
 }
 
 /* Returns -1 if all are taken. */
-static int take_slot(struct activity *activity)
+static int take_slot(struct crew *crew)
 {
     uint64_t taken = 0;
     while (taken != UINT64_MAX) {
         int slot = __builtin_ctzll(~taken);
-        if (atomic_compare_exchange_weak_explicit(&activity->taken_slots, &taken, taken | UINT64_C(1) << slot,
+        if (atomic_compare_exchange_weak_explicit(&crew->taken_slots, &taken, taken | UINT64_C(1) << slot,
                                                   memory_order_seq_cst, memory_order_relaxed))
             return slot;
     }
     return -1;
 }
 
-static void call_for_help(struct activity *activity, int slot, int helpers)
+static void call_for_help(struct crew *crew, int slot, int helpers)
 {
     int cpu = sched_getcpu();
-    if (atomic_load_explicit(&activity->caller_cpu, memory_order_relaxed) != cpu)
-        atomic_store_explicit(&activity->caller_cpu, cpu, memory_order_relaxed);
+    if (atomic_load_explicit(&crew->caller_cpu, memory_order_relaxed) != cpu)
+        atomic_store_explicit(&crew->caller_cpu, cpu, memory_order_relaxed);
 
-    int sleepers = atomic_load_explicit(&activity->sleepers, memory_order_seq_cst);
+    int sleepers = atomic_load_explicit(&crew->sleepers, memory_order_seq_cst);
     if (sleepers == 0)
         return;
     /* With no other job about, every worker that is awake will come by itself. */
-    if (atomic_load_explicit(&activity->taken_slots, memory_order_seq_cst) == UINT64_C(1) << slot)
-        helpers -= atomic_load_explicit(&activity->workers, memory_order_relaxed) - sleepers;
-    wake_workers(activity, MIN(helpers, WAKE_FAN_OUT));
+    if (atomic_load_explicit(&crew->taken_slots, memory_order_seq_cst) == UINT64_C(1) << slot)
+        helpers -= atomic_load_explicit(&crew->workers, memory_order_relaxed) - sleepers;
+    wake_workers(crew, MIN(helpers, WAKE_FAN_OUT));
 }
 
-static void join(struct heddle_pool *pool, struct job *job)
+static void join(struct crew *crew, struct job *job)
 {
     uint64_t since = __rdtsc();
     do {
         if (atomic_load_explicit(&job->unfinished, memory_order_acquire) == 0)
             return;
         _mm_pause();
-    } while (__rdtsc() - since < spin_ticks(pool));
+    } while (__rdtsc() - since < spin_ticks(crew));
 
     int state =
         atomic_fetch_or_explicit(&job->unfinished, CALLER_SLEEPS, memory_order_acquire) | CALLER_SLEEPS;
@@ -294,35 +330,35 @@ static void join(struct heddle_pool *pool, struct job *job)
 }
 
 /* Members that could never all have a thread would wait for ever at a barrier, so the team shrinks to fit. */
-static int staff_team(struct heddle_pool *pool, int team)
+static int staff_team(struct crew *crew, int team)
 {
-    if (atomic_load_explicit(&pool->activity.workers, memory_order_relaxed) >= team - 1)
+    if (atomic_load_explicit(&crew->workers, memory_order_relaxed) >= team - 1)
         return team;
-    start_workers(pool, team - 1);
-    int threads = atomic_load_explicit(&pool->activity.workers, memory_order_relaxed) + 1;
+    start_workers(crew, team - 1);
+    int threads = atomic_load_explicit(&crew->workers, memory_order_relaxed) + 1;
     return MIN(team, threads);
 }
 
 void heddle_pool_run(struct heddle_pool *pool, int team, heddle_region_body *task, void *argument)
 {
-    struct activity *activity = &pool->activity;
     if (!is_caller_or_worker)
         add_caller();
-    team = staff_team(pool, team);
+    struct crew *crew = crew_of(pool);
+    team = crew ? staff_team(crew, team) : 1;
     int helpers = team - 1;
-    int slot = helpers > 0 ? take_slot(activity) : -1;
+    int slot = helpers > 0 ? take_slot(crew) : -1;
     if (slot < 0) {
         task(argument, 0, 1);
         return;
     }
 
-    struct job *job = &activity->slots[slot];
+    struct job *job = &crew->slots[slot];
     job->team = team;
     job->task = task;
     job->argument = argument;
     atomic_store_explicit(&job->unfinished, team - 1, memory_order_relaxed);
     atomic_store_explicit(&job->unclaimed, team - 1, memory_order_seq_cst);
-    call_for_help(activity, slot, helpers);
+    call_for_help(crew, slot, helpers);
 
     task(argument, 0, team);
     int taken_over = 0;
@@ -330,49 +366,61 @@ void heddle_pool_run(struct heddle_pool *pool, int team, heddle_region_body *tas
         task(argument, member, team);
     if (taken_over)
         atomic_fetch_sub_explicit(&job->unfinished, taken_over, memory_order_relaxed);
-    join(pool, job);
-    atomic_fetch_and_explicit(&activity->taken_slots, ~(UINT64_C(1) << slot), memory_order_release);
+    join(crew, job);
+    atomic_fetch_and_explicit(&crew->taken_slots, ~(UINT64_C(1) << slot), memory_order_release);
 }
 
 /* With a worker for each unfinished member of every job, none can be left waiting. */
 void heddle_pool_relieve(struct heddle_pool *pool)
 {
-    struct activity *activity = &pool->activity;
-    int64_t needed = count_unclaimed(activity);
-    wake_workers(activity, (int)needed);
-    uint64_t slots = atomic_load_explicit(&activity->taken_slots, memory_order_seq_cst);
+    struct crew *crew = atomic_load_explicit(&pool->crew, memory_order_acquire);
+    if (!crew)
+        return;
+    int64_t needed = count_unclaimed(crew);
+    wake_workers(crew, (int)needed);
+    uint64_t slots = atomic_load_explicit(&crew->taken_slots, memory_order_seq_cst);
     int64_t wanted = 0;
     for (; needed > 0 && slots; slots &= slots - 1)
         wanted +=
-            atomic_load_explicit(&activity->slots[__builtin_ctzll(slots)].unfinished, memory_order_relaxed) &
+            atomic_load_explicit(&crew->slots[__builtin_ctzll(slots)].unfinished, memory_order_relaxed) &
             ~CALLER_SLEEPS;
-    if (wanted > atomic_load_explicit(&activity->workers, memory_order_relaxed))
-        start_workers(pool, (int)wanted);
+    if (wanted > atomic_load_explicit(&crew->workers, memory_order_relaxed))
+        start_workers(crew, (int)wanted);
 }
 
+/* A crew keeps its address, as the thread that forked may be in one of its jobs. */
 static void forget_workers(void)
 {
-    for (struct heddle_pool *pool = registry.pools; pool; pool = pool->next)
-        memset(&pool->activity, 0, sizeof pool->activity);
+    for (struct heddle_pool *pool = registry.pools; pool; pool = pool->next) {
+        struct crew *crew = atomic_load_explicit(&pool->crew, memory_order_relaxed);
+        if (crew)
+            *crew = (struct crew){.cpus = pool->cpus, .handles = crew->handles};
+    }
     registry.callers = pthread_getspecific(registry.caller_key) != NULL;
+}
+
+static void resume_after_fork(bool is_child)
+{
+    if (is_child)
+        forget_workers();
     unlock_registry();
 }
 
-__attribute__((constructor(POOL_CONSTRUCTOR_PRIORITY))) static void watch_threads_and_forks(void)
+__attribute__((constructor)) static void watch_threads_and_forks(void)
 {
+    static const struct fork_handler handler = {lock_registry, resume_after_fork};
     pthread_key_create(&registry.caller_key, remove_caller);
     add_caller();
-    pthread_atfork(lock_registry, unlock_registry, forget_workers);
+    forks_watch(FORK_POOLS, &handler);
 }
 
 struct heddle_pool *heddle_pool_create(struct heddle_error *error)
 {
-    struct heddle_pool *pool = aligned_alloc(alignof(struct heddle_pool), sizeof *pool);
+    struct heddle_pool *pool = calloc(1, sizeof *pool);
     if (!pool) {
         heddle_out_of_memory(error);
         return NULL;
     }
-    memset(pool, 0, sizeof *pool);
     pool->cpus = heddle_usable_cpus();
 
     lock_registry();
@@ -383,10 +431,11 @@ struct heddle_pool *heddle_pool_create(struct heddle_error *error)
 
 void heddle_pool_destroy(struct heddle_pool *pool)
 {
+    struct crew *crews = NULL;
     lock_registry();
     LL_DELETE(registry.pools, pool);
+    take_crew(pool, &crews);
     unlock_registry();
-    dismiss_workers(pool);
-    free(pool->handles);
+    dismiss(crews);
     free(pool);
 }

@@ -9,8 +9,6 @@
 
 #include "base/error.h"
 
-enum { POOL_CONSTRUCTOR_PRIORITY = 200 };
-
 struct heddle_pool;
 
 /* Workers start when they are first needed: one fewer than the largest team has members. */

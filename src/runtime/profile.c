@@ -14,6 +14,7 @@
 #include "base/caller.h"
 #include "base/clock.h"
 #include "base/events.h"
+#include "base/forks.h"
 
 enum { STRETCH_BYTES = 64 << 10 };
 
@@ -59,9 +60,10 @@ static void unlock(void)
     pthread_mutex_unlock(&profile.lock);
 }
 
-static void resume_in_child(void)
+static void resume_after_fork(bool is_child)
 {
-    drop_stretch();
+    if (is_child)
+        drop_stretch();
     unlock();
 }
 
@@ -74,7 +76,8 @@ void profile_start(const char *events_path)
 {
     profile.path = events_path;
     is_profiling = true;
-    pthread_atfork(lock, unlock, resume_in_child);
+    static const struct fork_handler handler = {lock, resume_after_fork};
+    forks_watch(FORK_PROFILE, &handler);
 }
 
 /* Takes the lock unless it returns null. */

@@ -108,6 +108,11 @@ bool heddle_runtime_start(struct heddle_error *error)
     return runtime.device_count > 0;
 }
 
+void heddle_watch_forks(enum fork_rank rank, const struct fork_handler *handler)
+{
+    forks_watch(rank, handler);
+}
+
 int heddle_device_count(void)
 {
     return runtime.device_count;

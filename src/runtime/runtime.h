@@ -10,6 +10,7 @@
 #include "abi/memory_note.h"
 #include "abi/range.h"
 #include "base/error.h"
+#include "base/forks.h"
 
 struct heddle_device;
 struct heddle_module; /* a device image, loaded on one device */
@@ -37,6 +38,9 @@ struct heddle_device_info {
 
 /* Reads the settings and finds the devices, once. Call it before anything else here. */
 HEDDLE_EXPORT bool heddle_runtime_start(struct heddle_error *error);
+
+/* Puts a front end's handler in the runtime's list. The runtime need not have started. */
+HEDDLE_EXPORT void heddle_watch_forks(enum fork_rank rank, const struct fork_handler *handler);
 
 HEDDLE_EXPORT int heddle_device_count(void);
 HEDDLE_EXPORT struct heddle_device *heddle_device_at(int number);

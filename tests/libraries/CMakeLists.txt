@@ -12,6 +12,14 @@ library_test(parallel pool omp tbb seq executor)
 library_test(context)
 library_test(scores)
 
+# It loads the library itself.
+add_executable(library_forks forks.c)
+target_include_directories(library_forks PRIVATE ..)
+target_compile_definitions(library_forks PRIVATE HEDDLE_LIBRARY="$<TARGET_FILE:heddle>")
+target_link_libraries(library_forks PRIVATE unit_support ${CMAKE_DL_LIBS})
+add_dependencies(library_forks heddle)
+add_test(NAME libraries.forks COMMAND library_forks)
+
 # GCC's OpenMP library in place of LLVM's.
 add_test(NAME libraries.parallel.libgomp COMMAND library_parallel omp)
 set_tests_properties(libraries.parallel.libgomp PROPERTIES ENVIRONMENT LD_PRELOAD=libgomp.so.1 TIMEOUT ${HEDDLE_TEST_TIMEOUT})

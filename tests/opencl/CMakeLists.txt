@@ -11,7 +11,7 @@ function(opencl_test name)
   heddle_opencl_test(opencl.${name} opencl_${name} ${ARGN})
 endfunction()
 
-foreach(name buffers events forks platform programs)
+foreach(name buffers ending_threads events forks platform programs)
   opencl_test(${name} auto)
 endforeach()
 foreach(name built_ins launches sub_groups)

@@ -13,6 +13,7 @@ function(heddle_unit_test name)
 endfunction()
 
 heddle_unit_test(events)
+heddle_unit_test(forks)
 heddle_unit_test(settings)
 heddle_unit_test(parallel heddle_parallel heddle_status)
 foreach(name cache cache_directory launch manifest memory module print reference)

@@ -18,6 +18,7 @@
 #include <utlist.h>
 
 #include "abi/kernel.h"
+#include "base/forks.h"
 
 enum {
     PAGE = 4096,
@@ -64,6 +65,12 @@ static void unlock_heap(void)
     pthread_mutex_unlock(&heap.lock);
 }
 
+static void resume_after_fork(bool is_child)
+{
+    (void)is_child;
+    unlock_heap();
+}
+
 static uint64_t total_bytes, swap_bytes;
 
 __attribute__((constructor)) static void set_up(void)
@@ -72,7 +79,8 @@ __attribute__((constructor)) static void set_up(void)
     sysinfo(&machine);
     total_bytes = (uint64_t)machine.totalram * machine.mem_unit;
     swap_bytes = (uint64_t)machine.totalswap * machine.mem_unit;
-    pthread_atfork(lock_heap, unlock_heap, unlock_heap);
+    static const struct fork_handler handler = {lock_heap, resume_after_fork};
+    forks_watch(FORK_CPU_MEMORY, &handler);
 }
 
 uint64_t cpu_memory_total(void)
