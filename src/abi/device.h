@@ -2,11 +2,50 @@
 #ifndef HEDDLE_ABI_DEVICE_H
 #define HEDDLE_ABI_DEVICE_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 enum {
     /* The private memory that the compiler sets aside for each thread's OpenMP state. */
-    HEDDLE_TASK_STATE_BYTES = 128,
+    HEDDLE_TASK_STATE_BYTES = 160,
     /* The chunk that the compiler passes for a distribute loop that has no dist_schedule clause. */
     HEDDLE_ONE_CHUNK_PER_TEAM = 0,
 };
+
+/* The numbers by which clang names loop schedules. */
+enum heddle_schedule {
+    HEDDLE_SCHEDULE_STATIC_CHUNKED = 33,
+    HEDDLE_SCHEDULE_STATIC = 34,
+    HEDDLE_SCHEDULE_DYNAMIC = 35,
+    HEDDLE_SCHEDULE_GUIDED = 36,
+    HEDDLE_SCHEDULE_RUNTIME = 37,
+    HEDDLE_SCHEDULE_AUTO = 38,
+    HEDDLE_SCHEDULE_DISTRIBUTE_CHUNKED = 91,
+    HEDDLE_SCHEDULE_DISTRIBUTE = 92,
+};
+
+/* With an `ordered` clause, each of the first six is this much higher. */
+enum { HEDDLE_SCHEDULE_ORDERED_SHIFT = 32, HEDDLE_SCHEDULE_MODIFIERS = 3 << 29 };
+
+static inline int32_t heddle_schedule_kind(int32_t schedule)
+{
+    return schedule & ~HEDDLE_SCHEDULE_MODIFIERS;
+}
+
+static inline bool heddle_schedule_is_static(int32_t kind)
+{
+    return kind == HEDDLE_SCHEDULE_STATIC || kind == HEDDLE_SCHEDULE_STATIC_CHUNKED;
+}
+
+static inline bool heddle_schedule_is_ordered(int32_t kind)
+{
+    kind -= HEDDLE_SCHEDULE_ORDERED_SHIFT;
+    return kind >= HEDDLE_SCHEDULE_STATIC_CHUNKED && kind <= HEDDLE_SCHEDULE_AUTO;
+}
+
+static inline int32_t heddle_schedule_without_order(int32_t kind)
+{
+    return heddle_schedule_is_ordered(kind) ? kind - HEDDLE_SCHEDULE_ORDERED_SHIFT : kind;
+}
 
 #endif

@@ -33,6 +33,7 @@ struct kernel {
     enum heddle_kernel_mode mode;
     uint32_t max_threads;
     uint32_t max_teams;
+    uint32_t asked_threads; /* the most that a region may want, if that is more than clang allows for */
 };
 
 /* A device variable, and its place among the module's. */
@@ -69,6 +70,7 @@ struct compilation {
 
     enum heddle_engine engine;
     bool has_main_thread;
+    bool deals_on_demand, has_ordered_loops; /* as device/compiler_support.h has them */
     bool is_all_vector_code;
     const char *refusal;         /* why this engine cannot run the kernel; it ends the pipeline */
     const char *fallback_reason; /* the refusal of the engine that was tried before */

@@ -7,8 +7,8 @@
 typedef void pass(struct compilation *compilation);
 
 /* module/: what all kernels of a module, and its manifest, have to agree on. */
-pass load_module, tidy_module, pass_objects_in_place, add_constructor_kernels, number_function_pointers,
-    list_kernels, lay_out_variables, write_manifest;
+pass load_module, tidy_module, pass_objects_in_place, guard_static_locals, add_constructor_kernels,
+    number_function_pointers, list_kernels, raise_team_limits, lay_out_variables, write_manifest;
 
 /* kernel/: from a module to one kernel that needs nothing else. */
 pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, lower_assembly, lower_traps,
@@ -17,7 +17,7 @@ pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, l
 
 /* openmp/: clang's OpenMP code. */
 pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions, find_team_variables,
-    narrow_teams, tidy_worksharing_loops, split_off_whole_turns, outline_regions;
+    choose_dealing, narrow_teams, tidy_worksharing_loops, split_off_whole_turns, outline_regions;
 
 /* opencl/: programs in OpenCL C. */
 pass check_opencl_symbols, allow_zero_divisors, link_opencl_builtins, relax_alignment;

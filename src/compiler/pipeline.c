@@ -19,9 +19,11 @@ static const struct step module_steps[] = {
     STEP(load_module),
     STEP(tidy_module),
     STEP(pass_objects_in_place),
+    STEP(guard_static_locals),
     STEP(add_constructor_kernels),
     STEP(number_function_pointers),
     STEP(list_kernels),
+    STEP(raise_team_limits),
     STEP(lay_out_variables),
 };
 
@@ -40,6 +42,7 @@ static const struct step kernel_steps[] = {
     STEP(widen_distribute_chunks),
     STEP(wrap_parallel_regions),
     STEP(find_team_variables),
+    STEP(choose_dealing),
     STEP(narrow_teams),
     STEP(tidy_worksharing_loops),
     STEP(split_off_whole_turns),

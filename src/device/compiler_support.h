@@ -19,6 +19,9 @@
 CONSTANT enum heddle_kernel_mode __heddle_kernel_mode(void);
 CONSTANT bool __heddle_has_main_thread(void);
 CONSTANT enum heddle_range_kind __heddle_range_kind(void);
+/* Whether the kernel may have a dynamic or guided loop whose chunks have to go to whichever thread asks. */
+CONSTANT bool __heddle_deals_on_demand(void);
+CONSTANT bool __heddle_has_ordered_loops(void);
 
 /* The calling thread's HEDDLE_TASK_STATE_BYTES, zero at first. Being a local variable of the kernel, the
  * state mostly dissolves into constants. */

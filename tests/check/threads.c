@@ -32,6 +32,18 @@ static void last_block_adds_up(int bug)
     expect_equal(total, N);
 }
 
+// Handing out chunks on demand orders nothing, and does not leave them all to one thread.
+static void chunks_on_demand(int bug)
+{
+    int cells[N + 1] = {0}, tickets[N], next = 0;
+#pragma omp target parallel for num_threads(THREADS) schedule(dynamic) map(cells, tickets, next)
+    for (int i = 0; i < N; i++) {
+        tickets[i] = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED);
+        cells[i] = cells[i + bug] + 1; // bug: data-race
+    }
+    expect_equal(next, N);
+}
+
 static int is_last_to_arrive(int *arrived)
 {
     int before;
@@ -297,6 +309,7 @@ int main(int argc, char **argv)
         a_long_loop_gets_more_teams();
     }
     last_block_adds_up(argc > 1);
+    chunks_on_demand(argc > 1);
     constructs_imply_a_flush(argc > 1);
     a_lone_thread_flushes_too();
     lanes_need_a_warp_barrier(argc > 1);

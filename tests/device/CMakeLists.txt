@@ -12,6 +12,8 @@ heddle_run_test(device.team_sizes.rounded device.team_sizes.O2 ENGINES simd refe
   ENVIRONMENT HEDDLE_ROUND_TEAMS=1)
 device_test(queries.c)
 device_test(loops.c)
+device_test(on_demand.c OPTIMIZE O0 O2)
+device_test(team_meetings.c)
 device_test(reductions.c)
 device_test(private_copies.cpp OPTIMIZE O0 O2)
 device_test(synchronization.c)
@@ -21,6 +23,7 @@ device_test(c_library.c)
 device_test(allocators.c)
 device_test(printing.c OPTIMIZE O0 O2 OUTPUT printing.txt)
 device_test(classes.cpp)
+device_test(static_locals.cpp OPTIMIZE O0 O2)
 device_test(object_arguments.cpp OPTIMIZE O0 O2 FLAGS -xc ${CMAKE_CURRENT_SOURCE_DIR}/object_arguments_in_c.c)
 # With the flags that distributions build with, the headers call other functions.
 set(hardening -D_FORTIFY_SOURCE=3 -D_GLIBCXX_ASSERTIONS -fstack-protector-strong)
@@ -52,6 +55,7 @@ foreach(name waiting parked_lanes waiting_blocks calls_that_stop)
 endforeach()
 
 # The device library's own locks, barriers and records must give the checker nothing to report.
-foreach(name allocators gpu_intrinsics object_arguments regions synchronization tasks waiting)
+foreach(name allocators gpu_intrinsics object_arguments on_demand regions static_locals synchronization tasks
+    team_meetings waiting)
   heddle_run_test(device.${name} device.${name}.O2 CHECK)
 endforeach()

@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <omp.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "cases.h"
 
@@ -255,6 +256,57 @@ static void private_memory_lasts_between_iterations(void)
     }
 }
 
+// Iterations that are a team's size apart run on one thread, and so need nothing to order them.
+static void a_thread_keeps_its_iterations(void)
+{
+    for (int threads = 37; threads <= 128; threads += 13) {
+        int turns[MOST], total = 0;
+#pragma omp target parallel for num_threads(threads) schedule(static, 1) reduction(+ : total) \
+    map(from : turns)
+        for (int i = 0; i < MOST; i++) {
+            turns[i] = i < threads ? 0 : turns[i - threads] + 1;
+            total++;
+        }
+        expect_equal(total, MOST);
+        for (int i = 0; i < MOST; i++) {
+            int turn = i / threads;
+            expect("turns", i, turns[i], turn);
+        }
+    }
+}
+
+// A thread that runs two chunks in a row looks as if it had one, so only a lower bound can be checked.
+static void expect_long_first_chunk(const int *owner, int threads)
+{
+    for (int i = 0; i < MOST / threads / 2; i++)
+        expect("first chunk", i, owner[i], owner[0]);
+}
+
+static void guided_chunks_shrink(void)
+{
+    enum { FEW = 4, LEAST = 5 };
+    int turns[MOST], next = 0;
+#pragma omp target parallel for num_threads(FEW) schedule(guided, LEAST) map(owners)
+    for (int i = 0; i < MOST; i++)
+        owners[0][i] = omp_get_thread_num();
+    expect_long_first_chunk(owners[0], FEW);
+    int runs = 0;
+    for (int i = 1, start = 0; i < MOST; i++) {
+        if (owners[0][i] != owners[0][start]) {
+            expect("long enough", start, i - start >= LEAST, 1);
+            start = i, runs++;
+        }
+    }
+    expect_true(runs < MOST / LEAST / 4);
+    // Only on a GPU can one thread take them all.
+    expect_true(runs > 2 * FEW || getenv("HEDDLE_DEVICE"));
+
+#pragma omp target parallel for num_threads(FEW) schedule(guided) firstprivate(next) map(from : turns)
+    for (int i = 0; i < MOST; i++)
+        turns[i] = next++ - i;
+    expect_long_first_chunk(turns, FEW);
+}
+
 // clang's own code runs only some iterations of this spelling, and takes its body for code that all threads
 // may run.
 static void teams_loop_in_separate_target(void)
@@ -303,6 +355,8 @@ int main(int argc, char **argv)
         CASE(last_iteration),
         CASE(static_loops_agree),
         CASE(private_memory_lasts_between_iterations),
+        CASE(a_thread_keeps_its_iterations),
+        CASE(guided_chunks_shrink),
         CASE(teams_loop_in_separate_target),
         CASE(conditional_simd),
     };

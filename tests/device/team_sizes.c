@@ -133,11 +133,46 @@ static void size_changes_between_regions(void)
             expect("totals", size, totals[team][size], (generic_size(size) * (generic_size(size) + 1)) >> 1);
 }
 
+static void ask_for(int size, struct census *teams)
+{
+#pragma omp parallel num_threads(size)
+    take_census(&teams[omp_get_team_num()]);
+}
+
+// The host knows of none of these clauses, and the default block is smaller.
+static void block_has_room_for_what_regions_ask(void)
+{
+#pragma omp target teams distribute num_teams(TEAMS) map(census)
+    for (int team = 0; team < TEAMS; team++) {
+#pragma omp parallel num_threads(300)
+        take_census(&census[team]);
+    }
+    expect_teams_of(generic_size(300));
+#pragma omp target teams num_teams(TEAMS) map(census)
+    {
+        omp_set_num_threads(200);
+#pragma omp parallel
+        take_census(&census[omp_get_team_num()]);
+    }
+    expect_teams_of(generic_size(200));
+#pragma omp target teams num_teams(TEAMS) map(census)
+    ask_for(700, census);
+    expect_teams_of(generic_size(700));
+#pragma omp target teams num_teams(TEAMS) thread_limit(128) map(census)
+    ask_for(700, census);
+    expect_teams_of(128);
+}
+
 int main(int argc, char **argv)
 {
     const struct test_case cases[] = {
-        CASE(spmd_thread_limit),    CASE(thread_limit_past_the_block),  CASE(spmd_num_threads),
-        CASE(generic_thread_limit), CASE(generic_clause_over_variable), CASE(size_changes_between_regions),
+        CASE(spmd_thread_limit),
+        CASE(thread_limit_past_the_block),
+        CASE(spmd_num_threads),
+        CASE(generic_thread_limit),
+        CASE(generic_clause_over_variable),
+        CASE(size_changes_between_regions),
+        CASE(block_has_room_for_what_regions_ask),
     };
     return RUN_CASES(cases, argc, argv);
 }

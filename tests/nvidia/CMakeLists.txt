@@ -36,8 +36,8 @@ foreach(case IN LISTS cases)
   endif()
 endforeach()
 
-foreach(name device.calls device.gpu_intrinsics device.loops device.parameters device.reductions device.regions
-    device.synchronization host.objects math.without_headers)
+foreach(name device.calls device.gpu_intrinsics device.loops device.on_demand device.parameters device.reductions
+    device.regions device.static_locals device.synchronization host.objects math.without_headers)
   openmp_on_stand_in(${name})
 endforeach()
 openmp_on_stand_in(device.printing ENVIRONMENT EXPECTED=${PROJECT_SOURCE_DIR}/tests/device/printing.txt)

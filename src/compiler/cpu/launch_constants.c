@@ -26,6 +26,8 @@ void fold_launch_constants(struct compilation *compilation)
 {
     answer(compilation, "__heddle_kernel_mode", compilation->mode);
     answer(compilation, "__heddle_has_main_thread", compilation->has_main_thread);
+    answer(compilation, "__heddle_deals_on_demand", compilation->deals_on_demand);
+    answer(compilation, "__heddle_has_ordered_loops", compilation->has_ordered_loops);
     answer(compilation, "__heddle_range_kind", compilation->request->range);
     if (compilation->block[0])
         fold_block_size(compilation);

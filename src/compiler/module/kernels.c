@@ -37,7 +37,7 @@ static void discard(LLVMValueRef global)
 
 static struct kernel describe(LLVMValueRef function, bool has_region)
 {
-    struct kernel kernel = {function, HEDDLE_KERNEL_BARE, 0, 0};
+    struct kernel kernel = {.function = function, .mode = HEDDLE_KERNEL_BARE};
     LLVMValueRef environment = companion(function, "_kernel_environment");
     if (environment) {
         kernel.mode = field(environment, FIELD_MODE) & MODE_SPMD ? HEDDLE_KERNEL_SPMD : HEDDLE_KERNEL_GENERIC;

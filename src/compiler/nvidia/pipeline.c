@@ -18,6 +18,7 @@ static const struct step gpu_steps[] = {
     STEP(widen_distribute_chunks),
     STEP(wrap_parallel_regions),
     STEP(find_team_variables),
+    STEP(choose_dealing),
     STEP(tidy_worksharing_loops),
 
     STEP(make_functions_alike),

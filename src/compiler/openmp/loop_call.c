@@ -5,8 +5,6 @@
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 
-enum { SCHEDULE_STATIC_CHUNKED = 33, SCHEDULE_KIND_BITS = 0xffff };
-
 bool is_load_of(LLVMValueRef value, LLVMValueRef address)
 {
     return LLVMIsALoadInst(value) && LLVMGetOperand(value, 0) == address;
@@ -22,12 +20,35 @@ static bool starts_distribute_loop(LLVMValueRef value)
     return calls_prefix(value, "__kmpc_distribute_static_init_") && LLVMGetNumArgOperands(value) > LOOP_CHUNK;
 }
 
-bool deals_single_iterations(LLVMValueRef start)
+bool starts_dispatched_loop(LLVMValueRef value)
+{
+    return calls_prefix(value, "__kmpc_dispatch_init_") && LLVMGetNumArgOperands(value) > DISPATCH_CHUNK;
+}
+
+/* clang puts the first request for a chunk in the block after the start. */
+LLVMValueRef request_after(LLVMValueRef start)
+{
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(start));
+    if (LLVMGetNumSuccessors(branch) == 1)
+        for_each_instruction (request, LLVMGetSuccessor(branch, 0))
+            if (calls_prefix(request, "__kmpc_dispatch_next_"))
+                return request;
+    return NULL;
+}
+
+int32_t loop_schedule(LLVMValueRef start)
 {
     LLVMValueRef schedule = LLVMIsAConstantInt(LLVMGetOperand(start, LOOP_SCHEDULE));
-    LLVMValueRef chunk = LLVMIsAConstantInt(LLVMGetOperand(start, LOOP_CHUNK));
-    return schedule && (LLVMConstIntGetZExtValue(schedule) & SCHEDULE_KIND_BITS) == SCHEDULE_STATIC_CHUNKED &&
-           chunk && LLVMConstIntGetZExtValue(chunk) == 1;
+    return schedule ? heddle_schedule_kind((int32_t)LLVMConstIntGetSExtValue(schedule)) : 0;
+}
+
+bool deals_single_iterations(LLVMValueRef start)
+{
+    LLVMValueRef chunk = LLVMIsAConstantInt(
+        LLVMGetOperand(start, starts_dispatched_loop(start) ? DISPATCH_CHUNK : LOOP_CHUNK));
+    int32_t kind = loop_schedule(start);
+    return (kind == HEDDLE_SCHEDULE_STATIC_CHUNKED || kind == HEDDLE_SCHEDULE_DYNAMIC) && chunk &&
+           LLVMConstIntGetZExtValue(chunk) == 1;
 }
 
 /* A region's captured values are all passed as pointers. */
@@ -62,6 +83,11 @@ static LLVMValueRef *instructions_where(LLVMModuleRef module, bool (*test)(LLVMV
 LLVMValueRef *static_loop_starts(LLVMModuleRef module)
 {
     return instructions_where(module, starts_static_loop);
+}
+
+LLVMValueRef *dispatched_loop_starts(LLVMModuleRef module)
+{
+    return instructions_where(module, starts_dispatched_loop);
 }
 
 LLVMValueRef *distribute_loop_starts(LLVMModuleRef module)

@@ -19,4 +19,7 @@ static inline bool opens_parallel_region(LLVMValueRef function)
            starts_with(name_of(function), "__kmpc_parallel_60");
 }
 
+/* An array of clang's calls. */
+LLVMValueRef *parallel_calls(LLVMModuleRef module);
+
 #endif

@@ -52,17 +52,6 @@ static LLVMValueRef make_wrapper(struct compilation *compilation, LLVMValueRef o
     return wrapper;
 }
 
-static LLVMValueRef *parallel_calls(LLVMModuleRef module)
-{
-    LLVMValueRef *calls = NULL;
-    for_each_function (function, module)
-        if (opens_parallel_region(function))
-            for_each_use (use, function)
-                if (is_callee(use) && LLVMGetNumArgOperands(LLVMGetUser(use)) > PARALLEL_CAPTURES)
-                    arrput(calls, LLVMGetUser(use));
-    return calls;
-}
-
 /* The library calls a region or a task through its address, and all code within one is nested. */
 static bool starts_nested_code(LLVMValueRef function)
 {

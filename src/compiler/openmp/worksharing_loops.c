@@ -1,7 +1,7 @@
-/* Rewrites the tests of clang's loops with a static schedule and a chunk size.
+/* Rewrites the tests of clang's loops with a chunk size.
  *
- * Those step a counter past the loop's end and then compare it, so they go astray if that is near the end of
- * the counter's type, as in `i < INT_MAX`. They also have shapes that LLVM cannot tidy, and that would cost
+ * Static ones step a counter past the loop's end and then compare it, so they go astray if that is near the
+ * end of the counter's type, as in `i < INT_MAX`. All have shapes that LLVM cannot tidy, and that would cost
  * every vector of iterations several instructions. */
 #include "compiler/openmp/loop_call.h"
 #include "compiler/passes.h"
@@ -83,6 +83,14 @@ static void run_inner_loop_once(struct compilation *compilation, LLVMValueRef te
     replace_and_erase(test, is_first);
 }
 
+static void run_inner_loops_once(struct compilation *compilation, LLVMValueRef start, LLVMValueRef lower,
+                                 LLVMValueRef upper)
+{
+    for_each_instruction_in (test, function_of(start))
+        if (is_chunk_test(test, lower, upper))
+            run_inner_loop_once(compilation, test, lower);
+}
+
 static void tidy_unit_chunks(struct compilation *compilation, LLVMValueRef start)
 {
     LLVMValueRef lower = LLVMGetOperand(start, LOOP_LOWER), upper = LLVMGetOperand(start, LOOP_UPPER);
@@ -91,9 +99,7 @@ static void tidy_unit_chunks(struct compilation *compilation, LLVMValueRef start
     for_each_item (step, steps)
         if (!is_load_of(LLVMGetOperand(*step, 0), upper))
             test_before_step(compilation, start, *step, &graph);
-    for_each_instruction_in (test, function_of(start))
-        if (is_chunk_test(test, lower, upper))
-            run_inner_loop_once(compilation, test, lower);
+    run_inner_loops_once(compilation, start, lower, upper);
     graph_free(&graph);
     arrfree(steps);
 }
@@ -106,6 +112,14 @@ void tidy_worksharing_loops(struct compilation *compilation)
             tidy_unit_chunks(compilation, *start);
         else
             saturate_steps(compilation, *start);
+    }
+    arrfree(starts);
+    starts = dispatched_loop_starts(compilation->module);
+    for_each_item (start, starts) {
+        LLVMValueRef request = request_after(*start);
+        if (request && deals_single_iterations(*start))
+            run_inner_loops_once(compilation, *start, LLVMGetOperand(request, REQUEST_LOWER),
+                                 LLVMGetOperand(request, REQUEST_UPPER));
     }
     arrfree(starts);
 }

@@ -1,5 +1,4 @@
-/* What C++ code calls without saying so. Device code has no exceptions, and clang guards its static locals
- * with a plain flag. */
+/* What C++ code calls without saying so. Device code has no exceptions. */
 #include "device/libc/libc.h"
 
 /* Each operator has a twin for arrays, whose mangled name differs in two letters. */
@@ -83,6 +82,26 @@ void _ZSt21__glibcxx_assert_failPKciS0_S0_(const char *file, int line, const cha
 
 /* If this is set, std::shared_ptr counts without atomics. */
 const char __libc_single_threaded = false;
+
+/* Of a static local's guard, which may be only one byte long. */
+enum { UNINITIALIZED, INITIALIZED, INITIALIZING };
+
+/* True for the one thread that is to run the initializer. The others wait here until it has. */
+int __cxa_guard_acquire(uint8_t *guard)
+{
+    uint8_t state = __atomic_load_n(guard, __ATOMIC_ACQUIRE);
+    if (state == UNINITIALIZED &&
+        __atomic_compare_exchange_n(guard, &state, INITIALIZING, false, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE))
+        return true;
+    for (; state != INITIALIZED; state = __atomic_load_n(guard, __ATOMIC_ACQUIRE))
+        step_aside();
+    return false;
+}
+
+void __cxa_guard_release(uint8_t *guard)
+{
+    __atomic_store_n(guard, INITIALIZED, __ATOMIC_RELEASE);
+}
 
 /* Only static locals register their destructors here, and as on a GPU those never run. The destructors of
  * other globals are listed in the module. */

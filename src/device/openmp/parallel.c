@@ -1,5 +1,5 @@
 /* Opening a parallel region: whether it is serialized, and how large its team is. */
-#include "device/openmp/team.h"
+#include "device/openmp/schedule.h"
 
 static uint32_t choose_team_size(int32_t asked)
 {
@@ -41,14 +41,32 @@ EXPANDED void __heddle_nested_parallel(struct ident *, int32_t, int32_t conditio
     run_serialized(body, arguments);
 }
 
-/* The program cannot tell whether more than `useful_threads` run the region. */
+/* A divisor of the size, so that each thread does all the work of several. Failing one whole vector, a few
+ * are faster than part of one, which runs under a mask throughout. */
+static EXPANDED uint32_t narrowed(uint32_t size, uint32_t lanes)
+{
+    enum { MOST_VECTORS = 4 };
+    if (lanes == HEDDLE_MAX_BLOCK_THREADS)
+        return size;
+    if (size % lanes == 0)
+        return lanes;
+    for (uint32_t divisor = smaller(size, MOST_VECTORS * lanes); divisor > lanes; divisor--)
+        if (size % divisor == 0)
+            return divisor;
+    return size;
+}
+
+/* `useful_threads` is one vector's if the program cannot tell a narrowed team, and else the largest block's.
+ */
 EXPANDED void __heddle_outermost_parallel(struct ident *, int32_t, int32_t condition, int32_t threads,
                                           uint32_t useful_threads, region_body *body, void *,
                                           void **arguments, uint64_t argument_count, int32_t strict)
 {
     uint32_t size = condition ? choose_team_size(threads) : 1;
     check_strict(strict, condition, threads, size);
-    __heddle_run_team(smaller(size, useful_threads), body, arguments, argument_count);
+    if (__heddle_worker_number() == 0)
+        __heddle_reset_loops();
+    __heddle_run_team(narrowed(size, useful_threads), body, arguments, argument_count);
 }
 
 EXPANDED void __kmpc_parallel_60(struct ident *location, int32_t thread, int32_t condition, int32_t threads,
@@ -79,6 +97,11 @@ void __heddle_enter_bare_kernel(void)
         __gpu_num_threads_x() * (__gpu_thread_id_y() + __gpu_num_threads_y() * __gpu_thread_id_z());
     enter_outer_region(thread, __gpu_num_threads_x() * __gpu_num_threads_y() * __gpu_num_threads_z(),
                        (struct control_variables){0});
+    if (!__heddle_deals_on_demand() && !__heddle_has_ordered_loops())
+        return;
+    if (thread == 0)
+        __heddle_reset_loops();
+    __gpu_sync_threads();
 }
 
 uint16_t __kmpc_parallel_level(struct ident *, uint32_t)

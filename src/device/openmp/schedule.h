@@ -1,39 +1,32 @@
-/* The numbers by which clang and <omp.h> name loop schedules, and what all static schedules must agree on. */
+/* What the different kinds of loops must agree on. */
 #ifndef HEDDLE_DEVICE_OPENMP_SCHEDULE_H
 #define HEDDLE_DEVICE_OPENMP_SCHEDULE_H
 
 #include "device/openmp/team.h"
 
-enum schedule {
-    SCHEDULE_STATIC_CHUNKED = 33,
-    SCHEDULE_STATIC = 34,
-    SCHEDULE_RUNTIME = 37,
-    SCHEDULE_ORDERED_FIRST = 65, /* the ordered kinds repeat the plain ones, SCHEDULE_ORDERED_SHIFT higher */
-    SCHEDULE_ORDERED_LAST = 70,
-    SCHEDULE_DISTRIBUTE_CHUNKED = 91,
-    SCHEDULE_DISTRIBUTE = 92,
-};
-
-enum { SCHEDULE_ORDERED_SHIFT = 32, SCHEDULE_MODIFIERS = 3 << 29 };
-
 /* omp_sched_t */
-enum { USER_SCHEDULE_STATIC = 1, USER_SCHEDULE_KIND_BITS = 0xff };
-
-static inline int32_t schedule_kind(int32_t schedule)
-{
-    return schedule & ~SCHEDULE_MODIFIERS;
-}
+enum {
+    USER_SCHEDULE_STATIC = 1,
+    USER_SCHEDULE_DYNAMIC,
+    USER_SCHEDULE_GUIDED,
+    USER_SCHEDULE_AUTO,
+    USER_SCHEDULE_KIND_BITS = 0xff
+};
 
 static inline bool schedule_is_distribute(int32_t schedule)
 {
-    return schedule_kind(schedule) == SCHEDULE_DISTRIBUTE ||
-           schedule_kind(schedule) == SCHEDULE_DISTRIBUTE_CHUNKED;
+    int32_t kind = heddle_schedule_kind(schedule);
+    return kind == HEDDLE_SCHEDULE_DISTRIBUTE || kind == HEDDLE_SCHEDULE_DISTRIBUTE_CHUNKED;
 }
 
 static inline bool schedule_has_chunk(int32_t schedule)
 {
-    return schedule_kind(schedule) != SCHEDULE_STATIC && schedule_kind(schedule) != SCHEDULE_DISTRIBUTE;
+    int32_t kind = heddle_schedule_kind(schedule);
+    return kind != HEDDLE_SCHEDULE_STATIC && kind != HEDDLE_SCHEDULE_DISTRIBUTE;
 }
+
+/* Clears what the threads of a region's dispatched loops share. One thread calls it, before a barrier. */
+void __heddle_reset_loops(void);
 
 /* Where a member's iterations start under a static schedule with no chunk size. The larger shares come first.
  */

@@ -23,14 +23,25 @@ struct control_variables {
     uint64_t allocator;
 };
 
-/* A thread's share of a loop that clang dispatches chunk by chunk. */
+/* A thread's view of a loop that clang dispatches chunk by chunk. The chunks are numbered from 0. */
 struct dispatched_loop {
     uint64_t first;   /* the loop's first iteration; the fields below count from it */
     uint64_t count;   /* of the whole loop */
-    uint64_t chunk;   /* iterations at a time */
-    uint64_t stride;  /* from one of this thread's chunks to the next */
-    uint64_t next;    /* the start of this thread's next chunk */
+    uint64_t chunk;   /* iterations at a time, at least; 0 for one balanced share for each thread */
+    uint64_t longest; /* the first chunks of a guided loop */
+    uint64_t chunks;  /* of the whole loop */
+    uint64_t next;    /* this thread's next chunk, if they go round in turn */
     uint64_t current; /* the iteration that an ordered loop is in */
+    uint32_t is_on_demand;
+    uint32_t has_passed_turn; /* in that iteration */
+};
+
+/* Sums over the region's loops so far, with the current one. All threads meet the same loops in the same
+ * order, so each can keep these for itself. */
+struct loop_totals {
+    uint64_t chunks_on_demand;
+    uint64_t ordered_loops;
+    uint64_t ordered_iterations;
 };
 
 /* Only the outermost region can be active, so two teams describe the whole nest. */
@@ -44,6 +55,7 @@ struct task_state {
     uint32_t in_final_task;
     struct control_variables controls;
     struct dispatched_loop loop;
+    struct loop_totals totals;
 };
 
 _Static_assert(sizeof(struct task_state) <= HEDDLE_TASK_STATE_BYTES, "the compiler reserves too little");

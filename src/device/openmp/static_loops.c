@@ -28,13 +28,21 @@ static struct share cyclic_share(uint64_t count, uint64_t chunk, uint32_t member
                           (chunks - 1) % members == member};
 }
 
+/* Whole warps keep the teams' vectors aligned. But where there is a thread for each iteration, as a program
+ * whose iterations meet counts on, rounding up could give a team more than it has threads. */
+static uint64_t chunk_per_team(uint64_t count, uint32_t teams)
+{
+    uint64_t even = (count - 1) / teams + 1;
+    return even <= __heddle_worker_count() ? even : (even + HEDDLE_WARP_SIZE - 1) & -HEDDLE_WARP_SIZE;
+}
+
 static struct share choose_share(int32_t schedule, uint64_t count, int64_t chunk, uint32_t member,
                                  uint32_t members)
 {
     if (!schedule_has_chunk(schedule))
         return balanced_share(count, member, members);
     if (chunk <= HEDDLE_ONE_CHUNK_PER_TEAM)
-        chunk = (int64_t)((count - 1) / members + HEDDLE_WARP_SIZE) & -HEDDLE_WARP_SIZE;
+        chunk = (int64_t)chunk_per_team(count, members);
     return cyclic_share(count, (uint64_t)chunk, member, members);
 }
 
