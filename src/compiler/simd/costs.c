@@ -7,9 +7,7 @@
 #include "compiler/simd/access_pattern.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
-#include "compiler/simd/resumption.h"
 #include "compiler/simd/wait_loops.h"
-#include "compiler/support/call_graph.h"
 
 static const double iterations_per_loop = 8;
 static const double vector_overhead = 4; /* of an operation on all lanes, against one on a scalar */
@@ -59,6 +57,9 @@ static struct cost cost_of(const struct estimate *estimate, LLVMValueRef instruc
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (opcode == LLVMLoad || opcode == LLVMStore)
         return cost_of_access(estimate, instruction, schedule->graph.nodes[node].loop != NO_NODE);
+    if (is_loop_marker(instruction) ||
+        (opcode == LLVMBr && is_loop_marker(LLVMGetPreviousInstruction(instruction))))
+        return (struct cost){0};
     double cost = scalar.simple;
     if (opcode == LLVMPHI)
         cost = is_real(instruction) && is_loop_header(&schedule->graph, node) ? scalar.carried_real : 0;
@@ -73,9 +74,7 @@ static struct cost cost_of(const struct estimate *estimate, LLVMValueRef instruc
         cost = scalar.math;
     else if (opcode == LLVMAtomicRMW && is_uniform(shape_of(estimate->analysis, address_of(instruction))))
         return (struct cost){scalar.math / estimate->lanes, scalar.math};
-    else if (!is_pure(instruction) && opcode != LLVMBr && opcode != LLVMRet &&
-             !is_phase_marker(instruction) && !is_loop_marker(instruction) &&
-             !calls_prefix(instruction, SITE))
+    else if (!is_pure(instruction) && opcode != LLVMBr && opcode != LLVMRet && !is_phase_marker(instruction))
         return (struct cost){per_lane.lane_by_lane, 0};
     return (struct cost){vector_overhead * cost / estimate->lanes, cost};
 }

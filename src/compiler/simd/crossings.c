@@ -119,28 +119,18 @@ void move_to_prologue(LLVMBuilderRef builder, LLVMValueRef value, LLVMBasicBlock
     LLVMInsertIntoBuilder(builder, value);
 }
 
-static void load_for_user(LLVMBuilderRef builder, LLVMValueRef user, LLVMValueRef value,
-                          LLVMValueRef variable)
+void reload_at_uses(LLVMBuilderRef builder, LLVMValueRef value, reloader *reload, const void *context)
 {
-    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
-        if (LLVMGetOperand(user, i) != value)
-            continue;
-        position_before(builder, LLVMIsAPHINode(user)
-                                     ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, i))
-                                     : user);
-        LLVMSetOperand(user, i, LLVMBuildLoad2(builder, LLVMTypeOf(value), variable, ""));
-    }
-}
-
-LLVMValueRef demote_to_variable(LLVMBuilderRef builder, LLVMValueRef value)
-{
-    position_before(builder, first_in_function(function_of(value)));
-    LLVMValueRef variable = LLVMBuildAlloca(builder, LLVMTypeOf(value), "");
     LLVMValueRef *users = users_of(value);
-    position_before(builder, first_that_may_use(value));
-    LLVMBuildStore(builder, value, variable);
     for_each_item (user, users)
-        load_for_user(builder, *user, value, variable);
+        for (int i = 0; i < LLVMGetNumOperands(*user); i++) {
+            if (LLVMGetOperand(*user, i) != value)
+                continue;
+            position_before(builder, LLVMIsAPHINode(*user)
+                                         ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(*user, i))
+                                         : *user);
+            LLVMSetOperand(*user, i, reload(builder, context));
+        }
     arrfree(users);
-    return variable;
+    position_before(builder, first_that_may_use(value));
 }

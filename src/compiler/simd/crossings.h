@@ -21,7 +21,9 @@ LLVMBasicBlockRef add_prologue(LLVMValueRef function);
 bool can_recompute(LLVMValueRef value);
 void move_to_prologue(LLVMBuilderRef builder, LLVMValueRef value, LLVMBasicBlockRef prologue);
 
-/* Returns a new local variable that is stored at the value's definition and loaded for each use. */
-LLVMValueRef demote_to_variable(LLVMBuilderRef builder, LLVMValueRef value);
+/* Gives each use of the value what `reload` builds just before it. The builder ends up behind the definition,
+ * where the caller is to store the value. */
+typedef LLVMValueRef reloader(LLVMBuilderRef builder, const void *context);
+void reload_at_uses(LLVMBuilderRef builder, LLVMValueRef value, reloader *reload, const void *context);
 
 #endif

@@ -7,8 +7,6 @@
 #include "compiler/simd/access_pattern.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
-#include "compiler/simd/resumption.h"
-#include "compiler/support/call_graph.h"
 #include "compiler/support/symbols.h"
 
 struct remark {
@@ -16,13 +14,12 @@ struct remark {
     char text[64];
 };
 
-static const char *const waits[HEDDLE_PARKING_REASON_COUNT] = {
-    [HEDDLE_PARKED_SPINNING] = "loop: may wait",
-    [HEDDLE_PARKED_WORKING] = "loop: may wait",
-    [HEDDLE_PARKED_AT_SHUFFLE] = "warp operation: may wait for lanes",
-    [HEDDLE_PARKED_AT_BALLOT] = "warp operation: may wait for lanes",
-    [HEDDLE_PARKED_AT_BARRIER] = "barrier: counts its threads",
-};
+static const char *kind_of_wait(LLVMValueRef operation)
+{
+    if (is_exchange(operation))
+        return "warp operation: may wait for lanes";
+    return is_call_to(operation, LOOP_TURN) ? "loop: may wait" : "barrier: counts its threads";
+}
 
 static const char *manner_of(const struct compilation *compilation, const struct analysis *analysis,
                              LLVMValueRef access)
@@ -48,9 +45,8 @@ static const char *memory_of(LLVMValueRef access)
 }
 
 /* Leaves the text empty if there is nothing to say. */
-static void describe(const struct compilation *compilation, const struct plan *plan,
-                     const struct analysis *analysis, int node, LLVMValueRef instruction,
-                     struct remark *remark)
+static void describe(const struct compilation *compilation, const struct analysis *analysis, int node,
+                     LLVMValueRef instruction, struct remark *remark)
 {
     const struct schedule *schedule = &analysis->schedule;
     LLVMValueRef callee = callee_of(instruction);
@@ -68,8 +64,8 @@ static void describe(const struct compilation *compilation, const struct plan *p
         bool leaves = !loop_contains(&schedule->graph, loop, next[0]) ||
                       !loop_contains(&schedule->graph, loop, next[1]);
         snprintf(remark->text, sizeof remark->text, "%s: diverges", leaves ? "loop" : "branch");
-    } else if (calls_prefix(instruction, SITE) && !is_convergence(site_of(plan, instruction))) {
-        snprintf(remark->text, sizeof remark->text, "%s", waits[site_of(plan, instruction)->reason]);
+    } else if (is_parking_operation(instruction)) {
+        snprintf(remark->text, sizeof remark->text, "%s", kind_of_wait(instruction));
     } else if (is_call_to(instruction, RUN_ON_FIBER)) {
         snprintf(remark->text, sizeof remark->text, "call: lane by lane, on fibers");
     } else if (callee && (!LLVMIsDeclaration(callee) || LLVMIsAMemIntrinsic(instruction) ||
@@ -120,7 +116,7 @@ void explain_plan(const struct compilation *compilation, const struct plan *plan
         for (int n = 0; n < analysis->schedule.graph.count; n++) {
             for_each_instruction (instruction, analysis->schedule.graph.nodes[n].block) {
                 struct remark remark = {0};
-                describe(compilation, plan, analysis, n, instruction, &remark);
+                describe(compilation, analysis, n, instruction, &remark);
                 if (!*remark.text)
                     continue;
                 char *line = source_line(instruction, LLVMGetDebugLocLine(instruction));

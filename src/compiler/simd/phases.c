@@ -55,6 +55,11 @@ LLVMValueRef build_slot_load(LLVMBuilderRef builder, const struct phases *phases
     return build_numbered(builder, SLOT_LOAD, slot, phases->slot_types[slot], NULL);
 }
 
+void build_slot_store(LLVMBuilderRef builder, int slot, LLVMValueRef value)
+{
+    build_numbered(builder, SLOT_STORE, slot, NULL, value);
+}
+
 static void cut_blocks(struct splitter *splitter)
 {
     splitter->prologue = add_prologue(splitter->region);
@@ -73,6 +78,12 @@ static void cut_blocks(struct splitter *splitter)
     arrfree(barriers);
 }
 
+static LLVMValueRef load_variable(LLVMBuilderRef builder, const void *context)
+{
+    LLVMValueRef variable = *(const LLVMValueRef *)context;
+    return LLVMBuildLoad2(builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
 /* The value goes through a variable, from which each phase gets its own SSA form back. */
 static void pass_through_slot(struct splitter *splitter, const struct crossing *crossing)
 {
@@ -80,10 +91,13 @@ static void pass_through_slot(struct splitter *splitter, const struct crossing *
     LLVMTypeRef type = LLVMTypeOf(crossing->value);
     int slot = (int)arrlen(splitter->phases.slot_types);
     arrput(splitter->phases.slot_types, type);
-    LLVMValueRef variable = demote_to_variable(builder, crossing->value);
+    position_before(builder, LLVMGetFirstInstruction(splitter->prologue));
+    LLVMValueRef variable = LLVMBuildAlloca(builder, type, "");
+    reload_at_uses(builder, crossing->value, load_variable, (const void *)&variable);
+    LLVMBuildStore(builder, crossing->value, variable);
     for_each_item (cut, crossing->cuts) {
         position_before(builder, LLVMGetBasicBlockTerminator(splitter->ends[*cut]));
-        build_numbered(builder, SLOT_STORE, slot, NULL, LLVMBuildLoad2(builder, type, variable, ""));
+        build_slot_store(builder, slot, LLVMBuildLoad2(builder, type, variable, ""));
         position_before(builder, LLVMGetFirstInstruction(splitter->starts[*cut]));
         LLVMBuildStore(builder, build_slot_load(builder, &splitter->phases, slot), variable);
     }

@@ -24,6 +24,7 @@ void phases_free(struct phases *phases);
 void make_reducible(struct compilation *compilation, LLVMValueRef function);
 
 LLVMValueRef build_slot_load(LLVMBuilderRef builder, const struct phases *phases, int slot);
+void build_slot_store(LLVMBuilderRef builder, int slot, LLVMValueRef value);
 
 /* Each returns the number that the instruction names, or -1 if it is something else. */
 int slot_loaded_by(LLVMValueRef instruction);

@@ -139,18 +139,32 @@ static struct analysis *analyze_each(LLVMValueRef *functions, const struct premi
     return analyses;
 }
 
-static void add_parking(struct compilation *compilation, struct plan *plan, struct premises premises)
+static struct premises premises_of(const struct compilation *compilation, const struct plan *plan,
+                                   bool are_apart)
 {
-    for (int phase = 0; phase < arrlen(plan->phases.functions); phase++) {
-        premises.slots = plan->vector_shapes;
-        make_resumable(compilation, plan, phase, premises);
-    }
-    /* The lanes that do run together agree on what they read. */
-    premises.parts_threads = NULL;
-    premises.slots = plan->vector_shapes;
+    return (struct premises){.layout = compilation->layout,
+                             .geometry = &plan->geometry,
+                             .slots = plan->vector_shapes,
+                             .parts_threads = are_apart ? is_parking_operation : NULL};
+}
+
+/* The lanes that do run together agree on what they read. */
+static void analyze_lanes_together(const struct compilation *compilation, struct plan *plan)
+{
+    struct premises premises = premises_of(compilation, plan, false);
     free_analyses(plan->analyses);
+    free_analyses(plan->resumed_analyses);
     plan->analyses = analyze_each(plan->phases.functions, &premises);
     plan->resumed_analyses = analyze_each(plan->resumptions, &premises);
+}
+
+void add_parking(struct compilation *compilation, struct plan *plan)
+{
+    if (!plan->has_parking)
+        return;
+    for (int phase = 0; phase < arrlen(plan->phases.functions); phase++)
+        make_resumable(compilation, plan, phase, premises_of(compilation, plan, true));
+    analyze_lanes_together(compilation, plan);
     checkpoint(compilation, "simd-park");
 }
 
@@ -159,6 +173,7 @@ struct plan plan_region(struct compilation *compilation, struct geometry geometr
     ptrdiff_t slots = arrlen(phases.slot_types);
     struct plan plan = {.geometry = geometry,
                         .phases = phases,
+                        .barrier_slots = slots,
                         .region_shapes = repeat_shape((struct shape){0}, slots),
                         .vector_shapes = repeat_shape((struct shape){0}, slots),
                         .resumptions = zeroed_array(arrlen(phases.functions), sizeof(LLVMValueRef))};
@@ -169,14 +184,12 @@ struct plan plan_region(struct compilation *compilation, struct geometry geometr
         plan.region_shapes[i] = VARYING_SHAPE;
     for (ptrdiff_t i = 0; plan.pace == PACE_SCATTERED && geometry.lanes > 1 && i < slots; i++)
         plan.vector_shapes[i] = VARYING_SHAPE;
-    struct premises premises = {
-        .layout = compilation->layout, .geometry = &geometry, .parts_threads = is_parking_operation};
-    bool has_parking = find_parking(&plan, premises);
+    plan.has_parking = find_parking(&plan, premises_of(compilation, &plan, true));
     for_each_item (shape, plan.vector_shapes)
         if (shape->spread == SPREAD_UNKNOWN)
             *shape = UNIFORM_SHAPE;
-    if (has_parking)
-        add_parking(compilation, &plan, premises);
+    if (plan.has_parking)
+        analyze_lanes_together(compilation, &plan);
     return plan;
 }
 

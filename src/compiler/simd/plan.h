@@ -20,6 +20,9 @@ struct plan {
     struct shape *region_shapes; /* of each slot, among all threads */
     struct shape *vector_shapes; /* and within a vector */
     struct analysis *analyses;   /* of each phase, within a vector */
+    bool has_parking;            /* some operations are flagged (sites.h) */
+    ptrdiff_t barrier_slots;     /* the slots after these are the sites' */
+    /* From add_parking. */
     struct site *sites;
     LLVMValueRef *resumptions; /* of each phase; null for one without sites */
     struct analysis *resumed_analyses;
@@ -27,6 +30,8 @@ struct plan {
 
 /* Takes the phases over. */
 struct plan plan_region(struct compilation *compilation, struct geometry geometry, struct phases phases);
+/* Turns the flagged operations into sites, and gives their phases resumptions. */
+void add_parking(struct compilation *compilation, struct plan *plan);
 void plan_free(struct plan *plan);
 
 #endif

@@ -6,15 +6,24 @@
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 
-enum { NO_SITE = INT32_MAX };
+enum {
+    NO_SITE = INT32_MAX,
+    NO_SLOT = -1,
+    /* A value that is live at more is saved where it is computed, so that the code grows only linearly. */
+    MOST_SITES_THAT_SAVE = 4,
+};
+
+struct resumer;
 
 /* A value that is live at a site, and not worth computing again. */
 struct saved {
+    const struct resumer *resumer;
     int slot;
     struct shape shape; /* among all the lanes of a vector, even if they have parted */
     /* It is computed before any lane can have been parked. So the resumption has it in that shape. */
     bool is_early;
-    LLVMValueRef in_resumption, variable;
+    bool is_saved_by_sites; /* in the phase; the resumption saves every value where it is computed */
+    LLVMValueRef in_resumption;
 };
 
 struct resumer {
@@ -28,7 +37,7 @@ struct resumer {
     /* For each site, in the function at hand: its marker's block, and the block where parked lanes go on. */
     LLVMBasicBlockRef *stops, *starts;
     LLVMValueRef target; /* a variable: the site that a lane is on its way to, or NO_SITE */
-    LLVMValueRef result; /* of each lane's warp operation */
+    int *result_slots;   /* for each site: where the result of its warp operation goes, or NO_SLOT */
     LLVMBasicBlockRef *landings;
 };
 
@@ -45,6 +54,7 @@ static void cut_at_sites(struct resumer *resumer)
     resumer->starts = zeroed_array(count, sizeof *resumer->starts);
     for_each_item (site, resumer->sites) {
         LLVMBasicBlockRef next = split_block_before(site->instruction);
+        arrput(resumer->result_slots, NO_SLOT);
         resumer->stops[site->number] = only_predecessor(next);
         resumer->starts[site->number] =
             is_convergence(site) ? next : split_block_before(LLVMGetNextInstruction(site->instruction));
@@ -54,7 +64,8 @@ static void cut_at_sites(struct resumer *resumer)
 static int add_slot(struct resumer *resumer, const struct analysis *analysis, LLVMValueRef value)
 {
     struct plan *plan = resumer->plan;
-    struct saved saved = {.slot = (int)arrlen(plan->phases.slot_types),
+    struct saved saved = {.resumer = resumer,
+                          .slot = (int)arrlen(plan->phases.slot_types),
                           .shape = shape_of(analysis, value),
                           .is_early = !analysis->late[node_of(&analysis->schedule.graph, value)] &&
                                       !is_parking_operation(value)};
@@ -85,21 +96,31 @@ static LLVMValueRef **begin_markers(const struct resumer *resumer)
     return markers;
 }
 
+static bool gets_value_from_runtime(const struct site *site, LLVMValueRef value)
+{
+    return has_result(site) && site->instruction == value;
+}
+
 static void add_saved_values(struct resumer *resumer, const struct analysis *analysis, LLVMValueRef phase,
                              LLVMValueRef **markers)
 {
     struct crossing *crossings = find_crossings(phase, resumer->starts);
     for_each_item (crossing, crossings) {
-        int slot = -1;
-        if (can_recompute(crossing->value))
+        LLVMValueRef value = crossing->value;
+        if (can_recompute(value))
             continue;
+        int slot = add_slot(resumer, analysis, value);
+        position_before(resumer->builder, first_that_may_use(value));
+        build_slot_store(resumer->builder, slot, value);
+        arrlast(resumer->saved).is_saved_by_sites = arrlen(crossing->cuts) <= MOST_SITES_THAT_SAVE;
         for_each_item (cut, crossing->cuts) {
             struct site *site = &resumer->sites[*cut];
-            if (has_result(site) && site->instruction == crossing->value)
-                continue;
-            slot = slot < 0 ? add_slot(resumer, analysis, crossing->value) : slot;
-            arrput(site->slots, slot);
-            arrput(markers[*cut], crossing->value);
+            if (gets_value_from_runtime(site, value)) {
+                resumer->result_slots[*cut] = slot;
+            } else if (arrlast(resumer->saved).is_saved_by_sites) {
+                arrput(site->slots, slot);
+                arrput(markers[*cut], value);
+            }
         }
     }
     crossings_free(crossings);
@@ -129,11 +150,9 @@ static bool is_worth_a_guess(const struct resumer *resumer, LLVMValueRef value, 
            resumer->plan->geometry.lanes > 1;
 }
 
-static LLVMValueRef build_guess(struct resumer *resumer, LLVMValueRef before, LLVMValueRef value,
-                                struct shape shape)
+static LLVMValueRef build_guess(const struct resumer *resumer, LLVMValueRef value, struct shape shape)
 {
     struct compilation *compilation = resumer->compilation;
-    position_before(resumer->builder, before);
     return build_marker(resumer->builder, LINEAR_GUESS, LLVMTypeOf(value),
                         VALUES(value, emit_i64(compilation, (uint64_t)shape.stride),
                                emit_i32(compilation, shape.per_segment)));
@@ -152,18 +171,12 @@ static void guess_counters(struct resumer *resumer, const struct analysis *analy
         for_each_phi (phi, graph->nodes[n].block) {
             if (!has_site[n] || !is_worth_a_guess(resumer, phi, shape_of(analysis, phi)))
                 continue;
-            LLVMValueRef guess = build_guess(resumer, first_that_may_use(phi), phi, shape_of(analysis, phi));
+            position_before(resumer->builder, first_that_may_use(phi));
+            LLVMValueRef guess = build_guess(resumer, phi, shape_of(analysis, phi));
             LLVMReplaceAllUsesWith(phi, guess);
             LLVMSetOperand(guess, 0, phi);
         }
     arrfree(has_site);
-}
-
-static void drop_guesses(LLVMValueRef phase)
-{
-    for_each_instruction_in (instruction, phase)
-        if (calls_prefix(instruction, LINEAR_GUESS))
-            replace_and_erase(instruction, LLVMGetOperand(instruction, 0));
 }
 
 static void add_ways_out(struct resumer *resumer, LLVMValueRef phase, const struct premises *premises)
@@ -191,45 +204,45 @@ static struct saved *saved_in(const struct resumer *resumer, int slot)
     return &resumer->saved[slot - resumer->first_slot];
 }
 
-static LLVMValueRef marker_in(LLVMBasicBlockRef stop)
+/* The copy has the phase's markers and stores, which tell what is what. */
+static void find_in_copy(struct resumer *resumer, LLVMValueRef resumption)
 {
-    return LLVMGetCondition(LLVMGetBasicBlockTerminator(stop));
-}
-
-static void find_sites_in_copy(struct resumer *resumer, LLVMValueRef resumption)
-{
-    for_each_instruction_in (marker, resumption) {
-        if (!calls_prefix(marker, SITE))
-            continue;
-        struct site *site =
-            &resumer
-                 ->sites[LLVMConstIntGetZExtValue(LLVMGetOperand(marker, SITE_INDEX)) - resumer->first_site];
-        LLVMBasicBlockRef stop = resumer->stops[site->number] = LLVMGetInstructionParent(marker);
-        LLVMBasicBlockRef next = LLVMGetSuccessor(LLVMGetBasicBlockTerminator(stop), 1);
-        resumer->starts[site->number] =
-            has_result(site) ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(next), 0) : next;
-        site->instruction = has_result(site) ? LLVMGetFirstInstruction(next) : NULL;
-        for (int i = 0; i < arrlen(site->slots); i++) {
-            struct saved *saved = saved_in(resumer, site->slots[i]);
-            saved->in_resumption = LLVMGetOperand(marker, SITE_FIRST_SAVED + i);
-            /* It is in its slot already. */
-            if (saved->is_early)
-                LLVMSetOperand(marker, SITE_FIRST_SAVED + i, LLVMGetUndef(LLVMTypeOf(saved->in_resumption)));
+    for_each_instruction_in (instruction, resumption) {
+        if (slot_stored_by(instruction) >= resumer->first_slot) {
+            saved_in(resumer, slot_stored_by(instruction))->in_resumption = value_stored_in_slot(instruction);
+            LLVMInstructionEraseFromParent(instruction);
+        } else if (calls_prefix(instruction, SITE)) {
+            const struct site *site =
+                &resumer->sites[LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, SITE_INDEX)) -
+                                resumer->first_site];
+            LLVMBasicBlockRef next =
+                LLVMGetSuccessor(LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(instruction)), 1);
+            resumer->starts[site->number] =
+                has_result(site) ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(next), 0) : next;
+            for (unsigned i = SITE_FIRST_SAVED; i < LLVMGetNumArgOperands(instruction); i++)
+                LLVMSetOperand(instruction, i, LLVMGetUndef(LLVMTypeOf(LLVMGetOperand(instruction, i))));
         }
     }
 }
 
-static void guess_at_uses(struct resumer *resumer, const struct saved *saved)
+static void drop_what_was_for_the_copy(const struct resumer *resumer, LLVMValueRef phase)
 {
-    if (!is_worth_a_guess(resumer, saved->in_resumption, saved->shape))
-        return;
-    LLVMValueRef *users = users_of(saved->variable);
-    for_each_item (load, users) {
-        LLVMValueRef user = LLVMIsALoadInst(*load) ? LLVMGetUser(LLVMGetFirstUse(*load)) : NULL;
-        if (user && !LLVMIsAPHINode(user) && !calls_prefix(user, SITE))
-            replace_operand(user, *load, build_guess(resumer, user, *load, saved->shape));
+    for_each_instruction_in (instruction, phase) {
+        int slot = slot_stored_by(instruction);
+        if (calls_prefix(instruction, LINEAR_GUESS))
+            replace_and_erase(instruction, LLVMGetOperand(instruction, 0));
+        else if (slot >= resumer->first_slot && saved_in(resumer, slot)->is_saved_by_sites)
+            LLVMInstructionEraseFromParent(instruction);
     }
-    arrfree(users);
+}
+
+static LLVMValueRef load_saved(LLVMBuilderRef builder, const void *context)
+{
+    const struct saved *saved = context;
+    LLVMValueRef value = build_slot_load(builder, &saved->resumer->plan->phases, saved->slot);
+    return is_worth_a_guess(saved->resumer, value, saved->shape)
+               ? build_guess(saved->resumer, value, saved->shape)
+               : value;
 }
 
 static void restore_values(struct resumer *resumer, LLVMValueRef resumption, LLVMBasicBlockRef prologue)
@@ -245,38 +258,22 @@ static void restore_values(struct resumer *resumer, LLVMValueRef resumption, LLV
             LLVMReplaceAllUsesWith(saved->in_resumption,
                                    build_slot_load(resumer->builder, &resumer->plan->phases, saved->slot));
         } else {
-            saved->variable = demote_to_variable(resumer->builder, saved->in_resumption);
-            guess_at_uses(resumer, saved);
+            reload_at_uses(resumer->builder, saved->in_resumption, load_saved, saved);
+            build_slot_store(resumer->builder, saved->slot, saved->in_resumption);
         }
     }
 }
 
-static LLVMValueRef variable_for_result(struct resumer *resumer, LLVMValueRef operation)
+/* The block through which the lanes of a site go on. */
+static LLVMBasicBlockRef add_landing(struct resumer *resumer, const struct site *site, LLVMValueRef result)
 {
-    for_each_item (saved, resumer->saved)
-        if (saved->in_resumption == operation)
-            return saved->variable;
-    return demote_to_variable(resumer->builder, operation);
-}
-
-/* The block in which a site's lanes get their values back. */
-static LLVMBasicBlockRef add_landing(struct resumer *resumer, struct site *site)
-{
-    struct compilation *compilation = resumer->compilation;
     LLVMBuilderRef builder = resumer->builder;
-    LLVMValueRef result = has_result(site) ? variable_for_result(resumer, site->instruction) : NULL;
-    site->instruction = NULL;
     LLVMBasicBlockRef start = resumer->starts[site->number];
-    LLVMBasicBlockRef landing = LLVMInsertBasicBlockInContext(compilation->context, start, "");
-    position_before(builder, marker_in(resumer->stops[site->number]));
+    LLVMBasicBlockRef landing = LLVMInsertBasicBlockInContext(resumer->compilation->context, start, "");
     LLVMPositionBuilderAtEnd(builder, landing);
-    for_each_item (slot, site->slots)
-        if (!saved_in(resumer, *slot)->is_early)
-            LLVMBuildStore(builder, build_slot_load(builder, &resumer->plan->phases, *slot),
-                           saved_in(resumer, *slot)->variable);
-    if (result)
-        LLVMBuildStore(builder, resumer->result, result);
-    LLVMBuildStore(builder, emit_i32(compilation, NO_SITE), resumer->target);
+    if (resumer->result_slots[site->number] != NO_SLOT)
+        build_slot_store(builder, resumer->result_slots[site->number], result);
+    LLVMBuildStore(builder, emit_i32(resumer->compilation, NO_SITE), resumer->target);
     LLVMBuildBr(builder, start);
     return landing;
 }
@@ -336,7 +333,7 @@ static LLVMValueRef make_resumption(struct resumer *resumer, LLVMValueRef phase)
     struct compilation *compilation = resumer->compilation;
     LLVMValueRef draft = clone_reachable_code(phase, "heddle.draft");
     LLVMBasicBlockRef prologue = add_prologue(draft);
-    find_sites_in_copy(resumer, draft);
+    find_in_copy(resumer, draft);
     restore_values(resumer, draft, prologue);
 
     struct graph graph = graph_of(draft);
@@ -345,10 +342,10 @@ static LLVMValueRef make_resumption(struct resumer *resumer, LLVMValueRef phase)
     resumer->target = LLVMBuildAlloca(resumer->builder, compilation->i32, "");
     LLVMBuildStore(resumer->builder, emit_call_to(compilation, RESUMED_SITE, compilation->i32, NO_VALUES),
                    resumer->target);
-    resumer->result = emit_call_to(compilation, RESUMED_RESULT, compilation->i32, NO_VALUES);
+    LLVMValueRef result = emit_call_to(compilation, RESUMED_RESULT, compilation->i32, NO_VALUES);
     for_each_item (site, resumer->sites) {
         arrput(site_nodes, node_of_block(&graph, resumer->starts[site->number]));
-        arrput(resumer->landings, add_landing(resumer, site));
+        arrput(resumer->landings, add_landing(resumer, site, result));
     }
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(prologue));
     route_to_sites(resumer, &graph, NO_NODE, site_nodes, 0, (int)arrlen(site_nodes), prologue, NULL);
@@ -374,7 +371,7 @@ void make_resumable(struct compilation *compilation, struct plan *plan, int phas
         return;
     add_ways_out(&resumer, function, &premises);
     plan->resumptions[phase] = make_resumption(&resumer, function);
-    drop_guesses(function);
+    drop_what_was_for_the_copy(&resumer, function);
     run_llvm_passes(compilation, function, "loop-simplify,lcssa");
     for_each_item (site, resumer.sites)
         arrput(plan->sites, *site);
@@ -382,5 +379,6 @@ void make_resumable(struct compilation *compilation, struct plan *plan, int phas
     arrfree(resumer.saved);
     arrfree(resumer.stops);
     arrfree(resumer.starts);
+    arrfree(resumer.result_slots);
     arrfree(resumer.landings);
 }

@@ -13,11 +13,6 @@
 #define SITE "heddle.site."
 enum { SITE_INDEX, SITE_MASK, SITE_VALUE, SITE_OPERAND, SITE_FIRST_SAVED };
 
-static inline const struct site *site_of(const struct plan *plan, LLVMValueRef marker)
-{
-    return &plan->sites[LLVMConstIntGetZExtValue(LLVMGetOperand(marker, SITE_INDEX))];
-}
-
 /* Of each lane in a resumption: the number of its site, and what the warp operation there has given it. */
 #define RESUMED_SITE "heddle.resumed_site"
 #define RESUMED_RESULT "heddle.resumed_result"

@@ -73,6 +73,7 @@ static void vectorize_region(struct compilation *compilation, LLVMValueRef regio
                              int64_t thread_word)
 {
     struct plan plan = choose_plan(compilation, region, &frame);
+    add_parking(compilation, &plan);
     compilation->is_all_vector_code = plan.geometry.lanes > 1 && compilation->mode == HEDDLE_KERNEL_BARE;
     delete_body(region);
     emit_region(compilation, region, &plan, &frame, thread_word);

@@ -8,6 +8,13 @@
 
 enum { LONGEST_SPIN = 48 }; /* in instructions */
 
+enum turns {
+    SPINNING_TURNS = 2,
+    FIBER_TURNS = 8,      /* each of which switches to every lane */
+    WORKING_TURNS = 128,  /* lanes that update one address by compare-exchange take a turn each */
+    COUNTING_TURNS = 2048 /* a loop that also has a foregone end mostly works through an array */
+};
+
 struct loop {
     const struct graph *graph;
     int header;
@@ -23,11 +30,15 @@ struct marked_edge {
     struct wait_loop loop;
 };
 
+static int operand_of(LLVMValueRef marker, unsigned index)
+{
+    return (int)LLVMConstIntGetSExtValue(LLVMGetOperand(marker, index));
+}
+
 struct wait_loop wait_loop_of(LLVMValueRef marker)
 {
-    return (struct wait_loop){(int)LLVMConstIntGetZExtValue(LLVMGetOperand(marker, 0)),
-                              !LLVMIsNull(LLVMGetOperand(marker, 1)), !LLVMIsNull(LLVMGetOperand(marker, 2)),
-                              !LLVMIsNull(LLVMGetOperand(marker, 3))};
+    return (struct wait_loop){operand_of(marker, 0), operand_of(marker, 1), operand_of(marker, 2),
+                              operand_of(marker, 3), operand_of(marker, 4)};
 }
 
 static bool observes_or_stops(LLVMValueRef instruction)
@@ -165,17 +176,21 @@ static bool takes_lock(struct loop loop)
     return false;
 }
 
-static struct wait_loop guess_habits(struct loop loop, int number)
+static struct wait_loop guess_habits(struct loop loop, bool counts)
 {
-    struct wait_loop guess = {.number = number};
+    struct wait_loop guess = {.turns = counts ? COUNTING_TURNS : WORKING_TURNS};
     bool sleeps = false, works = false;
     int length = 0;
     for_each_node_of (n, loop)
         for_each_instruction (instruction, loop.graph->nodes[n].block) {
             sleeps |= loop.graph->nodes[n].loop == loop.header && is_call_to(instruction, THREAD_YIELD);
+            if (loop.graph->nodes[n].loop == loop.header && is_call_to(instruction, RUN_ON_FIBER))
+                guess.turns = FIBER_TURNS;
             works |= looks_like_work(loop, instruction) || ++length > LONGEST_SPIN;
         }
     guess.spins = sleeps || !works;
+    if (guess.spins)
+        guess.turns = SPINNING_TURNS;
     /* A lock often looks at its word, in a loop of its own, before it tries again. */
     struct loop outer = {loop.graph, loop.graph->nodes[loop.header].outer_loop};
     guess.locks = takes_lock(loop) || (guess.spins && outer.header != NO_NODE && takes_lock(outer));
@@ -191,17 +206,23 @@ static struct marked_edge *find_edges(LLVMValueRef function)
             if (!observers[n] && graph.nodes[n].loop != NO_NODE && may_observe_through_calls(instruction))
                 observers[n] = instruction;
     struct marked_edge *edges = NULL;
+    int *nearest =
+        zeroed_array(graph.count, sizeof *nearest); /* for each header: the wait loop at or around it */
     for (int n = 0, count = 0; n < graph.count; n++) {
         struct loop loop = {&graph, n};
+        int around = graph.nodes[n].outer_loop == NO_NODE ? NO_LOOP : nearest[graph.nodes[n].outer_loop];
+        nearest[n] = around;
         LLVMValueRef observer = is_loop_header(&graph, n) ? first_observer_in(loop, observers) : NULL;
         struct exits exits = observer ? count_exits(loop) : (struct exits){0};
         if (!observer || (exits.foregone && !exits.others))
             continue;
-        struct wait_loop habits = guess_habits(loop, count++);
-        habits.counts = exits.foregone > 0;
+        struct wait_loop habits = guess_habits(loop, exits.foregone > 0);
+        habits.number = nearest[n] = count++;
+        habits.outer = around;
         for_each_item (from, graph.nodes[n].predecessors)
             arrput(edges, ((struct marked_edge){graph.nodes[*from].block, *from >= n, observer, habits}));
     }
+    arrfree(nearest);
     arrfree(observers);
     graph_free(&graph);
     return edges;
@@ -235,11 +256,12 @@ void mark_wait_loops(struct compilation *compilation, LLVMValueRef region)
 {
     struct marked_edge *edges = edges_of_wait_loops(compilation, region);
     for_each_item (edge, edges) {
+        const struct wait_loop *loop = &edge->loop;
         emit_on_edge(compilation, edge);
         emit_call_to(compilation, edge->is_back_edge ? LOOP_TURN : LOOP_ENTRY, compilation->void_type,
-                     VALUES(emit_i32(compilation, edge->loop.number), emit_i32(compilation, edge->loop.spins),
-                            emit_i32(compilation, edge->loop.locks),
-                            emit_i32(compilation, edge->loop.counts)));
+                     VALUES(emit_i32(compilation, loop->number), emit_i32(compilation, loop->outer),
+                            emit_i32(compilation, loop->turns), emit_i32(compilation, loop->spins),
+                            emit_i32(compilation, loop->locks)));
     }
     arrfree(edges);
     erase_sleeps(region);

@@ -10,11 +10,14 @@
 #define LOOP_ENTRY "heddle.loop_entry"
 #define LOOP_TURN "heddle.loop_turn"
 
+enum { NO_LOOP = -1 };
+
 struct wait_loop {
-    int number;  /* in its region */
-    bool spins;  /* it seems to do nothing but wait */
-    bool locks;  /* it seems to end when it has taken something that the other lanes want */
-    bool counts; /* it has a way out that depends on nothing that it observes */
+    int number; /* in its region */
+    int outer; /* the number of the nearest such loop around it, or NO_LOOP; it counts this one's turns too */
+    int turns; /* that it gets before its lanes are parked */
+    bool spins; /* it seems to do nothing but wait */
+    bool locks; /* it seems to end when it has taken something that the other lanes want */
 };
 
 /* Of a call of either. */

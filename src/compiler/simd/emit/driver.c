@@ -59,8 +59,7 @@ bool emit_marker(struct emitter *e, LLVMValueRef call)
     if (slot_loaded_by(call) >= 0)
         define_lanes(e, call, load_slot(e, slot_loaded_by(call)));
     else if (slot_stored_by(call) >= 0)
-        store_slot(e, slot_stored_by(call), value_stored_in_slot(call),
-                   e->plan->pace == PACE_SCATTERED || e->is_resuming);
+        store_slot(e, slot_stored_by(call), value_stored_in_slot(call));
     else if (phase_awaited_by(call) >= 0)
         emit_wait(e, phase_awaited_by(call));
     else

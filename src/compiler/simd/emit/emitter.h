@@ -41,7 +41,10 @@ struct parking {
     LLVMValueRef live_lanes;   /* of that vector: all that may yet come to a warp operation */
     struct {
         int key;
-        LLVMValueRef value;
+        struct turn_counter {
+            LLVMValueRef variable;
+            int outer; /* as in struct wait_loop */
+        } value;
     } *turns; /* of each loop that could wait */
 };
 
@@ -155,7 +158,7 @@ LLVMValueRef frame_element(struct emitter *e, uint64_t offset, LLVMTypeRef type,
 void place_slots(struct emitter *e);
 void free_slots(struct emitter *e);
 struct lanes load_slot(struct emitter *e, int number);
-void store_slot(struct emitter *e, int number, LLVMValueRef value, bool keeps_other_lanes);
+void store_slot(struct emitter *e, int number, LLVMValueRef value);
 /* Once all vectors have ended a phase. */
 void advance_common_slots(struct emitter *e);
 

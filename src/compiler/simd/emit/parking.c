@@ -5,9 +5,6 @@
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 
-/* The turns that a loop gets before its lanes are parked. One in which the lanes update one address by
- * compare-exchange takes a turn for each, and one that counts mostly just works through an array. */
-enum { SPINNING_TURNS = 2, WORKING_TURNS = 128, COUNTING_TURNS = 2048 };
 /* A lane that is alone in wanting a lock most likely waits for another core, and not for long. */
 enum { LONE_LOCKING_TURNS = 48 };
 
@@ -61,7 +58,7 @@ void begin_vector_with_sites(struct emitter *e, int phase, LLVMValueRef live_lan
             continue;
         LLVMValueRef turns = build_local(e, e->i32);
         LLVMBuildStore(e->builder, const_i32(e, 0), turns);
-        hmput(e->parking.turns, site->loop.number, turns);
+        hmput(e->parking.turns, site->loop.number, ((struct turn_counter){turns, site->loop.outer}));
     }
 }
 
@@ -72,12 +69,14 @@ void end_vector_with_sites(struct emitter *e)
 
 static LLVMValueRef build_is_out_of_turns(struct emitter *e, const struct site *site)
 {
-    LLVMValueRef variable = hmget(e->parking.turns, site->loop.number);
-    LLVMValueRef turns = LLVMBuildAdd(e->builder, load_word(e, variable), const_i32(e, 1), "");
-    LLVMBuildStore(e->builder, turns, variable);
-    LLVMValueRef most = const_i32(e, site->loop.spins    ? SPINNING_TURNS
-                                     : site->loop.counts ? COUNTING_TURNS
-                                                         : WORKING_TURNS);
+    for (int loop = site->loop.number; hmgeti(e->parking.turns, loop) >= 0;
+         loop = hmget(e->parking.turns, loop).outer) {
+        LLVMValueRef variable = hmget(e->parking.turns, loop).variable;
+        LLVMBuildStore(e->builder, LLVMBuildAdd(e->builder, load_word(e, variable), const_i32(e, 1), ""),
+                       variable);
+    }
+    LLVMValueRef turns = load_word(e, hmget(e->parking.turns, site->loop.number).variable);
+    LLVMValueRef most = const_i32(e, site->loop.turns);
     if (site->loop.spins && site->loop.locks) {
         LLVMValueRef lanes =
             build_intrinsic(e, "llvm.ctpop", &e->i32, 1, &(LLVMValueRef){build_mask_bits(e, e->mask)}, 1);
@@ -122,7 +121,7 @@ static void park_active_lanes(struct emitter *e, const struct site *site, LLVMVa
 {
     LLVMBuilderRef builder = e->builder;
     for (int i = 0; i < arrlen(site->slots); i++)
-        store_slot(e, site->slots[i], LLVMGetOperand(marker, SITE_FIRST_SAVED + i), true);
+        store_slot(e, site->slots[i], LLVMGetOperand(marker, SITE_FIRST_SAVED + i));
     store_operand(e, FIELD(masks), e->i64, LLVMGetOperand(marker, SITE_MASK));
     store_operand(e, FIELD(values), e->i32, LLVMGetOperand(marker, SITE_VALUE));
     store_operand(e, FIELD(operands), e->i32, LLVMGetOperand(marker, SITE_OPERAND));
@@ -142,7 +141,7 @@ static void park_active_lanes(struct emitter *e, const struct site *site, LLVMVa
 
 static void emit_site(struct emitter *e, LLVMValueRef marker)
 {
-    const struct site *site = site_of(e->plan, marker);
+    const struct site *site = &e->plan->sites[LLVMConstIntGetZExtValue(LLVMGetOperand(marker, SITE_INDEX))];
     struct choice choice = begin_likely(e, LLVMBuildNot(e->builder, build_must_park(e, site, marker), ""));
     begin_unlikely(e, &choice, LLVMConstNull(e->i1));
     park_active_lanes(e, site, marker);
@@ -153,7 +152,7 @@ static void emit_loop_entry(struct emitter *e, LLVMValueRef marker)
 {
     ptrdiff_t found = e->parking.turns ? hmgeti(e->parking.turns, wait_loop_of(marker).number) : -1;
     if (found >= 0)
-        LLVMBuildStore(e->builder, const_i32(e, 0), e->parking.turns[found].value);
+        LLVMBuildStore(e->builder, const_i32(e, 0), e->parking.turns[found].value.variable);
     if (e->is_resuming)
         store_field(e, FIELD(has_moved), const_i32(e, 1));
 }

@@ -82,7 +82,7 @@ static void keep_other_lanes(struct emitter *e, struct lanes *lanes, const struc
     }
 }
 
-void store_slot(struct emitter *e, int number, LLVMValueRef value, bool keeps_other_lanes)
+void store_slot(struct emitter *e, int number, LLVMValueRef value)
 {
     if (LLVMIsUndef(value))
         return;
@@ -91,6 +91,8 @@ void store_slot(struct emitter *e, int number, LLVMValueRef value, bool keeps_ot
     /* Where lanes may be parked, more may diverge in the vector code than does in the program. */
     bool is_covered = same_shapes(join_shapes(shape, shape_of(e->analysis, value)), shape);
     struct lanes lanes = is_covered ? convert_lanes(e, value, shape) : lanes_from_vector(e, value, shape);
+    bool keeps_other_lanes =
+        e->plan->pace == PACE_SCATTERED || e->is_resuming || number >= e->plan->barrier_slots;
     if (keeps_other_lanes && e->geometry->lanes > 1)
         keep_other_lanes(e, &lanes, &variable);
     store_lanes(e, &variable, lanes);

@@ -52,7 +52,9 @@ static void end_turn(struct parked_lanes *parked, const struct heddle_parking *p
     bool has_moved = parked->has_moved || parking->has_moved ||
                      (parked->looping & ~looping_lanes(&parked->vectors[parked->current]));
     parked->round_has_moved |= has_moved;
-    if (!has_moved || parked->turns == MOST_TURNS_IN_A_ROUND) {
+    /* Only the turns of lanes that spin are short enough to give several. */
+    if (!has_moved || parked->vectors[parked->current].at[HEDDLE_PARKED_WORKING] ||
+        parked->turns == MOST_TURNS_IN_A_ROUND) {
         parked->current++;
         parked->turns = 0;
     }
