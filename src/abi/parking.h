@@ -43,6 +43,9 @@ struct heddle_parking {
     uint32_t has_moved;
     /* From `unpark`: the vector's lanes that stay behind. */
     uint64_t still_parked;
+    /* From `unpark`: the turns that each loop counts as taken. It varies, so that a loop is not parked at the
+     * same point of some cycle every time, such as with a lock that others wait for. */
+    uint32_t head_start;
 
     /* For each lane. `unpark` puts its site in `operands`, and what its warp operation gives in `masks`. */
     uint64_t masks[HEDDLE_MAX_LANES];

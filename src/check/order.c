@@ -176,7 +176,8 @@ void order_atomic(const void *address, bool reads, bool writes, bool releases)
         HASH_ADD_PTR(channels, address, channel);
     }
     bool knows_channel = channel->event == self->acquired;
-    uint32_t before = knows_channel ? 0 : channel->event;
+    /* What the thread knows leaves out its own past, which it may have released here before. */
+    uint32_t before = knows_channel && releases ? 0 : channel->event;
     channel->event = releases ? cover_own_past(before) : join(join(self->known, self->fence), before);
     if (knows_channel)
         self->acquired = channel->event;

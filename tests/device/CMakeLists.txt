@@ -59,3 +59,4 @@ foreach(name allocators gpu_intrinsics object_arguments on_demand regions static
     team_meetings waiting)
   heddle_run_test(device.${name} device.${name}.O2 CHECK)
 endforeach()
+heddle_run_test(device.alloca_in_a_loop device.calls_that_stop.O2 CHECK ARGUMENTS alloca_in_a_loop_gives_new_memory)

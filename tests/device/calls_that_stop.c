@@ -176,13 +176,30 @@ static void alloca_ends_with_its_function(void)
         expect("got", i, got[i], (long)CALLS * (LENGTH + i) * (LENGTH + i - 1) / 2);
 }
 
+static void alloca_in_a_loop_gives_new_memory(void)
+{
+    int got[3], count = 3;
+#pragma omp target parallel num_threads(1) map(from : got)
+    {
+        int *places[3];
+        for (int i = 0; i < count; i++) {
+            places[i] = __builtin_alloca(sizeof(int));
+            *places[i] = i + 1;
+        }
+        for (int i = 0; i < count; i++)
+            got[i] = *places[i];
+    }
+    for (int i = 0; i < count; i++)
+        expect("got", i, got[i], i + 1);
+}
+
 int main(int argc, char **argv)
 {
     const struct test_case cases[] = {
         CASE(wait_under_recursion),          CASE(critical_under_recursion),
         CASE(recursion_that_waits),          CASE(volatile_accesses_under_recursion),
         CASE(exit_under_recursion),          CASE(alloca_across_a_barrier),
-        CASE(alloca_ends_with_its_function),
+        CASE(alloca_ends_with_its_function), CASE(alloca_in_a_loop_gives_new_memory),
     };
     return RUN_CASES(cases, argc, argv);
 }

@@ -251,6 +251,42 @@ static void ordered_static_loop_agrees(void)
         expect("owner", i, ordered[i], plain[i]);
 }
 
+// OpenMP promises no fairness, but a thread that is never let in would make this hang.
+static void polling_in_critical_starves_nobody(void)
+{
+    int flag = 0;
+#pragma omp target teams num_teams(1) thread_limit(91) map(flag)
+#pragma omp parallel
+    {
+        for (int seen = omp_get_thread_num() != 10; !seen;) {
+#pragma omp critical
+            seen = flag;
+        }
+        for (int i = 0; i < 3 && omp_get_thread_num() == 90; i++) {
+#pragma omp critical
+            flag = i == 2;
+        }
+    }
+    expect_equal(flag, 1);
+}
+
+// The checker must not forget the release when the thread goes on to update the word without one.
+static void poll_by_update_after_a_release(void)
+{
+    int posts[2] = {0}, got[2], count = 0;
+#pragma omp target teams ompx_bare num_teams(2) thread_limit(1) map(posts, count) map(from : got)
+    {
+        int block = ompx_block_id_x();
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+        posts[block] = block + 1;
+        __atomic_fetch_add(&count, 1, __ATOMIC_ACQ_REL);
+        while (__atomic_fetch_add(&count, 0, __ATOMIC_ACQUIRE) < 2) {
+        }
+        got[block] = posts[1 - block];
+    }
+    expect_equal(10 * got[0] + got[1], 21);
+}
+
 enum { WARP = 32 };
 
 static int vote_after_different_barriers(int thread, int *cells)
@@ -297,6 +333,8 @@ int main(int argc, char **argv)
         CASE(rows_wait_for_rows),
         CASE(barrier_across_the_grid),
         CASE(ordered_static_loop_agrees),
+        CASE(polling_in_critical_starves_nobody),
+        CASE(poll_by_update_after_a_release),
         CASE(lanes_rejoin_after_different_barriers),
     };
     return RUN_CASES(cases, argc, argv);

@@ -134,8 +134,7 @@ bool write_links(struct generator *g)
     int first = open_surroundings(g);
     line(g, "struct link *head = 0;");
     line(g, "for (int left = %s; left > 0; left--) {", index_below(g, 5, pick_spread(g)));
-    /* Were the size a constant, the checker would give every turn the same memory. */
-    line(g, "struct link *link = __builtin_alloca(sizeof *link + zero);");
+    line(g, "struct link *link = __builtin_alloca(sizeof *link);");
     line(g, "*link = (struct link){head, left + %s};", expression(g, U32, pick_spread(g)));
     line(g, "head = link;");
     line(g, "}");

@@ -15,11 +15,9 @@ struct signal pick_atomic_signal(struct generator *g)
         return (struct signal){"__atomic_load_n(word, __ATOMIC_RELAXED)", "write_relaxed",
                                .fence = pick_fence(g)};
     struct signal signal = {0};
-    /* The updates here all release. After one that does not, the checker may forget its thread's last
-     * release. */
     signal.read = ONE_OF(
         g, "__atomic_load_n(word, __ATOMIC_ACQUIRE)", "__atomic_load_n(word, __ATOMIC_SEQ_CST)",
-        "__atomic_fetch_add(word, 0, __ATOMIC_SEQ_CST)", "__atomic_fetch_add(word, zero, __ATOMIC_ACQ_REL)",
+        "__atomic_fetch_add(word, 0, __ATOMIC_SEQ_CST)", "__atomic_fetch_add(word, zero, __ATOMIC_ACQUIRE)",
         "read_by_directive(word)", "read_by_swap(word)");
     signal.write = ONE_OF(g, "write_release", "write_by_exchange", "write_by_maximum", "write_by_directive");
     return signal;
@@ -35,7 +33,7 @@ struct signal pick_signal(struct generator *g)
 struct signal pick_group_signal(struct generator *g, const struct group *group)
 {
     bool is_small = g->threads <= MAX_CRITICAL_THREADS && group->most <= MAX_CRITICAL_MEMBERS;
-    /* Nothing makes `critical` fair, so pollers that never paused could keep the writer out. */
+    /* Nothing makes `critical` fair, so pollers that never paused could keep the writer out for long. */
     if (may_enter_critical(g) && is_small && chance(g, 40))
         return (struct signal){"(PAUSE(), read_in_critical(word))", "write_in_critical", .is_critical = true};
     if (chance(g, 93))
@@ -44,12 +42,9 @@ struct signal pick_group_signal(struct generator *g, const struct group *group)
     return (struct signal){"(flush(), *word)", "write_and_flush", .fence = "flush()", .is_racy = true};
 }
 
-/* It is a warp operation, which no recursive function may have, and any function may come to be called by
- * one.
- */
 bool may_enter_critical(const struct generator *g)
 {
-    return g->is_team && g->is_parallel && !g->unfinished_callees;
+    return g->is_team && g->is_parallel;
 }
 
 struct attempt reaches_goal(struct generator *g, struct signal signal)

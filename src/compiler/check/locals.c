@@ -98,8 +98,8 @@ void track_locals(struct compilation *compilation, LLVMValueRef function, struct
     LLVMValueRef *tracked = NULL;
     for_each_instruction_in (variable, function)
         if (is_fixed_shared_local(variable) ||
-            (LLVMIsAAllocaInst(variable) && bytes_of_variable(compilation, variable) &&
-             gets_around(compilation, variable)))
+            (LLVMIsAAllocaInst(variable) && !is_dynamic_local(variable) &&
+             bytes_of_variable(compilation, variable) && gets_around(compilation, variable)))
             arrput(tracked, variable);
     for_each_item (variable, tracked) {
         bool is_on_stack = LLVMIsAAllocaInst(*variable);

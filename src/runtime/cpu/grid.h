@@ -75,6 +75,13 @@ static inline void grid_count_residents(struct grid *grid, int change)
     atomic_fetch_add_explicit(&grid->extra_residents, change, memory_order_relaxed);
 }
 
+/* True for about one number in eight, in no short cycle. Turns that all had one length could keep in step
+ * with a thread that takes and gives back a lock, so that another never found it free. */
+static inline bool is_odd_turn_out(uint64_t turn)
+{
+    return turn * UINT64_C(0x9e3779b97f4a7c15) >> 61 == 0;
+}
+
 bool share_claim_chunk(struct share *share);
 
 /* Gives the worker its next block. False if there is none, or the launch has failed. */

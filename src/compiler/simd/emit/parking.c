@@ -57,7 +57,8 @@ void begin_vector_with_sites(struct emitter *e, int phase, LLVMValueRef live_lan
         if (site->phase != phase || !is_back_edge(site) || hmgeti(e->parking.turns, site->loop.number) >= 0)
             continue;
         LLVMValueRef turns = build_local(e, e->i32);
-        LLVMBuildStore(e->builder, const_i32(e, 0), turns);
+        LLVMBuildStore(e->builder,
+                       e->is_resuming ? load_field_as(e, FIELD(head_start), e->i32) : const_i32(e, 0), turns);
         hmput(e->parking.turns, site->loop.number, ((struct turn_counter){turns, site->loop.outer}));
     }
 }

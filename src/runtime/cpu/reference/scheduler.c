@@ -88,6 +88,7 @@ static bool find_ready_lanes(struct worker *worker)
         if (is_last_sweep(warp)) {
             warp->next_turn |= warp->next_sweep;
             warp->has_waited = true;
+            warp->sweeps += is_odd_turn_out(warp->sweeps);
         } else {
             warp->ready = warp->next_sweep;
         }

@@ -87,6 +87,7 @@ static bool begin_turn(struct resident *resident, struct heddle_parking *parking
     parking->vector = parked->current;
     parking->still_parked = all_parked_lanes(vector);
     parking->has_moved = false;
+    parking->head_start = is_odd_turn_out(vector->turns);
     return true;
 }
 
