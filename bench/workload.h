@@ -23,9 +23,9 @@ struct workload {
 
 /* clang-format off */
 #define FOR_EACH_WORKLOAD(X) \
-    X(sgemm) X(reduce) X(scan) X(bitonic) X(histogram) X(transpose) X(stencil) X(triad) X(spmv) X(nbody) \
-    X(blackscholes) X(mandelbrot) X(launch) X(team_reduce) X(loop_triad) X(loop_dot) X(loop_jacobi) X(loop_math) \
-    X(empty_loop) X(empty_target)
+    X(sgemm) X(reduce) X(scan) X(lookback) X(bitonic) X(histogram) X(transpose) X(stencil) X(triad) X(spmv) \
+    X(nbody) X(blackscholes) X(mandelbrot) X(launch) X(team_reduce) X(loop_triad) X(loop_dot) X(loop_jacobi) \
+    X(loop_math) X(empty_loop) X(empty_target)
 /* clang-format on */
 
 #define DECLARE_WORKLOAD(name) extern const struct workload name##_workload;
