@@ -37,7 +37,7 @@ void *allocate(size_t bytes);
 
 uint32_t random_word(struct job *job);
 
-/* Each of these adds the next argument. */
+/* Each of these adds the next argument. An input is copied once, and a kernel may keep state in it. */
 void *add_input(struct job *job, size_t bytes);
 void add_random_words(struct job *job, size_t count);
 void add_random_floats(struct job *job, size_t count, float low, float high);

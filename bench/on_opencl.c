@@ -91,7 +91,7 @@ static void set_argument(struct opencl_runner *self, int index)
     const void *value = argument->kind == SCALAR ? &self->job->values[index] : NULL;
     if (is_buffer(argument)) {
         cl_int status;
-        cl_mem_flags flags = argument->kind == INPUT ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
+        cl_mem_flags flags = argument->kind == INPUT ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY;
         self->buffers[index] = clCreateBuffer(self->context, flags, bytes, NULL, &status);
         require(status, "allocate a buffer");
         bytes = sizeof(cl_mem);
