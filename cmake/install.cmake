@@ -14,7 +14,7 @@ install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_opencl.cmake)
 
 install(FILES packaging/heddle.1 DESTINATION share/man/man1)
 install(FILES packaging/heddle.bash DESTINATION share/bash-completion/completions RENAME heddle)
-install(FILES README.md LICENSE DESTINATION share/doc/heddle)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/heddle)
 install(DIRECTORY docs DESTINATION share/doc/heddle)
 
 configure_file(packaging/heddle.pc.in heddle.pc @ONLY)

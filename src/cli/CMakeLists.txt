@@ -1,9 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(heddle_cli ${sources} ../opencl/options.c ../runtime/tool.c)
 set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
-execute_process(COMMAND ${HEDDLE_CLANG} -print-resource-dir OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_program(HEDDLE_SYMBOLIZER llvm-symbolizer-${HEDDLE_LLVM_VERSION} REQUIRED)
-target_compile_definitions(heddle_cli PRIVATE HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}" HEDDLE_CLANG_RESOURCES="${resources}"
+target_compile_definitions(heddle_cli PRIVATE HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
 target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON)
 if(NOT HEDDLE_SANITIZE)

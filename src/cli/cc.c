@@ -30,18 +30,11 @@ static const char *const compile_flags[] = {
 };
 
 /* The device link is a second run of LLVM, and has to be told the same. */
-static const char *const link_flags[] = {"-Xoffload-linker", "-mllvm", "-Xoffload-linker", "-openmp-opt-disable"};
-static const char *const device_compiler_flags[] = {
+static const char *const link_flags[] = {
+    "-Xoffload-linker", "-mllvm", "-Xoffload-linker", "-openmp-opt-disable",
     "-Wl,--device-compiler=--cuda-feature=+ptx80", "-Wl,--device-compiler=-O0",
 };
-
-/* Debian installs the OpenMP headers and library of one version only. */
-static const char *const borrowed_openmp_flags[] = {
-    "-idirafter" HEDDLE_CLANG_RESOURCES "/include", "-L" HEDDLE_CLANG_RESOURCES "/../..",
-};
 /* clang-format on */
-
-enum { OLD_CLANG_VERSION = 19 };
 
 enum treatment { KEEP, DROP, HOST_ONLY };
 
@@ -179,12 +172,6 @@ static void refuse_impossible(const struct command_line *user)
                    "file with plain clang.");
 }
 
-struct clang {
-    const char *program;
-    bool is_old;
-    const char *plugin_flag; /* null if it cannot load ours */
-};
-
 /* The number that the command prints first, which is 0 if there is none, or -1 if it fails. */
 static long ask(const char *const *command)
 {
@@ -196,24 +183,24 @@ static long ask(const char *const *command)
     return number;
 }
 
-static struct clang choose_clang(void)
+static const char *choose_clang(const char *plugin_flag)
 {
     static char program[PATH_MAX];
     struct heddle_error error;
     if (!heddle_setting_read_text("HEDDLE_CLANG", program, sizeof program, &error))
         heddle_die("%s", error.message);
-    const char *plugin_flag = format_or_die("-fplugin=%s/heddle-clang.so", private_folder());
     if (!*program)
-        return (struct clang){HEDDLE_CLANG, false, plugin_flag};
+        return HEDDLE_CLANG;
     long version = ask((const char *const[]){program, "-dumpversion", NULL});
-    if (version != HEDDLE_LLVM_VERSION && version != OLD_CLANG_VERSION)
-        heddle_die("HEDDLE_CLANG is \"%s\", which %s. Name a clang of version %d or %d, such as clang-%d.",
-                   program, version > 0 ? "has another version" : "does not run", OLD_CLANG_VERSION,
-                   HEDDLE_LLVM_VERSION, OLD_CLANG_VERSION);
-    bool is_old = version == OLD_CLANG_VERSION;
-    bool takes_plugin = !is_old && ask((const char *const[]){program, plugin_flag, "-fsyntax-only", "-xc",
-                                                             "/dev/null", NULL}) == 0;
-    return (struct clang){program, is_old, takes_plugin ? plugin_flag : NULL};
+    if (version != HEDDLE_LLVM_VERSION)
+        heddle_die("HEDDLE_CLANG is \"%s\", which %s. Unset it, or name a clang of version %d.", program,
+                   version > 0 ? "has another version" : "does not run", HEDDLE_LLVM_VERSION);
+    if (ask((const char *const[]){program, plugin_flag, "-fsyntax-only", "-xc", "/dev/null", NULL}) != 0)
+        heddle_die(
+            "HEDDLE_CLANG is \"%s\", which cannot load Heddle's plugin and would compile some programs "
+            "to wrong code. Unset it to use %s.",
+            program, HEDDLE_CLANG);
+    return program;
 }
 
 /* It may be named with a version or by a path. The last choice holds. */
@@ -228,11 +215,9 @@ static bool links_with_lld(const struct command_line *user)
     return is_lld;
 }
 
-static void add_link_flags(struct command_line *line, struct clang clang, const struct command_line *user)
+static void add_link_flags(struct command_line *line, const struct command_line *user)
 {
     line_add_all(line, link_flags, COUNT_OF(link_flags));
-    if (!clang.is_old)
-        line_add_all(line, device_compiler_flags, COUNT_OF(device_compiler_flags));
     add_runtime(line);
     /* The host's version of a region that reduces complex numbers needs wide atomics. */
     line_add(line, "-latomic");
@@ -248,18 +233,16 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
     add_user_arguments(&user, given.count, given.words);
     refuse_impossible(&user);
 
-    struct clang clang = choose_clang();
+    const char *plugin_flag = format_or_die("-fplugin=%s/heddle-clang.so", private_folder());
+    const char *clang = choose_clang(plugin_flag);
     struct command_line line = {0};
-    line_add(&line, clang.program);
+    line_add(&line, clang);
     line_add(&line, driver_mode);
     line_add(&line, "--start-no-unused-arguments");
     line_add_all(&line, compile_flags, COUNT_OF(compile_flags));
-    if (clang.is_old)
-        line_add_all(&line, borrowed_openmp_flags, COUNT_OF(borrowed_openmp_flags));
-    if (clang.plugin_flag)
-        add_device_option(&line, clang.plugin_flag);
+    add_device_option(&line, plugin_flag);
     if (names_an_input(&user))
-        add_link_flags(&line, clang, &user);
+        add_link_flags(&line, &user);
     line_add(&line, "--end-no-unused-arguments");
     if (had_response_file)
         line_add(&line, line_as_response_file(&user));
@@ -267,8 +250,8 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
         line_add_all(&line, user.words, user.count);
     line_add(&line, NULL);
     /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user names the compiler */
-    execvp(clang.program, (char *const *)line.words);
-    heddle_die("cannot run %s: %s. Install clang %d.", clang.program, strerror(errno), HEDDLE_LLVM_VERSION);
+    execvp(clang, (char *const *)line.words);
+    heddle_die("cannot run %s: %s. Install clang %d.", clang, strerror(errno), HEDDLE_LLVM_VERSION);
 }
 
 int command_cc(int count, char **arguments)

@@ -22,42 +22,26 @@ bool entry_is_variable(const struct offload_entry *entry)
     return is_symbol(entry) && entry->bytes > 0;
 }
 
-/* An old entry has two addresses where a new one has a zero and two small numbers. */
-static void copy_entries(struct binary *binary)
+/* An older clang's entry starts with an address, and would be misread. */
+static bool has_known_entries(const struct offload_binary *original)
 {
-    const struct offload_entry *entries = binary->original->entries_begin;
-    const struct old_offload_entry *old = binary->original->entries_begin;
-    size_t bytes = (size_t)((const char *)binary->original->entries_end - (const char *)entries);
-    bool is_new = bytes && entries->reserved == 0 && entries->version == OFFLOAD_ENTRY_VERSION &&
-                  entries->kind < OFFLOAD_KIND_LIMIT;
-    size_t count = bytes / (is_new ? sizeof *entries : sizeof *old);
-    binary->entries = allocate_zeroed(count, sizeof *binary->entries);
-    binary->entries_end = binary->entries + count;
-    for (size_t i = 0; i < count; i++)
-        binary->entries[i] = is_new ? entries[i]
-                                    : (struct offload_entry){.kind = OFFLOAD_KIND_OPENMP,
-                                                             .flags = old[i].flags,
-                                                             .address = old[i].address,
-                                                             .name = old[i].name,
-                                                             .bytes = old[i].bytes,
-                                                             .data = old[i].data};
+    const struct offload_entry *first = original->entries_begin;
+    return first == original->entries_end ||
+           (first->reserved == 0 && first->version == OFFLOAD_ENTRY_VERSION);
 }
 
 struct binary binary_read(const struct offload_binary *original)
 {
-    struct binary binary = {.original = original};
-    copy_entries(&binary);
+    struct binary binary = {original, original->entries_begin, original->entries_end, false, false};
+    if (!has_known_entries(original))
+        heddle_die("%s was compiled by a clang that Heddle does not know. Compile it again with heddle cc.",
+                   binary_file(&binary));
     for_each_entry (entry, &binary) {
         binary.has_variables |= entry_is_variable(entry);
         binary.requires_unified_memory |=
             (entry->flags & ENTRY_REQUIREMENTS) && (entry->data & REQUIRES_UNIFIED_SHARED_MEMORY);
     }
     return binary;
-}
-
-void binary_free(struct binary *binary)
-{
-    free(binary->entries);
 }
 
 const char *binary_file(const struct binary *binary)

@@ -1,4 +1,4 @@
-/* What clang has put in one executable or shared library, whichever version of clang that was. */
+/* What clang has put in one executable or shared library. */
 #ifndef HEDDLE_OPENMP_BINARY_H
 #define HEDDLE_OPENMP_BINARY_H
 
@@ -8,7 +8,7 @@
 
 struct binary {
     const struct offload_binary *original;
-    struct offload_entry *entries, *entries_end; /* a copy, in the newest layout */
+    const struct offload_entry *entries, *entries_end;
     bool has_variables;
     bool requires_unified_memory;
 };
@@ -17,7 +17,6 @@ struct binary {
     for (const struct offload_entry *(entry) = (binary)->entries; (entry) < (binary)->entries_end; (entry)++)
 
 struct binary binary_read(const struct offload_binary *original);
-void binary_free(struct binary *binary);
 
 bool entry_is_kernel(const struct offload_entry *entry);
 bool entry_is_variable(const struct offload_entry *entry);

@@ -10,7 +10,7 @@ struct source_location {
     const char *text; /* ";file;function;line;column;;", with "unknown" for both names without -g */
 };
 
-enum { OFFLOAD_ENTRY_VERSION = 1, OFFLOAD_KIND_OPENMP = 1, OFFLOAD_KIND_LIMIT = 16 };
+enum { OFFLOAD_ENTRY_VERSION = 1, OFFLOAD_KIND_OPENMP = 1 };
 
 enum offload_entry_flag {
     ENTRY_INDIRECT_FUNCTION = 0x08,
@@ -33,15 +33,6 @@ struct offload_entry {
     void *auxiliary;
 };
 
-/* The same, as clang 19 has it. */
-struct old_offload_entry {
-    void *address;
-    const char *name;
-    uint64_t bytes;
-    uint32_t flags;
-    uint32_t data;
-};
-
 struct offload_image {
     const char *begin;
     const char *end;
@@ -53,8 +44,8 @@ struct offload_image {
 struct offload_binary {
     int32_t image_count;
     const struct offload_image *images;
-    const void *entries_begin; /* of either layout */
-    const void *entries_end;
+    const struct offload_entry *entries_begin;
+    const struct offload_entry *entries_end;
 };
 
 enum map_type {

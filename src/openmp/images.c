@@ -136,7 +136,6 @@ static void destroy(struct image *image)
         free((void *)record->loaded);
     HASH_CLEAR(hh, image->kernels);
     free(image->records);
-    binary_free(&image->binary);
     free(image);
 }
 

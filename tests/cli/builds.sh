@@ -140,16 +140,15 @@ test_cmake_finds_openmp() {
 }
 
 test_the_compiler_can_be_chosen() {
-    expect 0 out 'clang version 19' env HEDDLE_CLANG=clang-19 heddle cc --version
     expect 0 out 'clang version 22' env HEDDLE_CLANG=' "clang-22" ' heddle c++ --version
     expect 1 err 'HEDDLE_CLANG is "no clang", which does not run' env HEDDLE_CLANG='no clang' heddle cc main.c
-    printf '#!/bin/sh\necho 14.0.6\n' >old
+    printf '#!/bin/sh\necho 19.1.7\n' >old
     chmod +x old
-    expect 1 err 'has another version.*19 or 22' env HEDDLE_CLANG=./old heddle cc main.c
+    expect 1 err 'has another version.*version 22' env HEDDLE_CLANG=./old heddle cc main.c
     expect 0 err 'heddle-clang.so' env HEDDLE_CLANG=clang-22 heddle cc -### main.c
     printf '#!/bin/sh\ncase "$*" in *-fplugin=*) exit 1 ;; esac\nexec clang-22 "$@"\n' >without_plugins
     chmod +x without_plugins
-    HEDDLE_CLANG=./without_plugins heddle cc -c square.c
+    expect 1 err "cannot load Heddle's plugin" env HEDDLE_CLANG=./without_plugins heddle cc -c square.c
 }
 
 test_clauses_that_clang_gets_wrong_draw_a_warning() {
@@ -192,12 +191,6 @@ END
     grep '^faulty.cpp:25:.*warning: heddle: clang copies this when' err
     grep '^faulty.cpp:27:.*warning: heddle: clang gives the region a wrong value' err
     [[ $(grep -c 'warning: ' err) == 4 ]]
-}
-
-test_a_library_from_clang_19_in_a_newer_program() {
-    HEDDLE_CLANG=clang-19 heddle cc -Werror -shared -fPIC square.c -o libsquare.so
-    heddle cc main.c ./libsquare.so -o program
-    ./program
 }
 
 test_standard_error_on_the_device() {

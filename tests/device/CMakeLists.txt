@@ -7,6 +7,7 @@ function(device_test source)
 endfunction()
 
 device_test(regions.c OPTIMIZE O0 O2)
+device_test(older_parallel_call.c)
 device_test(team_sizes.c)
 heddle_run_test(device.team_sizes.rounded device.team_sizes.O2 ENGINES simd reference
   ENVIRONMENT HEDDLE_ROUND_TEAMS=1)

@@ -39,9 +39,3 @@ int putchar(int c)
 {
     return fputc(c, stdout);
 }
-
-/* What clang 19 makes of printf. */
-int __llvm_omp_vprintf(const char *format, void *arguments, uint32_t)
-{
-    return fprintf(stdout, format, arguments);
-}
