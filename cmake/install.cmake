@@ -10,6 +10,7 @@ install(TARGETS heddle EXPORT Heddle DESTINATION lib)
 install(DIRECTORY include/heddle DESTINATION include)
 install(TARGETS heddle_runtime_library LIBRARY DESTINATION lib/heddle NAMELINK_SKIP)
 install(TARGETS heddle_compile heddle_clang_plugin heddle_omptarget heddle_opencl DESTINATION lib/heddle)
+install(DIRECTORY src/clang/include DESTINATION lib/heddle)
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_opencl.cmake)
 
 install(FILES packaging/heddle.1 DESTINATION share/man/man1)

@@ -4,7 +4,7 @@ set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
 find_program(HEDDLE_SYMBOLIZER llvm-symbolizer-${HEDDLE_LLVM_VERSION} REQUIRED)
 target_compile_definitions(heddle_cli PRIVATE HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
-target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON)
+target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON PkgConfig::XXHASH)
 if(NOT HEDDLE_SANITIZE)
   add_dependencies(heddle_cli heddle_clang_plugin)
 endif()

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/bounds.h"
 #include "base/error.h"
@@ -19,6 +20,8 @@ static const char *const compile_flags[] = {
     "-Xopenmp-target", "-march=sm_80", "--cuda-feature=+ptx80",
     /* The program carries bitcode, with no vendor library in it. */
     "-foffload-lto", "-fopenmp-target-jit", "-nogpulib",
+    /* clang's headers for GPUs would put CUDA's functions in place of the program's own. */
+    "-nogpuinc",
     /* clang would find an installed CUDA whatever the PATH, and builds would come to depend on it. */
     "--cuda-path=/nonexistent",
     /* The kernel compiler wants the code as the front end wrote it. LLVM's OpenMP pass, above all, would fold
@@ -203,6 +206,28 @@ static const char *choose_clang(const char *plugin_flag)
     return program;
 }
 
+/* The same for both of clang's passes, and another for each compilation of one file. */
+static unsigned long long hash_of_command(const struct command_line *user)
+{
+    char *words = line_as_text(user), *folder = getcwd(NULL, 0);
+    char *whole = format_or_die("%s %s", folder ? folder : "", words);
+    XXH64_hash_t hash = XXH3_64bits(whole, strlen(whole));
+    free(whole);
+    free(folder);
+    free(words);
+    return hash;
+}
+
+static void add_repairs(struct command_line *line, const char *plugin_flag, const struct command_line *user)
+{
+    line_add(line, plugin_flag);
+    line_add(line, format_or_die("-fplugin-arg-heddle-command=%llx", hash_of_command(user)));
+    if (line_has(user, "-fPIC") || line_has(user, "-fpic"))
+        line_add(line, "-fplugin-arg-heddle-library");
+    line_add(line, format_or_die("-isystem%s/include", private_folder()));
+    add_device_option(line, format_or_die("--include=%s/include/heddle_intrinsics.h", private_folder()));
+}
+
 /* It may be named with a version or by a path. The last choice holds. */
 static bool links_with_lld(const struct command_line *user)
 {
@@ -240,7 +265,7 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
     line_add(&line, driver_mode);
     line_add(&line, "--start-no-unused-arguments");
     line_add_all(&line, compile_flags, COUNT_OF(compile_flags));
-    add_device_option(&line, plugin_flag);
+    add_repairs(&line, plugin_flag, &user);
     if (names_an_input(&user))
         add_link_flags(&line, &user);
     line_add(&line, "--end-no-unused-arguments");

@@ -7,13 +7,14 @@
 typedef void pass(struct compilation *compilation);
 
 /* module/: what all kernels of a module, and its manifest, have to agree on. */
-pass load_module, tidy_module, pass_objects_in_place, add_constructor_kernels, number_function_pointers,
-    list_kernels, lay_out_variables, write_manifest;
+pass load_module, tidy_module, pass_objects_in_place, add_constructor_kernels, follow_records,
+    number_function_pointers, list_kernels, lay_out_variables, write_manifest;
 
 /* kernel/: from a module to one kernel that needs nothing else. */
 pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, lower_assembly, lower_traps,
-    lower_math_intrinsics, link_device_library, link_cpu_library, match_call_types, describe_primitives,
-    expand_library, decide_contraction, check_symbols, pass_task_state, narrow_component_accesses;
+    lower_math_intrinsics, lower_library_intrinsics, link_device_library, link_cpu_library, match_call_types,
+    describe_primitives, expand_library, decide_contraction, check_symbols, pass_task_state,
+    narrow_component_accesses, realign_locals;
 
 /* openmp/: clang's OpenMP code. */
 pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions, find_team_variables,

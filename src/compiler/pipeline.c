@@ -16,13 +16,10 @@ static void lower_for_engine(struct compilation *compilation)
 }
 
 static const struct step module_steps[] = {
-    STEP(load_module),
-    STEP(tidy_module),
-    STEP(pass_objects_in_place),
-    STEP(add_constructor_kernels),
-    STEP(number_function_pointers),
-    STEP(list_kernels),
-    STEP(lay_out_variables),
+    STEP(load_module),           STEP(tidy_module),
+    STEP(pass_objects_in_place), STEP(add_constructor_kernels),
+    STEP(follow_records),        STEP(number_function_pointers),
+    STEP(list_kernels),          STEP(lay_out_variables),
 };
 
 static const struct step kernel_steps[] = {
@@ -36,7 +33,10 @@ static const struct step kernel_steps[] = {
     STEP(keep_only_line_tables),
     STEP(retarget),
     STEP(relax_attributes),
+    STEP(lower_math_intrinsics),
+    STEP(lower_library_intrinsics),
     STEP(put_shared_locals_on_stack),
+    STEP(realign_locals),
     STEP(widen_distribute_chunks),
     STEP(wrap_parallel_regions),
     STEP(find_team_variables),
@@ -44,7 +44,6 @@ static const struct step kernel_steps[] = {
     STEP(tidy_worksharing_loops),
     STEP(split_off_whole_turns),
     STEP(lower_assembly),
-    STEP(lower_math_intrinsics),
     STEP(link_device_library),
     STEP(lower_nvvm_intrinsics),
     STEP(link_cpu_library),

@@ -48,7 +48,7 @@ struct image {
 /* Shared by loads, so that a fork can wait for all. */
 static pthread_rwlock_t loads = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct image *images; /* in order of registration */
+static struct image *images; /* in the order in which they map their variables */
 /* Devices that have the variables of all images. Written under registry_lock. */
 static _Atomic uint64_t up_to_date_devices;
 static atomic_bool shares_host_memory;
@@ -125,9 +125,9 @@ static uint64_t bit_of(const struct device *device)
 static void destroy(struct image *image)
 {
     for (int number = 0; number < DEVICE_LIMIT; number++) {
-        if (!image->modules[number])
+        if (!image->modules[number] ||
+            !variables_unmap(image->devices[number], &image->binary, image->modules[number]))
             continue;
-        variables_unmap(image->devices[number], &image->binary, image->modules[number]);
         struct heddle_error error;
         if (!heddle_module_unload(image->modules[number], &error))
             heddle_die("%s", error.message);
@@ -195,7 +195,7 @@ struct heddle_kernel *images_find_kernel(struct device *device, const void *key,
         atomic_load_explicit(&record->loaded[device->number], memory_order_acquire);
     if (kernel)
         return kernel;
-    /* First, so that images map their variables in the order in which they registered. */
+    /* First, so that images map their variables in order. */
     images_map_variables(device);
     kernel = heddle_module_kernel(load(record->image, device), record->name);
     if (!kernel)
@@ -242,8 +242,13 @@ HEDDLE_EXPORT void __tgt_register_lib(const struct offload_binary *binary)
     if (image->binary.requires_unified_memory)
         atomic_store_explicit(&shares_host_memory, true, memory_order_relaxed);
 
+    /* The executable's variables may have no way to stand back for a library's. */
+    bool goes_first = image->binary.has_variables && binary_is_executable(&image->binary);
     pthread_mutex_lock(&registry_lock);
-    LL_APPEND(images, image);
+    if (goes_first)
+        LL_PREPEND(images, image);
+    else
+        LL_APPEND(images, image);
     if (image->binary.has_variables)
         atomic_store_explicit(&up_to_date_devices, 0, memory_order_relaxed);
     pthread_mutex_unlock(&registry_lock);

@@ -32,6 +32,9 @@ struct mapping {
     bool in_transfer;            /* a thread is copying without the table's lock: others must wait */
     bool leaving;                /* the directive that is copying will then remove it */
 
+    const struct heddle_module *module; /* that holds a variable */
+    bool is_lent;                       /* other modules use that variable too */
+
     /* Host addresses of the attached pointers inside, in ascending order. */
     uintptr_t *attached;
     size_t attached_count;

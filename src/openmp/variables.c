@@ -1,28 +1,77 @@
 #include "openmp/variables.h"
 
+#include "abi/repairs.h"
 #include "openmp/allocation.h"
+#include "openmp/constants.h"
 #include "openmp/images.h"
+
+/* A module's own copy of a variable. */
+struct device_copy {
+    void *address; /* null if it has none */
+    size_t bytes;
+    void *record; /* on the device; may be null */
+};
+
+static struct device_copy find_copy(const struct device *device, const struct heddle_module *module,
+                                    const struct offload_entry *entry)
+{
+    char *name = allocate_joined(entry->name, HEDDLE_RECORD_SUFFIX);
+    struct device_copy copy = {.record = heddle_module_variable(module, name, &(size_t){0})};
+    free(name);
+    if (!copy.record) {
+        copy.address = heddle_module_variable(module, entry->name, &copy.bytes);
+        return copy;
+    }
+    struct heddle_variable_record record;
+    transfer(device->runtime, TO_HOST, copy.record, &record, sizeof record);
+    return (struct device_copy){record.address, record.bytes, copy.record};
+}
+
+/* Several modules define the variable, and the dynamic linker has made one of them. The first copy stands. */
+static void borrow(const struct device *device, const struct binary *binary,
+                   const struct offload_entry *entry, struct device_copy copy, struct mapping *first)
+{
+    if (first->kind != MAPPING_VARIABLE || first->device_begin == copy.address ||
+        is_host_constant(entry->address))
+        return;
+    if (copy.record) {
+        first->is_lent = true;
+        transfer(device->runtime, TO_DEVICE, copy.record, (void *)&first->device_begin,
+                 sizeof first->device_begin);
+    } else if (!images_share_host_memory()) {
+        heddle_die(
+            "declare-target variable '%s' is defined in %s and in another module, which cannot share one "
+            "copy on the device. Compile both with -fPIC, and keep its address out of initializers.",
+            entry->name, binary_file(binary));
+    }
+}
 
 static void map_variable(struct device *device, const struct binary *binary,
                          const struct heddle_module *module, const struct offload_entry *entry)
 {
-    size_t bytes = 0;
-    void *on_device = heddle_module_variable(module, entry->name, &bytes);
-    if (!on_device || bytes != entry->bytes)
+    struct device_copy copy = find_copy(device, module, entry);
+    if (!copy.address && (entry->flags & HEDDLE_ENTRY_BY_RECORD))
+        return;
+    if (!copy.address || copy.bytes != entry->bytes)
         heddle_die("declare-target variable '%s' of %s has %zu bytes on the host and %zu on the device. "
                    "Define it in the same way for both.",
-                   entry->name, binary_file(binary), (size_t)entry->bytes, on_device ? bytes : 0);
+                   entry->name, binary_file(binary), (size_t)entry->bytes, copy.address ? copy.bytes : 0);
     heddle_memory_describe(device->runtime,
-                           &(struct heddle_memory_note){on_device, bytes, .host = entry->address});
+                           &(struct heddle_memory_note){copy.address, copy.bytes, .host = entry->address});
     /* With unified memory clang makes each variable a pointer to the host's. */
-    if (images_share_host_memory())
-        transfer(device->runtime, TO_DEVICE, on_device, entry->address, bytes);
+    if (images_share_host_memory() && !(entry->flags & HEDDLE_ENTRY_BY_RECORD))
+        transfer(device->runtime, TO_DEVICE, copy.address, entry->address, copy.bytes);
 
     struct table *table = &device->table;
     pthread_mutex_lock(&table->lock);
-    /* An inline variable has an entry in every image that uses it. The first one stands. */
-    if (!table_find(table, entry->address, bytes))
-        table_insert_fixed(table, MAPPING_VARIABLE, entry->address, bytes, on_device)->name = entry->name;
+    struct mapping *first = table_find(table, entry->address, copy.bytes);
+    if (first) {
+        borrow(device, binary, entry, copy, first);
+    } else {
+        first = table_insert_fixed(table, MAPPING_VARIABLE, entry->address, copy.bytes, copy.address);
+        first->name = entry->name;
+        first->module = module;
+    }
     pthread_mutex_unlock(&table->lock);
 }
 
@@ -48,18 +97,33 @@ void variables_map(struct device *device, const struct binary *binary, const str
     }
 }
 
-void variables_unmap(struct device *device, const struct binary *binary, const struct heddle_module *module)
+/* The module's destructors are about to undo what its constructors did, which was to its own copy. */
+static void give_back(const struct device *device, const struct heddle_module *module,
+                      const struct offload_entry *entry)
+{
+    struct device_copy copy = find_copy(device, module, entry);
+    void *own = heddle_module_variable(module, entry->name, &copy.bytes);
+    if (copy.record && own)
+        transfer(device->runtime, TO_DEVICE, copy.record, (void *)&own, sizeof own);
+}
+
+bool variables_unmap(struct device *device, const struct binary *binary, const struct heddle_module *module)
 {
     struct table *table = &device->table;
+    bool has_lent = false;
     pthread_mutex_lock(&table->lock);
     for_each_entry (entry, binary) {
-        if (!entry_is_variable(entry))
+        struct mapping *mapping =
+            entry_is_variable(entry) ? table_find_settled(table, entry->address, entry->bytes) : NULL;
+        if (!mapping)
             continue;
-        size_t bytes = 0;
-        void *on_device = heddle_module_variable(module, entry->name, &bytes);
-        struct mapping *mapping = table_find_settled(table, entry->address, bytes);
-        if (mapping && mapping->device_begin == on_device)
+        if (mapping->module != module)
+            give_back(device, module, entry);
+        else if (mapping->is_lent)
+            has_lent = true;
+        else
             table_remove(table, mapping);
     }
     pthread_mutex_unlock(&table->lock);
+    return !has_lent;
 }

@@ -8,6 +8,7 @@
 
 /* Both take the table's lock. */
 void variables_map(struct device *device, const struct binary *binary, const struct heddle_module *module);
-void variables_unmap(struct device *device, const struct binary *binary, const struct heddle_module *module);
+/* Returns whether the module may go, which it may not if other modules use one of its variables. */
+bool variables_unmap(struct device *device, const struct binary *binary, const struct heddle_module *module);
 
 #endif

@@ -79,8 +79,8 @@ failures() {
     says 'kernels\.c:[0-9]+ .*its PTX \(line 7: a complaint\)' STAND_IN_FAIL=cuModuleLoadDataEx:1:218 "$kernels" one_cell
     says 'kernels\.c:[0-9]+ failed on device 0: .*ILLEGAL_ADDRESS.*heddle check' "$kernels" host_pointer
     says 'requires unified_shared_memory, but the Stand-in GPU cannot reach' "$unified"
-    says 'calls sqrtf, .*/nowhere/nvvm/libdevice.*set CUDA_HOME' CUDA_HOME=/nowhere HEDDLE_CACHE_DIR="$scratch/cache" \
-        "$kernels" square_root
+    says 'calls cbrtf, .*/nowhere/nvvm/libdevice.*set CUDA_HOME' CUDA_HOME=/nowhere HEDDLE_CACHE_DIR="$scratch/cache" \
+        "$kernels" cube_root
 
     says 'failed at .*kernels\.c:[0-9]+ in block \(1, 0, 0\): assertion .ompx_block_id_x' "$kernels" last_words
     [[ $(<"$scratch/output") == $'block 0 speaks\nblock 1 speaks' ]] || fail "the output before a failure is lost"

@@ -157,6 +157,14 @@ static void host_pointer(void)
     *pointer = 1;
 }
 
+static void cube_root(void)
+{
+    float x = 8;
+#pragma omp target map(x)
+    x = cbrtf(x);
+    expect_equal(x, 2);
+}
+
 static void square_root(void)
 {
     float x = 2;
@@ -186,6 +194,7 @@ int main(int argc, char **argv)
         CASE(last_words),
         CASE(host_pointer),
         CASE(square_root),
+        CASE(cube_root),
     };
     return argc > 1 ? RUN_CASES(named, argc, argv) : RUN_CASES(succeeding, argc, argv);
 }

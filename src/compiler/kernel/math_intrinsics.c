@@ -2,6 +2,7 @@
  * host's libm, one lane at a time, with other results than <math.h> gives on the device. */
 #include <string.h>
 
+#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
@@ -21,6 +22,11 @@ static const char *stem_of(LLVMValueRef instruction)
         if (starts_with(name, stems[i]) && name[strlen(stems[i])] == '.')
             return stems[i];
     return NULL;
+}
+
+static bool is_root(LLVMValueRef instruction)
+{
+    return callee_of(instruction) && starts_with(name_of(callee_of(instruction)), "llvm.sqrt.");
 }
 
 static bool is_vector(LLVMValueRef value)
@@ -67,6 +73,8 @@ void lower_math_intrinsics(struct compilation *compilation)
             const char *stem = stem_of(instruction);
             if (stem)
                 lower(compilation, instruction, stem);
+            else if (is_root(instruction) && !is_opencl(compilation))
+                LLVMSetFastMathFlags(instruction, LLVMFastMathNone); /* they would allow an estimate */
         }
     }
 }

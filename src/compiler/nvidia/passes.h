@@ -8,9 +8,8 @@
 #define DRIVER_PREFIX "heddle.driver."
 
 pass make_functions_alike, share_escaping_locals, share_lent_locals, send_workers_off_first, link_gpu_library,
-    lower_library_intrinsics, link_libdevice, answer_reflection, bind_failures, target_gpu, bind_launch,
-    optimize_for_gpu, bind_gpu_memory, leave_constant_space, tidy_addresses, guard_local_atomics,
-    fence_atomics, emit_ptx;
+    link_libdevice, answer_reflection, bind_failures, target_gpu, bind_launch, optimize_for_gpu,
+    bind_gpu_memory, leave_constant_space, tidy_addresses, guard_local_atomics, fence_atomics, emit_ptx;
 
 /* The root: a PTX entry that calls `callee`, which has the parameters of `kernel`. */
 LLVMValueRef make_gpu_entry(struct compilation *compilation, LLVMValueRef kernel, LLVMValueRef callee);

@@ -11,7 +11,8 @@
 enum { LEAST_ALIGNMENT = 16, WIDEST_VECTOR = 64 };
 
 /* clang asks for the same alignment for every variable, and then counts on the declared one. A type's divides
- * its size. What the variable's own `alignas` says is lost, so it gets all that an access could depend on. */
+ * its size. The plugin keeps a variable with its own `alignas` from coming here, but in older programs one
+ * may. */
 static unsigned alignment_for(uint64_t bytes)
 {
     return MAX(bytes >= 2 * LEAST_ALIGNMENT ? WIDEST_VECTOR : LEAST_ALIGNMENT,

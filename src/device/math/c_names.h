@@ -1,5 +1,5 @@
-/* The standard names, for code that declares them itself and for the calls that the compiler makes of LLVM's
- * intrinsics. Nothing in the library calls them, so a program may replace any. */
+/* The standard names, which programs call through the system's <math.h>. Nothing in the library calls them,
+ * so a program may replace any. */
 #include "device/math/real.h"
 
 #define FORWARD(result, name, parameters, arguments) \
@@ -21,6 +21,7 @@ UNARY(cbrt)
 UNARY(ceil)
 UNARY(cos)
 UNARY(cosh)
+UNARY(cospi)
 UNARY(erf)
 UNARY(erfc)
 UNARY(exp)
@@ -40,8 +41,10 @@ UNARY(logb)
 UNARY(nearbyint)
 UNARY(rint)
 UNARY(round)
+UNARY(rsqrt)
 UNARY(sin)
 UNARY(sinh)
+UNARY(sinpi)
 UNARY(sqrt)
 UNARY(tan)
 UNARY(tanh)

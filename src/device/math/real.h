@@ -1,7 +1,7 @@
 /* The vocabulary of the functions that are written once for both precisions. A source file defines REAL_BITS
  * as 32 or 64, and `real` is then float or double.
  *
- * Each function is defined under the name that CUDA's libdevice gives it, since clang's <math.h> calls those.
+ * Each function is defined under the name that CUDA's libdevice gives it, so one name serves every device.
  */
 #ifndef HEDDLE_DEVICE_MATH_REAL_H
 #define HEDDLE_DEVICE_MATH_REAL_H

@@ -1,16 +1,21 @@
-/* LLVM would make calls of a C library of these intrinsics, and a GPU has none. lower_math_intrinsics has
- * those that the CPU does not want as calls either. */
+/* LLVM would make calls of a C library of these intrinsics. A GPU has none, and the host's gives other results
+ * than the device library. lower_math_intrinsics has those that are one plain call. */
 #include <string.h>
 
-#include "compiler/nvidia/passes.h"
+#include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+
+static char *name_in_library(const char *stem, LLVMTypeRef type)
+{
+    return format_text("__nv_%s%s", stem, LLVMGetTypeKind(type) == LLVMFloatTypeKind ? "f" : "");
+}
 
 static LLVMValueRef emit_libdevice(struct compilation *compilation, const char *stem, LLVMValueRef *arguments,
                                    unsigned count)
 {
     LLVMTypeRef type = LLVMTypeOf(arguments[0]);
-    char *name = format_text("__nv_%s%s", stem, LLVMGetTypeKind(type) == LLVMFloatTypeKind ? "f" : "");
+    char *name = name_in_library(stem, type);
     LLVMValueRef result = emit_call_to(compilation, name, type, arguments, count);
     free(name);
     return result;
@@ -23,11 +28,13 @@ static LLVMValueRef emit_pair(LLVMBuilderRef builder, LLVMValueRef call, LLVMVal
     return LLVMBuildInsertValue(builder, pair, second, 1, "");
 }
 
-static LLVMValueRef round_to_integer(struct compilation *compilation, LLVMValueRef call, const char *rounding)
+static LLVMValueRef round_to_integer(struct compilation *compilation, LLVMValueRef call, const char *stem)
 {
     LLVMValueRef x = LLVMGetOperand(call, 0);
-    return LLVMBuildFPToSI(compilation->builder, emit_intrinsic(compilation, rounding, LLVMTypeOf(x), &x, 1),
-                           LLVMTypeOf(call), "");
+    char *name = name_in_library(stem, LLVMTypeOf(x));
+    LLVMValueRef result = emit_call_to(compilation, name, compilation->i64, &x, 1);
+    free(name);
+    return result;
 }
 
 static LLVMValueRef take_apart(struct compilation *compilation, LLVMValueRef call, const char *stem)
@@ -53,10 +60,14 @@ static const struct lowering {
     LLVMValueRef (*emit)(struct compilation *compilation, LLVMValueRef call, const char *with);
     const char *with;
 } lowerings[] = {
-    {"llvm.lround.", round_to_integer, "llvm.round"},
-    {"llvm.llround.", round_to_integer, "llvm.round"},
-    {"llvm.lrint.", round_to_integer, "llvm.rint"},
-    {"llvm.llrint.", round_to_integer, "llvm.rint"},
+    {"llvm.lround.i64.f32", round_to_integer, "llround"},
+    {"llvm.lround.i64.f64", round_to_integer, "llround"},
+    {"llvm.llround.i64.f32", round_to_integer, "llround"},
+    {"llvm.llround.i64.f64", round_to_integer, "llround"},
+    {"llvm.lrint.i64.f32", round_to_integer, "llrint"},
+    {"llvm.lrint.i64.f64", round_to_integer, "llrint"},
+    {"llvm.llrint.i64.f32", round_to_integer, "llrint"},
+    {"llvm.llrint.i64.f64", round_to_integer, "llrint"},
     {"llvm.frexp.f32", take_apart, "frexp"},
     {"llvm.frexp.f64", take_apart, "frexp"},
     {"llvm.modf.f32", take_apart, "modf"},

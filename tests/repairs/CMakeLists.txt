@@ -1,0 +1,19 @@
+# Valid programs that clang alone compiles wrongly, or that need more of the runtime than LLVM's gives.
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+
+function(repair_test source)
+  string(REPLACE ".c" "" name ${source})
+  string(REGEX REPLACE "pp$" "_cxx" name ${name})
+  heddle_program_test(repairs.${name} ${source} ${ARGN})
+endfunction()
+
+repair_test(own_names.c FLAGS -lm)
+repair_test(own_names.cpp OPTIMIZE O0)
+repair_test(declared_variables.c FLAGS ${here}/declared_elsewhere.c)
+repair_test(declared_variables.cpp OPTIMIZE O0 FLAGS -fvisibility=hidden)
+repair_test(local_storage.c OPTIMIZE O0 O2 ENGINES auto reference)
+repair_test(region_globals.c OPTIMIZE O0 O2)
+
+heddle_test_program(repairs.shared_variables.so shared_variables.cpp -O2 -shared -fPIC -DLIBRARY)
+repair_test(shared_variables.cpp FLAGS ${HEDDLE_TEST_PROGRAMS}/repairs.shared_variables.so ENGINES simd reference)
+set_property(TEST repairs.shared_variables_cxx.O2.build PROPERTY FIXTURES_REQUIRED repairs.shared_variables.so)
