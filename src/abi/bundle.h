@@ -26,6 +26,15 @@ enum heddle_record_kind {
     /* These two are only in the journal of a run, which is records alone. */
     HEDDLE_RECORD_BITCODE = 4,
     HEDDLE_RECORD_LAUNCH = 5,
+    /* A translation of source that includes files. The content is a heddle_include and its path for each,
+     * then a heddle_include without a path, then the bitcode. To a release that does not know this, it is
+     * stale. */
+    HEDDLE_RECORD_TRANSLATION_WITH_INCLUDES = 6,
+};
+
+struct heddle_include {
+    uint64_t hash[2];    /* XXH3 of the file, low half first */
+    uint64_t path_bytes; /* with the terminator; a relative path starts at the working directory */
 };
 
 struct heddle_record_head {

@@ -18,6 +18,7 @@
 #include "runtime/cache_directory.h"
 #include "runtime/cache_size.h"
 #include "runtime/compiler.h"
+#include "runtime/dependencies.h"
 #include "runtime/files.h"
 
 XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes)
@@ -31,7 +32,9 @@ static bool compute_key(const struct cache_request *request, XXH128_hash_t *key,
     struct tool_identity compiler;
     if (!compiler_identify(&compiler, error))
         return false;
-    *key = hash_onto(request->bitcode->hash, &compiler, sizeof compiler);
+    *key = hash_llvm(hash_onto(request->bitcode->hash, &compiler, sizeof compiler));
+    if (request->may_link_libdevice)
+        *key = hash_libdevice(*key);
     *key = hash_onto(*key, HEDDLE_VERSION, strlen(HEDDLE_VERSION));
     *key = hash_onto(*key, request->machine, strlen(request->machine));
     for (const char *const *option = request->options; *option; option++)

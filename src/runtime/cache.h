@@ -23,6 +23,7 @@ struct cache_request {
     const char *machine;        /* whatever else the result depends on */
     const char *extension;
     const char *subject; /* what is compiled, in words; may be null */
+    bool may_link_libdevice;
 };
 
 struct cache_entry {

@@ -40,8 +40,8 @@ bool image_compile(const struct heddle_device_info *target, const struct bitcode
         *next = "--check";
     char subject[256];
     snprintf(subject, sizeof subject, "the kernel at %s", location);
-    struct cache_request request = {target->cache_directory,       bitcode, options, target->name,
-                                    target->is_gpu ? "ptx" : "so", subject};
+    struct cache_request request = {target->cache_directory,       bitcode, options,       target->name,
+                                    target->is_gpu ? "ptx" : "so", subject, target->is_gpu};
     return cache_fetch(&request, entry, error);
 }
 

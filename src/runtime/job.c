@@ -50,6 +50,49 @@ bool job_write_file(struct job *job, char *path, const char *opening, const stru
     return true;
 }
 
+bool job_list_includes(struct job *job, char **paths)
+{
+    job->includes = paths;
+    return job_add_word(job, "-MMD") && job_add_word(job, "-MV") && job_add_word(job, "-MTx") &&
+           job_add_word(job, "-MF%s/includes", job->folder);
+}
+
+/* The list is a rule for NMake: "x:" and then the paths, in quotes where they hold a special character. */
+static void keep_outside_paths(const struct job *job, char *list)
+{
+    char *end = list;
+    for (const char *at = list + strcspn(list, " "); *(at += strspn(at, " \\\n"));) {
+        bool is_quoted = *at == '"';
+        const char *path = at + is_quoted;
+        size_t length = strcspn(path, is_quoted ? "\"" : " \n");
+        at = path + length + (path[length] != '\0');
+        if (strncmp(path, job->folder, strlen(job->folder)) != 0 &&
+            strncmp(path, "/dev/stdin", length) != 0) {
+            memmove(end, path, length);
+            end[length] = '\0';
+            end += length + 1;
+        }
+    }
+    *end = '\0';
+}
+
+static bool read_includes(const struct job *job)
+{
+    char *path = heddle_format(job->error, "%s/includes", job->folder);
+    if (!path)
+        return false;
+    size_t bytes;
+    chmod(path, S_IRUSR | S_IWUSR);
+    char *list = read_private_file(path, &bytes);
+    free(path);
+    if (!list)
+        return false;
+    list[bytes] = '\0';
+    keep_outside_paths(job, list);
+    *job->includes = list;
+    return true;
+}
+
 static bool open_folder(struct job *job, const char *cache)
 {
     char *spare = cache_directory_with_room(cache, 0);
@@ -88,6 +131,10 @@ static bool run_command(struct job *job, struct heddle_translation *result)
         return true;
     chmod(output, S_IRUSR | S_IWUSR);
     result->bitcode = outcome.status == 0 ? read_private_file(output, &result->bytes) : NULL;
+    if (result->bitcode && job->includes && !read_includes(job)) {
+        free(result->bitcode);
+        result->bitcode = NULL;
+    }
     char cause[64];
     tool_describe_end(outcome.status, cause, sizeof cause);
     return result->bitcode || heddle_fail(job->error, "%s made nothing (%s).", job->words[0], cause);

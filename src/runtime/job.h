@@ -11,6 +11,7 @@ struct job {
     char *input;  /* the file for standard input, or null */
     char **words; /* of the command, up to a null */
     size_t word_count;
+    char **includes; /* of job_list_includes, or null */
     struct heddle_error *error;
 };
 
@@ -18,6 +19,10 @@ struct job {
 char *job_add_word(struct job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* To a path below the job's folder, with the folders on the way. A file that exists stays as it is. */
 bool job_write_file(struct job *job, char *path, const char *opening, const struct heddle_file *file);
+
+/* Has clang list what the source includes. `*paths` gets those outside the job's folder, from malloc: each
+ * with a terminator, up to an empty one. */
+bool job_list_includes(struct job *job, char **paths);
 
 /* Writes the files, and all of the command but its output. */
 typedef bool job_preparation(struct job *job, const void *order);

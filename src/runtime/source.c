@@ -8,7 +8,10 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
+#include "runtime/bundle/includes.h"
 #include "runtime/bundle/lookup.h"
+#include "runtime/bundle/precompile.h"
+#include "runtime/dependencies.h"
 #include "runtime/job.h"
 #include "runtime/tool.h"
 
@@ -20,6 +23,7 @@ struct order {
     const struct heddle_file *source;
     const struct heddle_file *files; /* the headers, or the parts */
     size_t file_count;
+    char **includes; /* for job_list_includes, or null */
 };
 
 /* The include folder lies so deep that no name leads out of the job's. */
@@ -51,7 +55,8 @@ static bool prepare_clang(struct job *job, const void *argument)
 {
     const struct order *order = argument;
     bool ready = job_add_word(job, HEDDLE_CLANG) &&
-                 (order->file_count == 0 || add_headers(job, order->files, order->file_count));
+                 (order->file_count == 0 || add_headers(job, order->files, order->file_count)) &&
+                 (!order->includes || job_list_includes(job, order->includes));
     for (const char *const *option = order->options; ready && *option; option++)
         ready = job_add_word(job, "%s", *option);
     job->input = heddle_format(job->error, "%s/input", job->folder);
@@ -135,9 +140,11 @@ static bool find_in_bundle(const struct heddle_device *device, XXH128_hash_t inp
     return true;
 }
 
-static bool note_result(XXH128_hash_t input, const struct heddle_translation *result)
+static bool note_result(XXH128_hash_t input, const char *includes, const struct heddle_translation *result)
 {
-    if (result->bitcode)
+    if (result->bitcode && includes && *includes)
+        includes_record_translation(input, includes, result->bitcode, result->bytes);
+    else if (result->bitcode)
         record_in_journal(&(struct record){HEDDLE_RECORD_TRANSLATION, input, .content = result->bitcode,
                                            .bytes = result->bytes});
     return true;
@@ -174,7 +181,8 @@ static bool translate(const char *cache, const struct order *order, bool is_whol
     if (!cache_check(cache, error) || !tool_identify(HEDDLE_CLANG, &clang, error))
         return false;
     XXH128_hash_t key =
-        hash_words(hash_files(XXH3_128bits(&clang, sizeof clang), order->source, 1), order->options);
+        hash_words(hash_files(hash_clang_libraries(XXH3_128bits(&clang, sizeof clang)), order->source, 1),
+                   order->options);
     if (is_whole && find_result(cache, key, result))
         return true;
     if (!job_run(cache, prepare_clang, order, result, error))
@@ -184,7 +192,8 @@ static bool translate(const char *cache, const struct order *order, bool is_whol
     return true;
 }
 
-/* A bundle cannot tell whether included files have changed, so for such a source clang comes first. */
+/* A bundle cannot tell whether a new file would be included in place of one that it knows, nor what the date
+ * is. So for a source that may read more than itself, clang comes first. */
 bool heddle_source_compile(struct heddle_device *device, struct heddle_options options,
                            const struct heddle_file *source, const struct heddle_file *headers,
                            size_t header_count, struct heddle_translation *result, struct heddle_error *error)
@@ -195,10 +204,19 @@ bool heddle_source_compile(struct heddle_device *device, struct heddle_options o
     bool is_whole = reads_only_input(options.words, source);
     if (is_whole && find_in_bundle(device, input, result))
         return true;
-    struct order order = {options.words, source, headers, header_count};
-    if (translate(device->info.cache_directory, &order, is_whole, result, error))
-        return note_result(input, result);
-    return !is_whole && !result->log && find_in_bundle(device, input, result);
+    char *includes = NULL;
+    struct order order = {options.words, source, headers, header_count,
+                          !is_whole && secure_getenv(JOURNAL_VARIABLE) ? &includes : NULL};
+    if (!translate(device->info.cache_directory, &order, is_whole, result, error))
+        return !is_whole && !result->log && find_in_bundle(device, input, result);
+    note_result(input, includes, result);
+    free(includes);
+    char *log = result->log;
+    if (!result->bitcode &&
+        bundle_outlives_includes(device, &(struct record){HEDDLE_RECORD_TRANSLATION, input, .name = ""}) &&
+        find_in_bundle(device, input, result))
+        free(log);
+    return true;
 }
 
 bool heddle_source_link(struct heddle_device *device, const struct heddle_file *parts, size_t count,
@@ -210,5 +228,5 @@ bool heddle_source_link(struct heddle_device *device, const struct heddle_file *
         return true;
     struct order order = {.files = parts, .file_count = count};
     return job_run(device->info.cache_directory, prepare_linker, &order, result, error) &&
-           note_result(input, result);
+           note_result(input, NULL, result);
 }

@@ -31,6 +31,25 @@ test_precompiled_opencl_programs_need_no_compiler() {
     done
 }
 
+test_a_bundle_compares_the_files_that_a_source_includes() {
+    clang-22 "$here/including.c" -lOpenCL -o program
+    mkdir 'my #1 headers' broken
+    echo '#include "inner.h"' >outer.h
+    echo '#define VALUE 1' >'my #1 headers/inner.h'
+    local command=(./program '-I . -I "my #1 headers"')
+    heddle precompile "${command[@]}"
+    # With this library in its way, clang does not start.
+    touch "broken/$(ldd "$(command -v clang-22)" | grep -o -m1 'libclang-cpp[^ ]*' | head -1)"
+    expect 0 out '^1$' env LD_LIBRARY_PATH=broken heddle run "${command[@]}"
+    echo '#define VALUE 2' >'my #1 headers/inner.h'
+    expect 1 err 'is stale: .*headers/inner.h has changed' env LD_LIBRARY_PATH=broken heddle run "${command[@]}"
+    [[ $(heddle run "${command[@]}") == 2 ]]
+    rm outer.h
+    expect 1 err 'is stale: .*headers/inner.h has changed' env LD_LIBRARY_PATH=broken heddle run "${command[@]}"
+    rm -r 'my #1 headers'
+    expect 0 out '^1$' heddle run "${command[@]}"
+}
+
 test_a_bundle_covers_libraries() {
     heddle cc -shared -fPIC square.c -o libsquare.so
     clang-22 main.c ./libsquare.so -o program

@@ -33,6 +33,18 @@ test_the_cache_may_be_deleted_while_clang_runs() {
     grep 'SIMD engine' report
 }
 
+test_another_llvm_does_not_get_the_entries_of_the_first() {
+    heddle cc main.c square.c -o program
+    ./program
+    # The dynamic linker passes over a library of another word size, so the compiler still starts.
+    local library
+    library=$(ldd "$build/lib/heddle/heddle-compile" | grep -o -m1 'libLLVM[^ ]*' | head -1)
+    mkdir other
+    { printf '\x7fELF\x01' && head -c 1000 /dev/zero; } >"other/$library"
+    HEDDLE_LOG=1 LD_LIBRARY_PATH=$scratch/other ./program 2>log
+    grep 'heddle-compile kernel' log
+}
+
 test_damaged_entries_are_compiled_again() {
     heddle cc main.c square.c -o program
     ./program

@@ -81,6 +81,12 @@ failures() {
     says 'requires unified_shared_memory, but the Stand-in GPU cannot reach' "$unified"
     says 'calls cbrtf, .*/nowhere/nvvm/libdevice.*set CUDA_HOME' CUDA_HOME=/nowhere HEDDLE_CACHE_DIR="$scratch/cache" \
         "$kernels" cube_root
+    # What was compiled with one toolkit does not serve another.
+    passes "$kernels" one_cell
+    mkdir -p "$scratch/toolkit/nvvm/libdevice"
+    touch "$scratch/toolkit/nvvm/libdevice/libdevice.10.bc"
+    HEDDLE_LOG=1 CUDA_HOME=$scratch/toolkit "$kernels" one_cell 2>"$scratch/log"
+    grep -q 'heddle-compile ptx' "$scratch/log" || fail "another libdevice gets the old one's PTX"
 
     says 'failed at .*kernels\.c:[0-9]+ in block \(1, 0, 0\): assertion .ompx_block_id_x' "$kernels" last_words
     [[ $(<"$scratch/output") == $'block 0 speaks\nblock 1 speaks' ]] || fail "the output before a failure is lost"

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/toolkit.h"
 #include "compiler/kernel/libraries.h"
 #include "compiler/kernel/reflection.h"
 #include "compiler/nvidia/passes.h"
@@ -39,17 +40,6 @@ void bind_failures(struct compilation *compilation)
     link_gpu_library(compilation);
 }
 
-static const char *toolkit_folder(void)
-{
-    static const char *const variables[] = {"CUDA_HOME", "CUDA_PATH"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *folder = getenv(variables[i]);
-        if (folder && *folder)
-            return folder;
-    }
-    return "/usr/local/cuda";
-}
-
 static LLVMValueRef first_missing_math(LLVMModuleRef module)
 {
     for_each_function (function, module)
@@ -64,7 +54,7 @@ void link_libdevice(struct compilation *compilation)
     LLVMValueRef missing = first_missing_math(compilation->module);
     if (!missing)
         return;
-    char *path = format_text("%s/nvvm/libdevice/libdevice.10.bc", toolkit_folder()), *problem;
+    char *path = format_text("%s/" LIBDEVICE_IN_TOOLKIT, toolkit_folder()), *problem;
     LLVMMemoryBufferRef bitcode;
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bitcode, &problem))
         compiler_fail(

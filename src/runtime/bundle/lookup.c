@@ -9,6 +9,7 @@
 #include "base/location.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "runtime/bundle/includes.h"
 #include "runtime/bundle/precompile.h"
 #include "runtime/contexts.h"
 #include "runtime/files.h"
@@ -193,21 +194,41 @@ static const struct record *choose_image(const struct heddle_device *device, con
     return chosen;
 }
 
-bool bundle_fetch(const struct heddle_device *device, const struct record *wanted, struct cache_entry *entry)
+static struct bundle *usable_bundle(const struct heddle_device *device, const struct record *wanted)
 {
-    struct heddle_error problem;
-    const struct heddle_settings *settings = heddle_settings_get(&problem);
+    const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){""});
     bool wants_other_code = settings->check || (settings->engine == HEDDLE_CHOOSE_REFERENCE &&
                                                 !device->info.is_gpu && wanted->kind == HEDDLE_RECORD_IMAGE);
     struct bundle *bundle =
         wants_other_code || secure_getenv(JOURNAL_VARIABLE) ? NULL : bundle_for(settings, wanted->content);
-    if (!bundle || !bundle->records)
+    return bundle && bundle->records ? bundle : NULL;
+}
+
+bool bundle_outlives_includes(const struct heddle_device *device, const struct record *wanted)
+{
+    const struct bundle *bundle = usable_bundle(device, wanted);
+    const struct record *end, *found = bundle ? find_run(bundle, wanted, &end) : NULL;
+    if (!found || found->kind != HEDDLE_RECORD_TRANSLATION_WITH_INCLUDES)
         return false;
+    struct record translation = *found;
+    return includes_compare(&translation, &(struct heddle_error){""}) == INCLUDES_MISSING;
+}
+
+bool bundle_fetch(const struct heddle_device *device, const struct record *wanted, struct cache_entry *entry)
+{
+    struct bundle *bundle = usable_bundle(device, wanted);
+    if (!bundle)
+        return false;
+    struct heddle_error problem;
+    struct record translation;
     const struct record *end, *found = find_run(bundle, wanted, &end);
     heddle_fail(&problem, "is stale: it was made for other device code");
     if (wanted->kind == HEDDLE_RECORD_IMAGE) {
         heddle_fail(&problem, "has no image of %s for this device (%s)", wanted->name, device->info.isa);
         found = found ? choose_image(device, found, (size_t)(end - found), &wanted->specialization) : NULL;
+    } else if (found && found->kind == HEDDLE_RECORD_TRANSLATION_WITH_INCLUDES) {
+        translation = *found;
+        found = includes_compare(&translation, &problem) == INCLUDES_CHANGED ? NULL : &translation;
     }
     if (!found || found->kind != wanted->kind) {
         warn(bundle, problem.message);

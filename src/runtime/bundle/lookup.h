@@ -9,4 +9,7 @@
  * the bitcode, whose file may have a bundle of its own. The entry gets no path. */
 bool bundle_fetch(const struct heddle_device *device, const struct record *wanted, struct cache_entry *entry);
 
+/* Whether there is a translation whose source includes files, of which some are gone and none has changed. */
+bool bundle_outlives_includes(const struct heddle_device *device, const struct record *wanted);
+
 #endif

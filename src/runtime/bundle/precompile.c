@@ -199,7 +199,8 @@ static bool write_records(struct work *work, const struct heddle_bundle_order *o
         return heddle_out_of_memory(work->error);
     for (size_t i = 0; i < work->journal_count; i++) {
         const struct record *record = &work->journal[i];
-        if (record->kind == HEDDLE_RECORD_TRANSLATION)
+        if (record->kind == HEDDLE_RECORD_TRANSLATION ||
+            record->kind == HEDDLE_RECORD_TRANSLATION_WITH_INCLUDES)
             record_write(work->output, record);
         else if (record->kind == HEDDLE_RECORD_BITCODE && !plan_module(work, record, &work->manifests[i]))
             return false;
