@@ -31,6 +31,39 @@ inline CapturedStmt *with_capture(const site &at, CapturedStmt *region, Expr *so
                                 sources, region->getCapturedDecl(), record);
 }
 
+// Drops the captures for which the test holds. It gets each capture's field too.
+inline void
+drop_captures(ASTContext &context, OMPExecutableDirective *directive,
+              llvm::function_ref<bool(const CapturedStmt::Capture &, const FieldDecl *)> is_dropped)
+{
+    auto *region = cast<CapturedStmt>(directive->getAssociatedStmt());
+    auto *record = const_cast<RecordDecl *>(region->getCapturedRecordDecl());
+    SmallVector<CapturedStmt::Capture> captures;
+    SmallVector<Expr *> sources;
+    for (const auto [capture, source, field] :
+         llvm::zip(region->captures(), region->capture_inits(), llvm::to_vector(record->fields()))) {
+        if (is_dropped(capture, field)) {
+            record->removeDecl(field);
+            continue;
+        }
+        captures.push_back(capture);
+        sources.push_back(source);
+    }
+    directive->Data->setAssociatedStmt(CapturedStmt::Create(context, region->getCapturedStmt(),
+                                                            region->getCapturedRegionKind(), captures,
+                                                            sources, region->getCapturedDecl(), record));
+}
+
+// An implicit clause names a variable as the region's code does. This names it as the code around does.
+inline Expr *seen_from_outside(const builder &build, OMPExecutableDirective *directive, Expr *item)
+{
+    VarDecl *variable = variable_named_by(item);
+    for (Expr *source : cast<CapturedStmt>(directive->getAssociatedStmt())->capture_inits())
+        if (variable && source && variable_named_by(source->IgnoreImpCasts()) == variable)
+            return source->IgnoreImpCasts();
+    return variable && variable->hasGlobalStorage() ? build.name(variable) : item;
+}
+
 enum class passing { by_reference, by_copy };
 
 // A combined directive is a nest of regions, and each gets the variable. `to_kernel` is for that of `target`,

@@ -5,11 +5,19 @@
 #define HEDDLE_CLANG_CONSTRUCTS_H
 
 #include "clang/declared_variables.h"
+#include "clang/device_clauses.h"
 #include "clang/hidden_updates.h"
+#include "clang/implied_items.h"
+#include "clang/kernel_copies.h"
+#include "clang/lambda_names.h"
 #include "clang/local_storage.h"
+#include "clang/loops_in_order.h"
+#include "clang/mappers.h"
 #include "clang/offered_names.h"
 #include "clang/private_copies.h"
 #include "clang/region_globals.h"
+#include "clang/update_sections.h"
+#include "clang/variadic_calls.h"
 
 namespace heddle
 {
@@ -21,6 +29,9 @@ enum sides { HOST = 1, DEVICE = 2, BOTH = HOST | DEVICE };
 struct construct {
     sides on;
     void (*directive)(const site &, OMPExecutableDirective *) = nullptr;
+    void (*items)(const site &, item_list &) = nullptr; // of a directive or a mapper, after the form above
+    void (*call)(const site &, CallExpr *) = nullptr;
+    void (*lambda)(const site &, LambdaExpr *) = nullptr;
     void (*variable)(const site &, VarDecl *) = nullptr;
     void (*function)(const site &, FunctionDecl *) = nullptr;
     void (*global)(const site &, VarDecl *) = nullptr; // runs at the end of the file, when all is known of it
@@ -29,16 +40,33 @@ struct construct {
 // clang-format off
 constexpr construct constructs[] = {
     // Names
+    {.on = BOTH,   .lambda = number_lambda},              // a lambda as the argument of a template with a kernel
     {.on = DEVICE, .function = keep_own_function},        // a function that has the name of a built-in one
+
+    // Clauses. They come first, as they change which variables have copies.
+    {.on = BOTH,   .directive = map_results},             // `lastprivate` or `linear` on a combined `target`
+    {.on = BOTH,   .directive = run_conditional_in_order}, // `lastprivate(conditional:)`
+    {.on = BOTH,   .directive = run_scan_in_order},       // `reduction(inscan)`
+    {.on = HOST,   .items = take_snapshots},              // `nowait firstprivate`
+    {.on = DEVICE, .call = pack_variadic_structs},        // a struct through `...`
 
     // Variables
     {.on = BOTH,   .global = tie_declared_variable},      // static, hidden, or defined in several libraries
     {.on = BOTH,   .directive = remove_decoy},            // `target update` of a static or hidden one
     {.on = DEVICE, .variable = keep_on_stack},            // an allocator, or `align`
-    {.on = DEVICE, .variable = forbid_sharing},           // `alignas`, or a pointer to a variable-length array
+    {.on = DEVICE, .variable = forbid_sharing},           // `alignas`, a reference, a pointer to a variable-length array
     {.on = DEVICE, .directive = separate_private_copies}, // a private copy of a variable that escapes
     {.on = BOTH,   .directive = use_private_globals},     // a private copy of a global
     {.on = BOTH,   .directive = use_mapped_globals},      // a global in a task in a target region
+
+    // Maps
+    {.on = HOST,   .directive = mark_device_number},      // `device(-1)`
+    {.on = HOST,   .directive = keep_section_of_member},  // `use_device_addr` behind a pointer member
+    {.on = HOST,   .items = describe_sections},           // `target update` with a step or several dimensions
+    {.on = HOST,   .items = locate_references},           // a reference member that a clause names
+    {.on = HOST,   .items = map_what_objects_refer_to},   // a lambda's captures, and other reference members
+    {.on = HOST,   .items = map_this},                    // a method's object, and its pointer members
+    {.on = HOST,   .items = apply_mappers},               // the mapper of a base or a member
 
     // Reductions
     {.on = DEVICE, .directive = check_reduction_lengths}, // a section whose length is not a constant: an error

@@ -34,13 +34,15 @@ inline void keep_on_stack(const site &at, VarDecl *variable)
 }
 
 // clang moves a variable whose address may escape to memory from __kmpc_alloc_shared. That loses the
-// variable's own alignment. And it takes a pointer to an array of variable length for such an array, which
-// needs no starting value. It leaves alone a variable with omp_thread_mem_alloc.
+// variable's own alignment. It takes a pointer to an array of variable length for such an array, which needs
+// no starting value, and a reference for the value that it refers to. It leaves alone a variable with
+// omp_thread_mem_alloc.
 inline void forbid_sharing(const site &at, VarDecl *variable)
 {
     const QualType type = variable->getType();
     if (variable->hasLocalStorage() && !variable->hasAttr<OMPAllocateDeclAttr>() &&
-        (variable->hasAttr<AlignedAttr>() || (type->isVariablyModifiedType() && !type->isArrayType()) ||
+        (variable->hasAttr<AlignedAttr>() || type->isReferenceType() ||
+         (type->isVariablyModifiedType() && !type->isArrayType()) ||
          (!type->isIncompleteType() && !type->isUndeducedType() &&
           at.build.context().getTypeAlign(type) > at.build.context().getTargetInfo().getNewAlign())))
         variable->addAttr(OMPAllocateDeclAttr::CreateImplicit(

@@ -9,7 +9,6 @@
 
 #include "clang/constructs.h"
 #include "clang/tokens.h"
-#include "clang/unmended.h"
 
 namespace
 {
@@ -20,20 +19,44 @@ using heddle::construct;
 class mender : public DynamicRecursiveASTVisitor
 {
     Sema *sema;
-    const heddle::unit_options *unit;
-    heddle::warner warner;
+    heddle::translation_unit *unit;
     DeclContext *function;
     llvm::DenseSet<const void *> repaired;
     SmallVector<VarDecl *> globals;
+    SmallVector<OMPDeclareMapperDecl *> local_mappers;
+    SmallVector<size_t> mappers_before_blocks;
 
-    template <typename Node>
-    void apply(void (*construct::*form)(const heddle::site &, Node *), Node *node, SourceLocation location)
+    // After an error of clang's own, parts of it may be missing. A warning that -Werror has raised does no
+    // harm.
+    [[nodiscard]] bool is_tree_sound() const
+    {
+        return !sema->getDiagnostics().hasUnrecoverableErrorOccurred() ||
+               sema->getDiagnostics().getNumErrors() == unit->refusals;
+    }
+
+    [[nodiscard]] heddle::site site_at(SourceLocation location) const
+    {
+        return {sema, unit, function, {sema->getASTContext(), location}, local_mappers};
+    }
+
+    template <typename Form, typename Node>
+    void apply(Form construct::*form, Node &&node, SourceLocation location)
     {
         const heddle::sides side = sema->getLangOpts().OpenMPIsTargetDevice ? heddle::DEVICE : heddle::HOST;
-        const heddle::site at = {sema, unit, function, {sema->getASTContext(), location}};
         for (const construct &row : heddle::constructs)
-            if (row.*form && (row.on & side) && !sema->getDiagnostics().hasUnrecoverableErrorOccurred())
-                (row.*form)(at, node);
+            if (row.*form && (row.on & side) && is_tree_sound())
+                (row.*form)(site_at(location), node);
+    }
+
+    template <typename Holder> void repair_items(Holder *holder, heddle::item_list list)
+    {
+        if (sema->getLangOpts().OpenMPIsTargetDevice || !is_tree_sound())
+            return;
+        const heddle::site at = site_at(holder->getBeginLoc());
+        heddle::read_clauses(at, holder->Data->getClauses(), list);
+        apply(&construct::items, list, holder->getBeginLoc());
+        if (!list.items.empty())
+            heddle::set_clauses(sema->getASTContext(), holder, heddle::clauses_of(at, list));
     }
 
     // A template is left as it is, since clang builds each instance from it anew.
@@ -43,9 +66,8 @@ class mender : public DynamicRecursiveASTVisitor
     }
 
   public:
-    mender(Sema &analysis, const heddle::unit_options &options)
-        : sema(&analysis), unit(&options), warner(analysis.getDiagnostics()),
-          function(analysis.getASTContext().getTranslationUnitDecl())
+    mender(Sema &analysis, heddle::translation_unit &options)
+        : sema(&analysis), unit(&options), function(analysis.getASTContext().getTranslationUnitDecl())
     {
         ShouldWalkTypesOfTypeLocs = false;
     }
@@ -60,18 +82,46 @@ class mender : public DynamicRecursiveASTVisitor
 
     bool TraverseLambdaExpr(LambdaExpr *lambda) override
     {
+        if (!function->isDependentContext())
+            apply(&construct::lambda, lambda, lambda->getBeginLoc());
         const llvm::SaveAndRestore<DeclContext *> outer(function, lambda->getCallOperator());
         return DynamicRecursiveASTVisitor::TraverseLambdaExpr(lambda);
     }
 
+    bool dataTraverseStmtPre(Stmt *statement) override
+    {
+        if (isa<CompoundStmt>(statement))
+            mappers_before_blocks.push_back(local_mappers.size());
+        return true;
+    }
+
     bool dataTraverseStmtPost(Stmt *statement) override
     {
+        if (isa<CompoundStmt>(statement))
+            local_mappers.truncate(mappers_before_blocks.pop_back_val());
         auto *directive = dyn_cast<OMPExecutableDirective>(statement);
         if (directive && is_due(directive)) {
-            if (sema->getLangOpts().OpenMPIsTargetDevice)
-                warner.examine(directive);
             apply(&construct::directive, directive, directive->getBeginLoc());
+            repair_items(directive, {.directive = directive});
         }
+        return true;
+    }
+
+    bool VisitOMPDeclareMapperDecl(OMPDeclareMapperDecl *mapper) override
+    {
+        if (mapper->getLocation().isInvalid())
+            return true;
+        if (is_due(mapper))
+            repair_items(mapper, {.mapper = mapper});
+        if (mapper->getDeclContext()->isFunctionOrMethod())
+            local_mappers.push_back(mapper);
+        return true;
+    }
+
+    bool VisitCallExpr(CallExpr *call) override
+    {
+        if (!function->isDependentContext() && !call->isInstantiationDependent())
+            apply(&construct::call, call, call->getBeginLoc());
         return true;
     }
 
@@ -105,12 +155,12 @@ class mender : public DynamicRecursiveASTVisitor
 
 class listener : public SemaConsumer
 {
-    heddle::unit_options unit;
+    heddle::translation_unit unit;
     heddle::template_marker templates;
     std::unique_ptr<mender> visitor;
 
   public:
-    explicit listener(heddle::unit_options options) : unit(std::move(options)) {}
+    explicit listener(heddle::translation_unit options) : unit(std::move(options)) {}
 
     void InitializeSema(Sema &sema) override
     {
@@ -147,7 +197,7 @@ class listener : public SemaConsumer
 
 class mending : public PluginASTAction
 {
-    heddle::unit_options unit;
+    heddle::translation_unit unit;
 
   public:
     bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &arguments) override

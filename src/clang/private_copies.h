@@ -56,7 +56,11 @@ inline bool becomes_a_function(const OMPExecutableDirective *directive)
 
 inline void separate_private_copies(const site &at, OMPExecutableDirective *directive)
 {
-    for (VarDecl *copy : privates_of(directive).copies) {
+    const privates all = privates_of(directive);
+    // Those that stand for members are declared nowhere else.
+    for (VarDecl *original : all.originals)
+        forbid_sharing(at, original);
+    for (VarDecl *copy : all.copies) {
         keep_on_stack(at, copy);
         copy->dropAttr<OMPAllocateDeclAttr>();
         forbid_sharing(at, copy);

@@ -7,6 +7,7 @@
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 namespace heddle
 {
@@ -89,6 +90,78 @@ class builder
             return convert(operand, ast->getArrayDecayedType(type), CK_ArrayToPointerDecay);
         return operand->isGLValue() ? convert(operand, type.getUnqualifiedType(), CK_LValueToRValue)
                                     : operand;
+    }
+
+    // The address of an object or of a section's first element, as a `char *`.
+    [[nodiscard]] Expr *bytes_of(Expr *object) const
+    {
+        return UnaryOperator::Create(*ast, object, UO_AddrOf, byte_pointer(), VK_PRValue, OK_Ordinary, place,
+                                     false, {});
+    }
+
+    [[nodiscard]] QualType byte_pointer() const
+    {
+        return ast->getPointerType(ast->CharTy);
+    }
+
+    [[nodiscard]] Expr *object_at(Expr *address, QualType type) const
+    {
+        return UnaryOperator::Create(*ast, convert(address, ast->getPointerType(type), CK_BitCast), UO_Deref,
+                                     type, VK_LValue, OK_Ordinary, place, false, {});
+    }
+
+    // The pointer or reference that is stored at an address.
+    [[nodiscard]] Expr *pointer_at(Expr *address) const
+    {
+        return value_of(object_at(address, byte_pointer()));
+    }
+
+    // It has the type of its left operand.
+    [[nodiscard]] Expr *operation(Expr *left, BinaryOperatorKind kind, Expr *right) const
+    {
+        return BinaryOperator::Create(*ast, left, right, kind, left->getType(), VK_PRValue, OK_Ordinary,
+                                      place, {});
+    }
+
+    [[nodiscard]] Expr *offset(Expr *address, CharUnits bytes) const
+    {
+        return bytes.isZero() ? address : operation(address, BO_Add, number(bytes.getQuantity()));
+    }
+
+    [[nodiscard]] Expr *as_long(Expr *integer) const
+    {
+        return convert(value_of(integer), ast->LongTy, CK_IntegralCast);
+    }
+
+    [[nodiscard]] Expr *size_of(QualType type) const
+    {
+        return as_long(new (*ast) UnaryExprOrTypeTraitExpr(
+            UETT_SizeOf, ast->getTrivialTypeSourceInfo(type, place), ast->getSizeType(), place, place));
+    }
+
+    // It is printed as `shown`.
+    [[nodiscard]] Expr *disguised(Expr *value, Expr *shown) const
+    {
+        return PseudoObjectExpr::Create(*ast, shown, value, 0);
+    }
+
+    // Of a function of C, which no scope knows.
+    [[nodiscard]] Expr *call(StringRef symbol, QualType result, ArrayRef<Expr *> arguments) const
+    {
+        const SmallVector<QualType> types =
+            llvm::map_to_vector(arguments, [](Expr *given) { return given->getType(); });
+        const QualType type = ast->getFunctionType(result, types, {});
+        auto *function =
+            FunctionDecl::Create(*ast, ast->getTranslationUnitDecl(), place, place, &ast->Idents.get(symbol),
+                                 type, ast->getTrivialTypeSourceInfo(type, place), SC_Extern);
+        function->setParams(llvm::map_to_vector(types, [&](QualType parameter) {
+            return ParmVarDecl::Create(*ast, function, place, place, nullptr, parameter, nullptr, SC_None,
+                                       nullptr);
+        }));
+        function->addAttr(AsmLabelAttr::CreateImplicit(*ast, symbol));
+        Expr *callee = convert(DeclRefExpr::Create(*ast, {}, {}, function, false, place, type, VK_LValue),
+                               ast->getPointerType(type), CK_FunctionToPointerDecay);
+        return CallExpr::Create(*ast, callee, arguments, result, VK_PRValue, place, {});
     }
 
     [[nodiscard]] Expr *address_of(Expr *object) const

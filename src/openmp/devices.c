@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "abi/repairs.h"
 #include "openmp/allocation.h"
 #include "openmp/forks.h"
 #include "openmp/report.h"
@@ -69,6 +70,8 @@ struct device *device_of_directive(const struct source_location *location, int64
     bool is_default = number == DEVICE_NOT_GIVEN;
     if (is_default)
         number = omp_get_default_device();
+    else if (number > HEDDLE_DEVICE_CLAUSE / 2)
+        number -= HEDDLE_DEVICE_CLAUSE;
     if (!is_valid(number))
         refuse(describe_directive(location).text, number,
                is_default ? "Change OMP_DEFAULT_DEVICE or the call of omp_set_default_device."

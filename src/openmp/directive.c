@@ -5,7 +5,9 @@
 #include "base/bounds.h"
 #include "openmp/allocation.h"
 #include "openmp/images.h"
+#include "openmp/members.h"
 #include "openmp/report.h"
+#include "openmp/snapshots.h"
 
 #define PARENT_BITS (UINT64_MAX << MAP_PARENT_SHIFT)
 
@@ -56,28 +58,74 @@ static void read_capture(const struct directive *directive, struct item *item)
     item->base = item->begin;
 }
 
-static void add_item(struct directive *directive, void *base, void *begin, int64_t bytes, uint64_t type,
-                     const char *name)
+enum heddle_item_kind directive_decode(int64_t *bytes)
 {
-    if (bytes < 0)
-        heddle_die("%s names %s, which has a negative length. Check the bounds of the array section.",
-                   describe_directive(directive->location).text, describe_storage(name, begin, bytes).text);
+    const int64_t unit = INT64_C(1) << HEDDLE_ITEM_KIND_SHIFT, least = HEDDLE_ITEM_MARK + unit / 2;
+    if (*bytes < least || (*bytes - least) / unit >= HEDDLE_ITEM_SNAPSHOT)
+        return HEDDLE_ITEM_OF_CLANG;
+    int64_t kind = 1 + (*bytes - least) / unit;
+    *bytes -= HEDDLE_ITEM_MARK + kind * unit;
+    return (enum heddle_item_kind)kind;
+}
+
+static void read_kind(struct item *item)
+{
+    switch (item->kind) {
+    case HEDDLE_ITEM_OF_CLANG:
+        if (item->type & (MAP_POINTEE | MAP_ATTACH)) {
+            item->pointer = item->base;
+            memcpy((void *)&item->base, item->pointer, sizeof item->base);
+        }
+        break;
+    case HEDDLE_ITEM_IMPLIED:
+        item->type |= MAP_IMPLICIT;
+        break;
+    case HEDDLE_ITEM_POINTER:
+    case HEDDLE_ITEM_REFERENCE:
+        *item = (struct item){ITEM_LOOKUP, item->kind, .base = item->begin, .begin = item->begin,
+                              .pointer = item->base};
+        break;
+    case HEDDLE_ITEM_SECTION:
+        item->type |= MAP_STRIDED;
+        break;
+    case HEDDLE_ITEM_DIMENSION:
+    case HEDDLE_ITEM_INDIRECT_DIMENSION:
+    case HEDDLE_ITEM_SNAPSHOT:
+        item->role = ITEM_VALUE;
+        break;
+    }
+}
+
+struct item *directive_add_item(struct directive *directive, void *base, void *begin, int64_t bytes,
+                                uint64_t type, const char *name)
+{
     if (directive->count == directive->capacity)
         grow(directive);
+    enum heddle_item_kind kind = directive_decode(&bytes);
     struct item *item = &directive->items[directive->count++];
     *item = (struct item){
         .role = role_of(type, bytes),
+        .kind = kind,
         .type = type,
         .base = base,
         .begin = begin,
         .bytes = (size_t)bytes,
         .name = name,
     };
-    if (item->role == ITEM_CAPTURE) {
+    if (item->role == ITEM_CAPTURE)
         read_capture(directive, item);
-    } else if (type & (MAP_POINTEE | MAP_ATTACH)) {
-        item->pointer = base;
-        memcpy((void *)&item->base, base, sizeof item->base);
+    else
+        read_kind(item);
+    return item;
+}
+
+static void check_lengths(const struct directive *directive)
+{
+    for_each_item (item, directive) {
+        if (item->role != ITEM_VALUE && (int64_t)item->bytes < 0)
+            heddle_die("%s names %s, which has a negative length. Check the bounds of the array section.",
+                       describe_directive(directive->location).text,
+                       describe_storage(item->name, item->begin, (int64_t)item->bytes).text);
     }
 }
 
@@ -93,7 +141,7 @@ HEDDLE_EXPORT void __tgt_push_mapper_component(void *components, void *base, voi
     /* For a section of one element, clang names no array that the element is a part of. */
     if (base == mapped->begin && !(type & (MAP_POINTEE | MAP_ATTACH)))
         base = mapped->base;
-    add_item(expansion->directive, base, begin, bytes, type, name ? name : mapped->name);
+    directive_add_item(expansion->directive, base, begin, bytes, type, name ? name : mapped->name);
 }
 
 /* A mapper uses this only to number the parents of members, and those of components are never asked for. */
@@ -121,8 +169,9 @@ static void expand_mappers(struct directive *directive, const struct map_clauses
         struct expansion expansion = {directive, *item};
         item->role = ITEM_LOOKUP;
         item->type &= ~(uint64_t)MAP_PRESENT;
-        item->mapper(&expansion, clauses->bases[i], item->begin, clauses->sizes[i], clauses->types[i],
-                     item->name);
+        /* The item itself goes on attaching its pointer, if it has one. */
+        item->mapper(&expansion, item->base, item->begin, (int64_t)item->bytes,
+                     expansion.mapped.type & ~(uint64_t)MAP_POINTEE, item->name);
     }
 }
 
@@ -138,10 +187,16 @@ void directive_open(struct directive *directive, const struct source_location *l
     directive->count = 0;
     directive->capacity = DIRECTIVE_INLINE_ITEMS;
     for (int32_t i = 0; i < clauses->count; i++)
-        add_item(directive, clauses->bases[i], clauses->begins[i], clauses->sizes[i], clauses->types[i],
-                 clauses->names ? clauses->names[i] : NULL);
-    if (clauses->mappers)
-        expand_mappers(directive, clauses);
+        directive_add_item(directive, clauses->bases[i], clauses->begins[i], clauses->sizes[i],
+                           clauses->types[i], clauses->names ? clauses->names[i] : NULL);
+    members_settle(directive);
+    snapshots_use(directive);
+    check_lengths(directive);
+    if (!clauses->mappers)
+        return;
+    expand_mappers(directive, clauses);
+    members_find_references(directive);
+    check_lengths(directive);
 }
 
 void directive_close(struct directive *directive)

@@ -2,6 +2,7 @@
 #ifndef HEDDLE_OPENMP_DIRECTIVE_H
 #define HEDDLE_OPENMP_DIRECTIVE_H
 
+#include "abi/repairs.h"
 #include "openmp/devices.h"
 
 enum item_role {
@@ -15,6 +16,8 @@ enum item_role {
 
 struct item {
     enum item_role role;
+    enum heddle_item_kind kind;
+    bool is_span;  /* it only makes room for members of a struct, which other items name */
     uint64_t type; /* map_type bits */
     char *base;
     char *begin;
@@ -39,13 +42,20 @@ struct directive {
     struct item inline_items[DIRECTIVE_INLINE_ITEMS];
 };
 
-#define for_each_item(item, directive)                                                                \
-    for (struct item * (item) = (directive)->items; (item) < (directive)->items + (directive)->count; \
-         (item)++)
+#define for_each_item(each, directive)                                                                \
+    for (struct item * (each) = (directive)->items; (each) < (directive)->items + (directive)->count; \
+         (each)++)
 
 void directive_open(struct directive *directive, const struct source_location *location,
                     struct device *device, const struct map_clauses *clauses);
 void directive_close(struct directive *directive);
+
+/* Takes the kind out of the size that clang has passed. */
+enum heddle_item_kind directive_decode(int64_t *bytes);
+
+/* Adds an item as clang passes one. All items may move. */
+struct item *directive_add_item(struct directive *directive, void *base, void *begin, int64_t bytes,
+                                uint64_t type, const char *name);
 
 /* Adds the items that a strided section's mapper makes of one element. All items may move. */
 void directive_add_element(struct directive *directive, size_t section, char *element, size_t bytes);

@@ -4,6 +4,7 @@
 
 #include "openmp/constants.h"
 #include "openmp/images.h"
+#include "openmp/parts.h"
 #include "openmp/report.h"
 
 static struct table *table_of(const struct directive *directive)
@@ -19,14 +20,25 @@ static struct phrase describe_item(const struct item *item)
 /* The mapping that an item lies in or, if it is empty, refers to. */
 static struct mapping *look_up(const struct table *table, const struct item *item)
 {
-    bool is_pointer = item->bytes == 0 || item->role == ITEM_ATTACHMENT;
-    return is_pointer ? table_find_pointee(table, item->begin) : table_find(table, item->begin, item->bytes);
+    if (item->bytes > 0 && item->role != ITEM_ATTACHMENT)
+        return table_find(table, item->begin, item->bytes);
+    struct mapping *mapping = table_find_pointee(table, item->begin);
+    /* With unified memory, what follows a mapping is storage that the device may use as it is. */
+    return mapping || images_share_host_memory() ? mapping : table_find_ending_at(table, item->begin);
+}
+
+static struct claim claim_of(const struct item *item, uint64_t serial)
+{
+    return (struct claim){item->begin, item->bytes, item->type, serial};
 }
 
 static struct mapping *mapping_of_pointer(const struct table *table, const void *pointer)
 {
     struct mapping *mapping = table_find(table, pointer, sizeof(void *));
-    return mapping && mapping_contains(mapping, pointer, sizeof(void *)) ? mapping : NULL;
+    return mapping && mapping_contains(mapping, pointer, sizeof(void *)) &&
+                   parts_have(mapping, pointer, sizeof(void *))
+               ? mapping
+               : NULL;
 }
 
 static bool is_in_transfer(const struct mapping *mapping)
@@ -43,7 +55,7 @@ static bool must_wait(const struct directive *directive)
         if (item->role == ITEM_VALUE)
             continue;
         if (is_in_transfer(look_up(table, item)) ||
-            (item->pointer && is_in_transfer(mapping_of_pointer(table, item->pointer))))
+            (item->pointer && is_in_transfer(table_find(table, item->pointer, sizeof(void *)))))
             return true;
     }
     return false;
@@ -80,7 +92,28 @@ static void clear_marks(const struct directive *directive)
     }
 }
 
-static void copy_items(const struct directive *directive, enum direction direction)
+/* Copies the range, apart from what the clauses name in `other` and the items after it. */
+static void copy_unnamed(const struct directive *directive, const struct mapping *mapping,
+                         enum direction direction, struct claim claim, const struct item *other)
+{
+    for (; other < directive->items + directive->count; other++) {
+        char *end = claim.begin + claim.bytes, *other_end = other->begin + other->bytes;
+        if (other->role != ITEM_STORAGE || other->is_span || (other->type & MAP_IMPLICIT) ||
+            other->bytes == 0 || other->begin >= end || other_end <= claim.begin)
+            continue;
+        if (other->begin > claim.begin)
+            copy_unnamed(
+                directive, mapping, direction,
+                (struct claim){claim.begin, (size_t)(other->begin - claim.begin), claim.type, claim.serial},
+                other + 1);
+        if (other_end >= end)
+            return;
+        claim = (struct claim){other_end, (size_t)(end - other_end), claim.type, claim.serial};
+    }
+    parts_copy(table_of(directive)->device, mapping, direction, claim);
+}
+
+static void copy_items(const struct directive *directive, enum direction direction, uint64_t serial)
 {
     struct table *table = table_of(directive);
     size_t bytes = 0;
@@ -95,8 +128,10 @@ static void copy_items(const struct directive *directive, enum direction directi
         table_begin_transfer(table);
     }
     for_each_item (item, directive) {
-        if (item->is_copied)
-            mapping_copy(table->device, item->mapping, direction, item->begin, item->bytes);
+        if (item->is_copied && item->kind == HEDDLE_ITEM_IMPLIED)
+            copy_unnamed(directive, item->mapping, direction, claim_of(item, serial), directive->items);
+        else if (item->is_copied)
+            parts_copy(table->device, item->mapping, direction, claim_of(item, serial));
     }
     if (unlocks) {
         table_end_transfer(table);
@@ -104,15 +139,10 @@ static void copy_items(const struct directive *directive, enum direction directi
     }
 }
 
-/* The count that an item changes, or null. */
-static struct reference_count *count_of(const struct item *item)
+/* The members have the counts, unless the struct is mapped as a whole. */
+static bool changes_counts(const struct item *item)
 {
-    struct mapping *mapping = item->mapping;
-    if (!mapping || mapping->kind != MAPPING_COUNTED)
-        return NULL;
-    if (item->bytes == 0 && !mapping_contains(mapping, item->begin, 0))
-        return NULL;
-    return item->type & MAP_HOLD ? &mapping->hold : &mapping->dynamic;
+    return item->mapping && !(item->is_span && item->mapping->is_in_parts);
 }
 
 static void tell_checker(const struct directive *directive, const struct item *item,
@@ -143,15 +173,28 @@ static struct mapping *allocate_for(const struct directive *directive, const str
     return mapping;
 }
 
-static _Noreturn void refuse_overlap(const struct directive *directive, const struct item *item)
+static struct phrase describe_mapping(const struct mapping *mapping)
 {
-    const struct mapping *old = item->mapping;
-    heddle_die(
-        "%s maps %s, of which only a part is on the device, as %s. A mapping cannot grow: map the whole "
-        "at first, or unmap the part.",
-        describe_directive(directive->location).text, describe_item(item).text,
-        describe_storage(old->name, (void *)old->host.begin, (int64_t)(old->host.end - old->host.begin))
-            .text);
+    return describe_storage(mapping->name, (void *)mapping->host.begin,
+                            (int64_t)(mapping->host.end - mapping->host.begin));
+}
+
+/* Of a variable that no clause names, the part that is present stands for the whole. */
+static void check_overlap(const struct directive *directive, const struct item *item)
+{
+    if (!(item->type & MAP_IMPLICIT))
+        heddle_die(
+            "%s maps %s, of which only a part is on the device, as %s. A mapping cannot grow: map the whole "
+            "at first, or unmap the part.",
+            describe_directive(directive->location).text, describe_item(item).text,
+            describe_mapping(item->mapping).text);
+    const struct mapping *second = table_next(table_of(directive), item->mapping);
+    if (second && second->host.begin < (uintptr_t)item->begin + item->bytes)
+        heddle_die(
+            "%s uses %s, of which %s and %s are mapped separately. Map them in one directive, or name the "
+            "one that the region needs in a map clause.",
+            describe_directive(directive->location).text, describe_item(item).text,
+            describe_mapping(item->mapping).text, describe_mapping(second).text);
 }
 
 static bool is_smaller_part(const struct mapping *mapping, const struct item *item)
@@ -172,13 +215,12 @@ static bool map_item(const struct directive *directive, struct item *item, uint6
         replaced = true;
     }
     if (item->mapping) {
-        /* Of a variable that no clause names, the part that is present stands for the whole. */
-        if (item->bytes > 0 && !mapping_contains(item->mapping, item->begin, item->bytes) &&
-            !(item->type & MAP_IMPLICIT))
-            refuse_overlap(directive, item);
+        if (!mapping_contains(item->mapping, item->begin, item->bytes))
+            check_overlap(directive, item);
     } else if (item->bytes > 0 && (!images_share_host_memory() || (item->type & MAP_CLOSE))) {
         item->mapping = allocate_for(directive, item);
         item->mapping->created_by = serial;
+        item->mapping->is_in_parts = item->is_span;
         table_insert(table, item->mapping);
     }
     return replaced;
@@ -191,8 +233,11 @@ static void check_presence(const struct directive *directive)
             images_share_host_memory())
             continue;
         const struct mapping *mapping = look_up(table_of(directive), item);
-        if (!mapping || (item->bytes > 0 && !(item->type & MAP_IMPLICIT) &&
-                         !mapping_contains(mapping, item->begin, item->bytes)))
+        bool is_in_gap =
+            mapping && item->bytes > 0 && !item->is_span && !parts_have(mapping, item->begin, item->bytes);
+        if (!mapping || is_in_gap ||
+            (item->bytes > 0 && !(item->type & MAP_IMPLICIT) &&
+             !mapping_contains(mapping, item->begin, item->bytes)))
             directive_refuse_absent(directive, item);
     }
 }
@@ -210,13 +255,10 @@ static void map_storage(const struct directive *directive, uint64_t serial)
 
 static void enter_storage(struct item *item, uint64_t serial)
 {
-    struct reference_count *count = count_of(item);
-    if (count && count->changed_by != serial) {
-        count->changed_by = serial;
-        count->value++;
-    }
+    if (changes_counts(item))
+        parts_enter(item->mapping, claim_of(item, serial));
     item->is_copied = item->mapping && item->bytes > 0 && (item->type & MAP_TO) &&
-                      ((item->type & MAP_ALWAYS) || item->mapping->created_by == serial);
+                      parts_are_due(item->mapping, TO_DEVICE, claim_of(item, serial));
 }
 
 /* Comes after map_storage, so that a pointer finds what any item of the directive has mapped. */
@@ -236,9 +278,12 @@ static void enter_item(const struct directive *directive, struct item *item, uin
 
 static struct mapping *holder_of_pointer(const struct directive *directive, const struct item *item)
 {
-    const struct item *lambda = item->role == ITEM_CAPTURE ? directive_parent(directive, item) : NULL;
-    if (lambda && lambda->role == ITEM_PRIVATE)
-        return lambda->mapping;
+    if (item->role == ITEM_CAPTURE || item->kind == HEDDLE_ITEM_POINTER)
+        for_each_item (copy, directive) {
+            if (copy->role == ITEM_PRIVATE && copy->mapping &&
+                mapping_contains(copy->mapping, item->pointer, sizeof(void *)))
+                return copy->mapping;
+        }
     return mapping_of_pointer(table_of(directive), item->pointer);
 }
 
@@ -250,7 +295,9 @@ static void attach(const struct directive *directive, const struct item *item, u
     if (!holder)
         return;
     bool either_is_new =
-        holder->created_by == serial || (item->mapping && item->mapping->created_by == serial);
+        parts_are_due(holder, TO_DEVICE, (struct claim){item->pointer, sizeof(void *), .serial = serial}) ||
+        (item->mapping &&
+         parts_are_due(item->mapping, TO_DEVICE, (struct claim){item->begin, .serial = serial}));
     if (item->role != ITEM_ATTACHMENT || either_is_new || (item->type & MAP_ALWAYS))
         mapping_attach(table_of(directive)->device, holder, item->pointer, item->device_base);
 }
@@ -266,22 +313,17 @@ void environment_enter(struct directive *directive)
         if (item->pointer)
             attach(directive, item, serial);
     }
-    copy_items(directive, TO_DEVICE);
+    copy_items(directive, TO_DEVICE, serial);
     pthread_mutex_unlock(&table_of(directive)->lock);
 }
 
 static void release_storage(const struct directive *directive, struct item *item, uint64_t serial)
 {
     item->mapping = look_up(table_of(directive), item);
-    struct reference_count *count = count_of(item);
-    if (!count)
-        return;
-    if (item->type & MAP_DELETE)
-        count->value = 0;
-    else if (count->changed_by != serial && count->value > 0)
-        count->value--;
-    count->changed_by = serial;
-    item->mapping->leaving = item->mapping->dynamic.value == 0 && item->mapping->hold.value == 0;
+    if (changes_counts(item))
+        parts_release(item->mapping, claim_of(item, serial));
+    if (item->mapping)
+        item->mapping->leaving = !parts_are_held(item->mapping);
 }
 
 static void remove_leaving(const struct directive *directive)
@@ -312,10 +354,10 @@ static bool holds_memory(const struct directive *directive)
     return false;
 }
 
-static bool is_copied_out(const struct item *item)
+static bool is_copied_out(const struct item *item, uint64_t serial)
 {
     return item->role == ITEM_STORAGE && item->mapping && (item->type & MAP_FROM) &&
-           ((item->type & MAP_ALWAYS) || item->mapping->leaving) && !is_host_constant(item->begin);
+           parts_are_due(item->mapping, TO_HOST, claim_of(item, serial)) && !is_host_constant(item->begin);
 }
 
 void environment_exit(struct directive *directive)
@@ -329,8 +371,8 @@ void environment_exit(struct directive *directive)
             release_storage(directive, item, serial);
     }
     for_each_item (item, directive)
-        item->is_copied = is_copied_out(item);
-    copy_items(directive, TO_HOST);
+        item->is_copied = is_copied_out(item, serial);
+    copy_items(directive, TO_HOST, serial);
     remove_leaving(directive);
     pthread_mutex_unlock(&table_of(directive)->lock);
 }

@@ -6,6 +6,7 @@
 #include "openmp/geometry.h"
 #include "openmp/images.h"
 #include "openmp/report.h"
+#include "openmp/snapshots.h"
 
 enum { RAN_ON_DEVICE = 0, RUN_ON_HOST = -1 };
 
@@ -76,8 +77,12 @@ HEDDLE_EXPORT int __tgt_target_kernel(const struct source_location *location, in
         heddle_die("%s was compiled by a clang that Heddle does not know. Compile it with heddle cc.",
                    describe_directive(location).text);
     struct device *device = device_of_directive(location, device_number);
-    if (!device)
+    const struct map_clauses clauses = {request->count, request->bases, request->begins, request->sizes,
+                                        request->types, request->names, request->mappers};
+    if (!device) {
+        snapshots_free(&clauses);
         return run_on_host(location, key);
+    }
 
     struct heddle_kernel *kernel = images_find_kernel(device, key, location);
     check_unified_memory(heddle_device_describe(device->runtime), location);
@@ -88,13 +93,12 @@ HEDDLE_EXPORT int __tgt_target_kernel(const struct source_location *location, in
     launch.shares_host_memory = images_share_host_memory();
     launch.is_deferred = request->flags & KERNEL_NOWAIT;
 
-    const struct map_clauses clauses = {request->count, request->bases, request->begins, request->sizes,
-                                        request->types, request->names, request->mappers};
     struct directive directive;
     directive_open(&directive, location, device, &clauses);
     environment_enter(&directive);
     run(kernel, &launch, &directive);
     environment_exit(&directive);
     directive_close(&directive);
+    snapshots_free(&clauses);
     return RAN_ON_DEVICE;
 }

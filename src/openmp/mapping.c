@@ -60,6 +60,16 @@ void mapping_attach(struct heddle_device *device, struct mapping *mapping, const
     transfer(device, TO_DEVICE, mapping_translate(mapping, pointer), (void *)&value, sizeof value);
 }
 
+void mapping_detach(struct mapping *mapping, uintptr_t begin, uintptr_t end)
+{
+    size_t first = first_attached_from(mapping, begin), last = first_attached_from(mapping, end);
+    if (first == last)
+        return;
+    memmove(mapping->attached + first, mapping->attached + last,
+            (mapping->attached_count - last) * sizeof(uintptr_t));
+    mapping->attached_count -= last - first;
+}
+
 void mapping_copy(struct heddle_device *device, const struct mapping *mapping, enum direction direction,
                   char *host, size_t bytes)
 {

@@ -20,17 +20,27 @@ struct reference_count {
     uint64_t changed_by; /* a directive's serial number */
 };
 
+/* How many directives hold some storage. */
+struct counts {
+    struct reference_count dynamic;
+    struct reference_count hold; /* of ompx_hold, which `delete` and `exit data` leave alone */
+};
+
 struct mapping {
     struct range_node host; /* first, so that a node is its mapping */
     uintptr_t host_base;    /* of the array or struct that this is a part of */
     char *device_begin;
     const char *name; /* for messages; may be null */
     enum mapping_kind kind;
-    struct reference_count dynamic;
-    struct reference_count hold; /* of ompx_hold, which `delete` and `exit data` leave alone */
-    uint64_t created_by;         /* a directive's serial number */
-    bool in_transfer;            /* a thread is copying without the table's lock: others must wait */
-    bool leaving;                /* the directive that is copying will then remove it */
+    struct counts counts;
+    uint64_t created_by; /* a directive's serial number */
+    bool in_transfer;    /* a thread is copying without the table's lock: others must wait */
+    bool leaving;        /* the directive that is copying will then remove it */
+
+    /* If it was made for some members of a struct, only its parts are present, and they have the counts. */
+    bool is_in_parts;
+    struct part *parts; /* in no order; they do not overlap */
+    size_t part_count;
 
     const struct heddle_module *module; /* that holds a variable */
     bool is_lent;                       /* other modules use that variable too */
@@ -43,6 +53,11 @@ struct mapping {
     char *storage; /* device memory that the mapping owns, or null */
     size_t storage_bytes;
 };
+
+static inline bool is_held(const struct counts *counts)
+{
+    return counts->dynamic.value > 0 || counts->hold.value > 0;
+}
 
 enum direction { TO_DEVICE, TO_HOST };
 
@@ -60,6 +75,9 @@ static inline bool mapping_contains(const struct mapping *mapping, const void *h
 
 /* Sets the device's copy of `pointer`, which lies in the mapping. From now on copies leave both alone. */
 void mapping_attach(struct heddle_device *device, struct mapping *mapping, const void *pointer, void *value);
+
+/* The pointers in this range are ordinary bytes again. */
+void mapping_detach(struct mapping *mapping, uintptr_t begin, uintptr_t end);
 
 /* Copies as much of the range as lies in the mapping, except for attached pointers. */
 void mapping_copy(struct heddle_device *device, const struct mapping *mapping, enum direction direction,

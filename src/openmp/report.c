@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/repairs.h"
+
 /* The last `skipped` semicolons of `text` are passed over, since a file name may hold semicolons itself. */
 static const char *semicolon_from_end(const char *text, int skipped)
 {
@@ -42,6 +44,9 @@ struct phrase name_storage(const char *name)
     if (name && strncmp(name, unknown, strlen(unknown)) != 0) {
         name += name[0] == ';';
         snprintf(phrase.text, sizeof phrase.text, "%.*s", (int)strcspn(name, ";"), name);
+        char *addition = strstr(phrase.text, "[:" HEDDLE_ITEM_NAME_MARK "]");
+        if (addition)
+            *addition = '\0';
     }
     return phrase;
 }

@@ -39,6 +39,11 @@ struct mapping *table_find_pointee(const struct table *table, const void *pointe
     return mapping && mapping->host_base >= (uintptr_t)pointer ? mapping : NULL;
 }
 
+struct mapping *table_find_ending_at(const struct table *table, const void *pointer)
+{
+    return pointer ? table_find(table, (const char *)pointer - 1, 1) : NULL;
+}
+
 struct mapping *table_find_settled(struct table *table, const void *begin, size_t bytes)
 {
     struct mapping *mapping = NULL;
@@ -128,6 +133,7 @@ struct mapping *table_allocate(struct table *table, const void *base, const void
 
 void table_discard(struct table *table, struct mapping *mapping)
 {
+    free(mapping->parts);
     /* The checker has to see memory go. */
     if (!mapping->storage || mapping->storage_bytes > SPARE_BYTES_LIMIT ||
         heddle_device_describe(table->device)->checks) {

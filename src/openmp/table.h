@@ -34,6 +34,8 @@ void table_initialize(struct table *table, struct heddle_device *device);
 struct mapping *table_find(const struct table *table, const void *begin, size_t bytes);
 /* The mapping that a pointer refers to: it points into it, or between it and its base. */
 struct mapping *table_find_pointee(const struct table *table, const void *pointer);
+/* The mapping that holds the byte before a pointer, or null. */
+struct mapping *table_find_ending_at(const struct table *table, const void *pointer);
 /* As table_find, but it waits while that mapping is in transfer. */
 struct mapping *table_find_settled(struct table *table, const void *begin, size_t bytes);
 

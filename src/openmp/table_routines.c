@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "openmp/images.h"
+#include "openmp/parts.h"
 #include "openmp/report.h"
 
 enum { SUCCESS = 0, FAILURE = -1 };
@@ -24,7 +25,7 @@ static void *translate(const char *routine, const void *host, int number)
     if (!table)
         return (void *)host;
     const struct mapping *mapping = table_find_settled(table, host, 1);
-    void *on_device = mapping ? mapping_translate(mapping, host) : NULL;
+    void *on_device = mapping && parts_have(mapping, host, 1) ? mapping_translate(mapping, host) : NULL;
     pthread_mutex_unlock(&table->lock);
     return !on_device && images_share_host_memory() ? (void *)host : on_device;
 }
@@ -83,7 +84,7 @@ static void print_mapping(int number, const struct mapping *mapping)
             describe_storage(mapping->name, (void *)mapping->host.begin, bytes).text,
             (void *)mapping->device_begin);
     if (mapping->kind == MAPPING_COUNTED)
-        fprintf(stderr, "reference count %zu\n", (size_t)(mapping->dynamic.value + mapping->hold.value));
+        fprintf(stderr, "reference count %zu\n", (size_t)parts_count(mapping));
     else
         fputs("reference count infinite\n", stderr);
 }

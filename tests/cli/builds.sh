@@ -151,46 +151,26 @@ test_the_compiler_can_be_chosen() {
     expect 1 err "cannot load Heddle's plugin" env HEDDLE_CLANG=./without_plugins heddle cc -c square.c
 }
 
-test_clauses_that_clang_gets_wrong_draw_a_warning() {
+test_clauses_without_a_repair_are_errors() {
     cat >faulty.cpp <<'END'
-void find(int *last, int *sum, int *sums)
-{
-#pragma omp target map(last[:1], sum[:1], sums[:9])
-    {
-        int x = 0, s = 0;
-#pragma omp simd lastprivate(conditional : x)
-        for (int i = 0; i < 9; i++)
-            if (sums[i])
-                x = i;
-#pragma omp parallel
-#pragma omp for reduction(inscan, + : s)
-        for (int i = 0; i < 9; i++) {
-            s += i;
-#pragma omp scan inclusive(s)
-            sums[i] = s;
-        }
-        *last = x, *sum = s;
-    }
-}
 struct holder {
-    int member;
-    void launch(int *result, int number)
+    int bits : 5;
+    void launch(int *sums, int count)
     {
-        int pair[2] = {1, 2};
-#pragma omp target nowait firstprivate(pair) map(result[:1])
-        *result = pair[number];
-#pragma omp target firstprivate(member) map(result[:1])
-        *result = member;
-#pragma omp target nowait firstprivate(number) map(result[:1])
-        *result = number;
+        int x = 0;
+#pragma omp parallel for schedule(static) lastprivate(conditional : x)
+        for (int i = 0; i < count; i++)
+            x = i;
+#pragma omp target parallel for lastprivate(bits)
+        for (int i = 0; i < count; i++)
+            bits = i;
+#pragma omp target update
     }
 };
 END
-    expect 0 err '^faulty.cpp:6:.*warning: heddle: clang gets this clause right only' heddle c++ -Werror -c faulty.cpp
-    grep '^faulty.cpp:11:.*warning: heddle: clang gets this scan wrong' err
-    grep '^faulty.cpp:25:.*warning: heddle: clang copies this when' err
-    grep '^faulty.cpp:27:.*warning: heddle: clang gives the region a wrong value' err
-    [[ $(grep -c 'warning: ' err) == 4 ]]
+    expect 1 err "^faulty.cpp:6:.*error: heddle: 'lastprivate.conditional:.' works only" heddle c++ -c faulty.cpp
+    grep '^faulty.cpp:9:.*error: heddle: a kernel cannot write back a bit-field' err
+    grep "^faulty.cpp:12:.*error: heddle: 'target update' names nothing" err
 }
 
 test_standard_error_on_the_device() {

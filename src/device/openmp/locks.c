@@ -3,8 +3,17 @@
 
 struct lock {
     uint32_t owner; /* 0 while the lock is free */
-    uint32_t depth; /* of a nestable lock; only the owner touches it */
+    /* Of a nestable lock. Only the owning thread touches these. */
+    uint16_t task;
+    uint16_t depth;
 };
+
+/* A thread's tasks run one inside the other, so their place in that nest tells them apart. */
+static uint16_t own_task(void)
+{
+    enum { TASK_BITS = 11 };
+    return (uint16_t)((current_task()->level << TASK_BITS) + current_task()->in_explicit_task);
+}
 
 static uint32_t own_identity(void)
 {
@@ -29,15 +38,25 @@ void omp_unset_lock(struct lock *lock)
     unlock(&lock->owner);
 }
 
+static bool is_with_this_thread(const struct lock *lock)
+{
+    return __atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == own_identity();
+}
+
 int omp_test_nest_lock(struct lock *lock)
 {
-    if (__atomic_load_n(&lock->owner, __ATOMIC_RELAXED) != own_identity() && !omp_test_lock(lock))
+    if (is_with_this_thread(lock) ? lock->task != own_task() : !omp_test_lock(lock))
         return 0;
-    return (int)++lock->depth;
+    if (lock->depth == UINT16_MAX)
+        __heddle_fail("a nestable lock is set more than 65535 times", NULL);
+    lock->task = own_task();
+    return ++lock->depth;
 }
 
 void omp_set_nest_lock(struct lock *lock)
 {
+    if (is_with_this_thread(lock) && lock->task != own_task())
+        __heddle_fail("a task waits for a lock whose owner cannot go on until that task has ended", NULL);
     while (!omp_test_nest_lock(lock))
         step_aside();
 }

@@ -74,7 +74,7 @@ int omp_get_team_size(int level)
 
 int omp_in_explicit_task(void)
 {
-    return (int)current_task()->in_explicit_task;
+    return current_task()->in_explicit_task != 0;
 }
 
 int omp_in_final(void)

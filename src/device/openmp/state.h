@@ -40,7 +40,7 @@ struct task_state {
     uint32_t team_size;
     uint32_t outer_thread; /* in the region at level 1 */
     uint32_t outer_team_size;
-    uint32_t in_explicit_task;
+    uint32_t in_explicit_task; /* how many are under way in the innermost region */
     uint32_t in_final_task;
     struct control_variables controls;
     struct dispatched_loop loop;

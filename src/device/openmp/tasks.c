@@ -59,7 +59,7 @@ void __kmpc_omp_task_begin_if0(struct ident *, int32_t, struct task *task)
     header->was_in_explicit_task = state->in_explicit_task;
     header->was_in_final_task = state->in_final_task;
     header->outer_controls = state->controls;
-    state->in_explicit_task = true;
+    state->in_explicit_task++;
     state->in_final_task |= (header->flags & TASK_IS_FINAL) != 0;
 }
 

@@ -1,0 +1,141 @@
+// Members and references in the clauses that make private copies, and copies for deferred regions.
+#include "expect.h"
+
+namespace
+{
+
+enum { N = 100 };
+
+struct pair {
+    int first, second;
+};
+
+class walker
+{
+    long unused = 0;
+    int step = 41, last = 0, line = 5, sum = 1000, found = -1;
+    double real = 2.5;
+    int *cells;
+    pair both = {1, 2};
+
+  public:
+    explicit walker(int *values) : cells(values) {}
+
+    void first_values()
+    {
+        double got[3] = {};
+        int &alias = step;
+#pragma omp target firstprivate(step, real, cells, both) map(got[0])
+        got[0] = step++ + real + 3 * (cells != nullptr) + both.second++;
+#pragma omp target teams distribute parallel for firstprivate(step, real) map(got[1])
+        for (int i = 0; i < 1; i++)
+            got[1] = step++ + real;
+#pragma omp target firstprivate(alias) map(got[2])
+        got[2] = alias++;
+        expect_equal(got[0], 48.5);
+        expect_equal(got[1], 43.5);
+        expect_equal(got[2], 41);
+        expect_equal(step + both.second + unused, 43);
+    }
+
+    void last_values()
+    {
+#pragma omp target teams distribute parallel for lastprivate(last, real, both)
+        for (int i = 0; i < N; i++)
+            last = i + step, real = i / 2.0, both = {i, -i};
+        expect_equal(last + real + both.second, 90.5);
+#pragma omp target parallel for firstprivate(last) lastprivate(last) linear(line : 2) reduction(+ : sum) \
+    num_threads(1) nowait
+        for (int i = 0; i < N; i++)
+            last++, sum += line, line += 2;
+#pragma omp taskwait
+        expect_equal(last, 240);
+        expect_equal(line, 205);
+        expect_equal(sum, 11400);
+#pragma omp target simd lastprivate(last)
+        for (int i = 0; i < N; i++)
+            last = i;
+        expect_equal(last, 99);
+    }
+
+    void in_order()
+    {
+        int sums[N];
+        sum = 7;
+#pragma omp target parallel for lastprivate(conditional : found)
+        for (int i = 0; i < N; i++)
+            if (cells[i] % 30 == 0)
+                found = i;
+#pragma omp target map(sum, sums)
+#pragma omp parallel for reduction(inscan, + : sum)
+        for (int i = 0; i < N; i++) {
+            sum += i;
+#pragma omp scan inclusive(sum)
+            sums[i] = sum;
+        }
+        expect_equal(found, 90);
+        expect_equal(sums[3] + sum, 13 + 4957);
+    }
+};
+
+int global_result;
+
+void last_values_of_variables(int on_device)
+{
+    int i = 0, last = -1, line = 5, array[2] = {}, *pointer = nullptr;
+#pragma omp target teams distribute parallel for lastprivate(i, last, array, \
+                                                                 global_result) if (target : on_device)
+    for (i = 0; i < N; i++)
+        last = array[1] = global_result = i;
+    expect_equal(i + last + array[1] + global_result, 397);
+#pragma omp target teams distribute lastprivate(last) nowait if (on_device)
+    for (int k = 0; k < N; k++)
+        last = 2 * k;
+#pragma omp taskwait
+    expect_equal(last, 198);
+#pragma omp target simd linear(line : 3) lastprivate(pointer) if (target : on_device)
+    for (int k = 0; k < N; k++)
+        line += 3, pointer = reinterpret_cast<int *>(sizeof k * k);
+    expect_equal(line + reinterpret_cast<long>(pointer), 305 + 396);
+}
+
+void deferred()
+{
+    enum { JOBS = 8 };
+    double got[JOBS] = {};
+    pair job = {};
+    int array[2] = {};
+    _Complex double number = 0;
+#pragma omp target data map(got)
+    {
+        for (int k = 0; k < JOBS; k++) {
+            job = {k, 10 * k}, array[1] = 100 * k, number = 1000 * k;
+#pragma omp target teams num_teams(1) nowait firstprivate(job, array) depend(inout : got)
+            got[job.first] = job.second + array[1] + __real__ number;
+        }
+        job = {}, array[1] = 0, number = 0;
+#pragma omp taskwait
+    }
+    for (int k = 0; k < JOBS; k++)
+        expect("got", k, got[k], 1110 * k);
+}
+
+} // namespace
+
+int main()
+{
+    int values[N];
+    for (int i = 0; i < N; i++)
+        values[i] = i;
+    walker object(values);
+#pragma omp target data map(to : values)
+    {
+        object.first_values();
+        object.last_values();
+        object.in_order();
+    }
+    last_values_of_variables(0);
+    last_values_of_variables(1);
+    deferred();
+    return expect_status();
+}
