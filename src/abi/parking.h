@@ -36,6 +36,7 @@ struct heddle_parking {
     /* To `park`. */
     uint64_t awaited_sites; /* of heddle_site_bit */
     uint32_t site;          /* they are numbered in program order within the phase */
+    uint32_t site_id;       /* and from 0 within the kernel */
     uint32_t reason;        /* heddle_parking_reason */
     uint32_t width;         /* the lanes of a vector */
 

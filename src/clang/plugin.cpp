@@ -100,7 +100,8 @@ class mender : public DynamicRecursiveASTVisitor
         if (isa<CompoundStmt>(statement))
             local_mappers.truncate(mappers_before_blocks.pop_back_val());
         auto *directive = dyn_cast<OMPExecutableDirective>(statement);
-        if (directive && is_due(directive)) {
+        // One such as `barrier` has neither clauses nor code.
+        if (directive && directive->Data && is_due(directive)) {
             apply(&construct::directive, directive, directive->getBeginLoc());
             repair_items(directive, {.directive = directive});
         }

@@ -78,6 +78,7 @@ struct compilation {
     uint64_t user_shared_bytes;
     struct heddle_shared_variable *checked_shared; /* an array, with names from malloc */
     uint64_t most_extra_blocks;
+    int64_t site_count;       /* of the regions that have been vectorized */
     FILE *explanation_stream; /* which writes to the next two */
     char *explanation;
     size_t explanation_bytes;

@@ -102,12 +102,33 @@ static void serial_code_asks_a_region(void)
     expect_equal(passed, TEAMS);
 }
 
+// The idle blocks make one worker claim many at once. The other may then fill the device with later blocks,
+// which all wait for those.
+static void later_blocks_keep_out_no_earlier_one(void)
+{
+    enum { COUNT = 700, IDLE = 100, DELAY = 300000 };
+    int arrived[COUNT / 2] = {0}, done[COUNT] = {[IDLE - 1] = 1};
+#pragma omp target teams ompx_bare num_teams(COUNT) thread_limit(1024) map(arrived, done)
+    if (ompx_thread_id_x() == 0 && ompx_block_id_x() >= IDLE) {
+        int block = ompx_block_id_x(), before;
+        for (volatile int i = 0; block < IDLE + 4 && i < DELAY; i++) {
+        }
+        __atomic_fetch_add(&arrived[block / 2], 1, __ATOMIC_RELAXED);
+        while (__atomic_load_n(&arrived[block / 2], __ATOMIC_RELAXED) < 2) {
+        }
+        while (!(before = __atomic_load_n(&done[block - 1], __ATOMIC_RELAXED))) {
+        }
+        __atomic_store_n(&done[block], before + 1, __ATOMIC_RELAXED);
+    }
+    expect_equal(done[COUNT - 1], COUNT - IDLE + 1);
+}
+
 int main(int argc, char **argv)
 {
     const struct test_case cases[] = {
         CASE(each_waits_for_the_next),    CASE(wait_with_a_barrier_in_each_turn),
         CASE(look_at_every_flag_in_turn), CASE(serial_code_of_teams_meets),
-        CASE(serial_code_asks_a_region),
+        CASE(serial_code_asks_a_region),  CASE(later_blocks_keep_out_no_earlier_one),
     };
     return RUN_CASES(cases, argc, argv);
 }

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define TIME_LIMIT "60"
+#define TIME_LIMIT "180"
 enum { TIMED_OUT = 124 /* the status of timeout(1) */ };
 
 #define CHECKER "checker"

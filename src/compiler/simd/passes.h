@@ -11,6 +11,9 @@ bool choose_functions_to_inline(struct compilation *compilation);
 /* obstacles.c: returns null, or why the kernel needs the reference engine. */
 const char *find_obstacle(struct compilation *compilation);
 
+/* scalar_waits.c */
+void add_polls_to_scalar_code(struct compilation *compilation);
+
 /* lane_fibers.c: after add_polls_to_scalar_code, and before mark_wait_loops. */
 void move_calls_to_fibers(struct compilation *compilation, LLVMValueRef region);
 

@@ -80,6 +80,7 @@ static void vectorize_region(struct compilation *compilation, LLVMValueRef regio
     checkpoint(compilation, "simd-vectorize");
     run_llvm_passes(compilation, region, tidy_vector_code);
     cut_into_pieces(compilation, region);
+    compilation->site_count += arrlen(plan.sites);
     plan_free(&plan);
     compilation->frame_bytes = MAX(compilation->frame_bytes, frame.bytes);
 }

@@ -139,7 +139,6 @@ struct listing {
     bool is_opencl;
     int phase;
     struct site *sites;
-    uint64_t lock_sites;   /* a lane that has left such a loop holds what the others are waiting for */
     struct lag *lag_after; /* of each node */
     enum need *loop_needs; /* of each header */
 };
@@ -159,13 +158,12 @@ static void add_lag(struct lag *lag, const struct lag *more)
         lag->is_news_to[need] |= more->is_news_to[need];
 }
 
-static uint64_t add_site(struct listing *listing, struct lag *lag, struct site site)
+static void add_site(struct listing *listing, struct lag *lag, struct site site)
 {
     site.phase = listing->phase;
     site.number = (uint32_t)arrlen(listing->sites);
     arrput(listing->sites, site);
     lag->sites |= heddle_site_bit(site.number);
-    return heddle_site_bit(site.number);
 }
 
 static void converge_before(struct listing *listing, struct lag *lag, LLVMValueRef instruction,
@@ -177,9 +175,7 @@ static void converge_before(struct listing *listing, struct lag *lag, LLVMValueR
     if (!lag->is_news_to[need])
         return;
     add_site(listing, lag,
-             (struct site){.reason = reasons[need],
-                           .awaited_sites = lag->sites & ~(need == NEEDS_LOCKSTEP ? listing->lock_sites : 0),
-                           .instruction = instruction});
+             (struct site){.reason = reasons[need], .awaited_sites = lag->sites, .instruction = instruction});
     for (int lesser = 0; lesser <= (int)need; lesser++)
         lag->is_news_to[lesser] = false;
 }
@@ -194,12 +190,9 @@ static void park_at(struct listing *listing, struct lag *lag, LLVMValueRef opera
         site.loop = wait_loop_of(operation);
         site.reason = site.loop.spins ? HEDDLE_PARKED_SPINNING : HEDDLE_PARKED_WORKING;
     }
-    uint64_t bit = add_site(listing, lag, site);
-    if (site.reason == HEDDLE_PARKED_AT_BARRIER)
-        return;
-    listing->lock_sites = site.loop.locks ? listing->lock_sites | bit : listing->lock_sites & ~bit;
-    lag->is_news_to[NEEDS_COMPANY] = lag->is_news_to[NEEDS_CONVERGENCE] = true;
-    lag->is_news_to[NEEDS_LOCKSTEP] |= !site.loop.locks;
+    add_site(listing, lag, site);
+    for (int need = NEEDS_COMPANY; site.reason != HEDDLE_PARKED_AT_BARRIER && need < NEED_COUNT; need++)
+        lag->is_news_to[need] = true;
 }
 
 /* Lanes that leave a loop may leave others anywhere in it. */
@@ -257,6 +250,10 @@ static void list_in_node(struct listing *listing, int node)
         converge_before(listing, &lag, instruction, need_of(listing, instruction));
         if (is_parking_operation(instruction))
             park_at(listing, &lag, instruction);
+        /* Lanes that had to go on without the others may here give those what they wait for, such as a lock.
+         */
+        if (lag.sites && LLVMIsAtomic(instruction) && !LLVMIsALoadInst(instruction))
+            lag.is_news_to[NEEDS_LOCKSTEP] = true;
     }
     listing->lag_after[node] = lag;
 }

@@ -23,13 +23,6 @@ struct loop {
 #define for_each_node_of(n, loop) \
     for (int n = (loop).header; (n) < (loop).graph->nodes[(loop).header].loop_end; (n)++)
 
-struct marked_edge {
-    LLVMBasicBlockRef from; /* which has no other successor */
-    bool is_back_edge;
-    LLVMValueRef observer; /* the loop's first, whose line stands for it */
-    struct wait_loop loop;
-};
-
 static int operand_of(LLVMValueRef marker, unsigned index)
 {
     return (int)LLVMConstIntGetSExtValue(LLVMGetOperand(marker, index));
@@ -138,20 +131,37 @@ static LLVMValueRef first_observer_in(struct loop loop, const LLVMValueRef *obse
     return NULL;
 }
 
+/* It makes the same attempt in every turn. */
 static bool tries_to_take(struct loop loop, LLVMValueRef instruction)
 {
-    if (LLVMIsAAtomicCmpXchgInst(instruction))
-        return !is_inside(loop, address_of(instruction)) && !is_inside(loop, LLVMGetOperand(instruction, 1));
-    if (!LLVMIsAAtomicRMWInst(instruction) || is_inside(loop, address_of(instruction)))
+    if (!LLVMIsAAtomicCmpXchgInst(instruction) && !LLVMIsAAtomicRMWInst(instruction))
         return false;
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(instruction);
-    return operation == LLVMAtomicRMWBinOpXchg ||
-           (operation == LLVMAtomicRMWBinOpOr && !LLVMIsNull(LLVMGetOperand(instruction, 1)));
+    LLVMValueRef operand = LLVMGetOperand(instruction, 1);
+    if (is_inside(loop, address_of(instruction)) || is_inside(loop, operand))
+        return false;
+    return LLVMIsAAtomicCmpXchgInst(instruction) ||
+           LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg ||
+           (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpOr && !LLVMIsNull(operand));
+}
+
+/* Whether a header's phi carries more from turn to turn than a count of tries, or what the last turn saw. */
+static bool carries_state(struct loop loop, LLVMValueRef phi)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef next = LLVMGetIncomingValue(phi, i);
+        bool counts = LLVMGetInstructionOpcode(next) == LLVMAdd && LLVMGetOperand(next, 0) == phi &&
+                      LLVMIsAConstantInt(LLVMGetOperand(next, 1));
+        if (is_inside(loop, next) && next != phi && !counts && !may_observe_threads(next))
+            return true;
+    }
+    return false;
 }
 
 static bool looks_like_work(struct loop loop, LLVMValueRef instruction)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMPHI:
+        return node_of(loop.graph, instruction) == loop.header && carries_state(loop, instruction);
     case LLVMLoad:
     case LLVMStore:
         return is_inside(loop, address_of(instruction));
@@ -228,7 +238,7 @@ static struct marked_edge *find_edges(LLVMValueRef function)
     return edges;
 }
 
-static struct marked_edge *edges_of_wait_loops(struct compilation *compilation, LLVMValueRef function)
+struct marked_edge *edges_of_wait_loops(struct compilation *compilation, LLVMValueRef function)
 {
     struct marked_edge *edges = find_edges(function);
     if (!edges)
@@ -238,7 +248,7 @@ static struct marked_edge *edges_of_wait_loops(struct compilation *compilation, 
     return find_edges(function);
 }
 
-static void emit_on_edge(struct compilation *compilation, const struct marked_edge *edge)
+void emit_on_edge(struct compilation *compilation, const struct marked_edge *edge)
 {
     LLVMPositionBuilderBefore(compilation->builder, LLVMGetBasicBlockTerminator(edge->from));
     LLVMSetCurrentDebugLocation2(compilation->builder,
@@ -265,43 +275,4 @@ void mark_wait_loops(struct compilation *compilation, LLVMValueRef region)
     }
     arrfree(edges);
     erase_sleeps(region);
-}
-
-static void poll_in_loops(struct compilation *compilation, LLVMValueRef function)
-{
-    struct marked_edge *edges = edges_of_wait_loops(compilation, function);
-    for_each_item (edge, edges) {
-        if (!edge->is_back_edge)
-            continue;
-        emit_on_edge(compilation, edge);
-        emit_call_to(compilation, edge->loop.spins ? THREAD_YIELD : THREAD_POLL, compilation->void_type,
-                     NO_VALUES);
-    }
-    arrfree(edges);
-}
-
-/* On a fiber, a poll lets the other lanes of the vector get as far. That keeps volatile accesses in step. And
- * recursion can wait as well as a loop can. */
-static void poll_in_callee(struct compilation *compilation, LLVMValueRef function)
-{
-    for_each_instruction_in (instruction, function) {
-        if (!is_public_volatile_access(instruction))
-            continue;
-        emit_before(compilation, instruction);
-        emit_call_to(compilation, THREAD_POLL, compilation->void_type, NO_VALUES);
-    }
-    if (is_recursive(function) && function_reaches(function, may_observe_threads)) {
-        emit_at_start(compilation, function);
-        emit_call_to(compilation, THREAD_POLL, compilation->void_type, NO_VALUES);
-    }
-}
-
-void add_polls_to_scalar_code(struct compilation *compilation)
-{
-    for_each_function (function, compilation->module)
-        if (!LLVMIsDeclaration(function) && !is_region(function))
-            poll_in_loops(compilation, function);
-    for_each_function (function, compilation->module)
-        if (!LLVMIsDeclaration(function) && !is_region(function) && function != compilation->root)
-            poll_in_callee(compilation, function);
 }

@@ -28,9 +28,18 @@ static inline bool is_loop_marker(LLVMValueRef instruction)
     return is_call_to(instruction, LOOP_ENTRY) || is_call_to(instruction, LOOP_TURN);
 }
 
-/* Both take reducible code. All that is not a region runs for one thread, and calls the runtime wherever that
- * may be waiting. */
-void add_polls_to_scalar_code(struct compilation *compilation);
+/* An edge into such a loop's header. */
+struct marked_edge {
+    LLVMBasicBlockRef from; /* which has no other successor */
+    bool is_back_edge;
+    LLVMValueRef observer; /* the loop's first, whose line stands for it */
+    struct wait_loop loop;
+};
+
+/* An array. The function must be reducible, and gets blocks on its edges if it has such a loop. */
+struct marked_edge *edges_of_wait_loops(struct compilation *compilation, LLVMValueRef function);
+void emit_on_edge(struct compilation *compilation, const struct marked_edge *edge);
+
 void mark_wait_loops(struct compilation *compilation, LLVMValueRef region);
 
 /* Whether the instruction, or a function that it calls, may observe another thread. */

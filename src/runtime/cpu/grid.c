@@ -28,12 +28,17 @@ void grid_fail(struct grid *grid, const char *format, ...)
     va_end(arguments);
 }
 
-bool grid_has_room(const struct grid *grid)
+/* A GPU starts blocks in order, so later ones can never keep out a block that a worker has claimed already.
+ */
+bool share_has_room(const struct share *share, uint64_t own_residents)
 {
+    const struct grid *grid = share->grid;
     const uint32_t *size = grid->model.size;
-    int64_t warps = howmany(size[0] * size[1] * size[2], HEDDLE_WARP_SIZE);
-    return (grid->model.flags & HEDDLE_LAUNCH_COOPERATIVE) ||
-           warps * atomic_load_explicit(&grid->extra_residents, memory_order_relaxed) < MAX_RESIDENT_WARPS;
+    uint64_t warps = howmany(size[0] * size[1] * size[2], HEDDLE_WARP_SIZE);
+    uint64_t residents = share->blocks_left
+                             ? own_residents
+                             : atomic_load_explicit(&grid->extra_residents, memory_order_relaxed);
+    return (grid->model.flags & HEDDLE_LAUNCH_COOPERATIVE) || warps * residents < MAX_RESIDENT_WARPS;
 }
 
 static uint64_t next_chunk_blocks(struct share *share)

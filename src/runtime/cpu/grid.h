@@ -68,7 +68,7 @@ static inline bool grid_has_failed(const struct grid *grid)
 void grid_fail(struct grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Whether a worker may take one more block while those that it has are waiting. */
-bool grid_has_room(const struct grid *grid);
+bool share_has_room(const struct share *share, uint64_t own_residents);
 
 static inline void grid_count_residents(struct grid *grid, int change)
 {

@@ -132,6 +132,7 @@ static void park_active_lanes(struct emitter *e, const struct site *site, LLVMVa
     store_field(e, FIELD(phase), const_i32(e, site->phase));
     store_field(e, FIELD(awaited_sites), const_i64(e, (int64_t)site->awaited_sites));
     store_field(e, FIELD(site), const_i32(e, site->number));
+    store_field(e, FIELD(site_id), const_i32(e, e->compilation->site_count + (site - e->plan->sites)));
     store_field(e, FIELD(reason), const_i32(e, site->reason));
     store_field(e, FIELD(width), const_i32(e, e->geometry->lanes));
     build_call_to(builder, PARK, e->compilation->void_type, &e->parking.record, 1);

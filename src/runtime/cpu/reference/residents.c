@@ -63,7 +63,7 @@ static struct checked_block *begin_checked_block(struct resident *resident)
 bool admit_block(struct worker *worker)
 {
     struct grid *grid = worker->share.grid;
-    if (worker->home_is_taken && !grid_has_room(grid))
+    if (worker->home_is_taken && !share_has_room(&worker->share, worker->resident_count))
         return false;
     struct heddle_block block = grid->model;
     block.services = worker->services;

@@ -1,15 +1,17 @@
 /* Where parked lanes wait for each other: warp operations, barriers with a count, and convergence. A lane
  * that is not parked has exited or waits for the whole block, and holds up none of these. */
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/simd/state.h"
 
 /* In nanoseconds: how long lanes wait to converge with others that spin, and with others that seem to work.
  */
-enum { PATIENCE_WITH_SPINNING = 1000000, PATIENCE_WITH_WORKING = 20000000 };
-/* How many turns those get where only speed depends on it. */
-enum { REGROUPING_TURNS = 2 };
+enum { PATIENCE_WITH_SPINNING = 1000000, PATIENCE_WITH_WORKING = 250000000 };
+/* The turns that those get before the clock starts, and all that they get where only speed is at stake. */
+enum { CONVERGING_TURNS = 64, REGROUPING_TURNS = 2 };
 
 static void make_ready(struct parked_vector *vector, uint64_t lanes)
 {
@@ -69,9 +71,23 @@ static uint64_t lanes_at_sites(const struct parked_lane *lanes, uint64_t set, ui
     return found;
 }
 
+static bool *is_abandoned(struct resident *resident, uint32_t site_id)
+{
+    struct worker *worker = worker_of(resident);
+    if (site_id >= worker->known_sites) {
+        bool *flags = realloc(worker->abandoned_sites, site_id + 1);
+        if (!flags)
+            fail_for_memory(resident);
+        worker->abandoned_sites = flags;
+        while (worker->known_sites <= site_id)
+            flags[worker->known_sites++] = false;
+    }
+    return &worker->abandoned_sites[site_id];
+}
+
 /* Patience counts from the last lane's arrival. A long wait that was in vain once would be so again, so it
  * costs a worker only once in a launch. */
-static bool gives_up(struct worker *worker, const struct parked_vector *vector, struct parked_lane *lanes,
+static bool gives_up(struct resident *resident, const struct parked_vector *vector, struct parked_lane *lanes,
                      uint64_t group, uint64_t lagging)
 {
     struct parked_lane *last = &lanes[lowest_lane(group)];
@@ -81,16 +97,15 @@ static bool gives_up(struct worker *worker, const struct parked_vector *vector, 
         return false;
     if (group & vector->at[HEDDLE_PARKED_TO_REGROUP])
         return vector->turns - last->turn >= REGROUPING_TURNS;
-    if (worker->abandoned_sites & heddle_site_bit(last->site))
-        return true;
+    bool *abandoned = is_abandoned(resident, last->site_id);
+    if (*abandoned || vector->turns - last->turn < CONVERGING_TURNS)
+        return *abandoned;
     uint64_t now = nanoseconds_now();
     if (!last->time)
         last->time = now;
-    if (now - last->time <
-        (lagging & ~vector->at[HEDDLE_PARKED_SPINNING] ? PATIENCE_WITH_WORKING : PATIENCE_WITH_SPINNING))
-        return false;
-    worker->abandoned_sites |= heddle_site_bit(last->site);
-    return true;
+    *abandoned = now - last->time > (lagging & ~vector->at[HEDDLE_PARKED_SPINNING] ? PATIENCE_WITH_WORKING
+                                                                                   : PATIENCE_WITH_SPINNING);
+    return *abandoned;
 }
 
 /* The lanes at the earliest site of the set. */
@@ -121,7 +136,7 @@ void release_converged_lanes(struct resident *resident, uint32_t number)
         const struct parked_lane *first = &lanes[lowest_lane(group)];
         uint64_t lagging =
             lanes_at_sites(lanes, vector->ready | looping_lanes(vector) | held, first->phase, first->mask);
-        if (!lagging || gives_up(worker_of(resident), vector, lanes, group, lagging))
+        if (!lagging || gives_up(resident, vector, lanes, group, lagging & ~held))
             make_ready(vector, group);
         else
             held |= group;

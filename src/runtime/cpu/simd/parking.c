@@ -43,6 +43,7 @@ void service_park(const struct heddle_block *block, const struct heddle_parking 
                                            .operand = parking->operands[lane],
                                            .phase = parking->phase,
                                            .site = parking->site,
+                                           .site_id = parking->site_id,
                                            .turn = vector->turns};
     }
 }

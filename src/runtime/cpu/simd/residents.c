@@ -3,9 +3,11 @@
 #include <immintrin.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <utlist.h>
 
 #include "base/clock.h"
+#include "runtime/cpu/memory.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/simd/state.h"
 
@@ -17,11 +19,9 @@ enum {
     TIME_SLICE = 20000,
     /* Such blocks may be waiting too, so more come in after each has had this many slices. */
     PATIENT_SLICES = 32,
-    /* A wait grows with the square of the residents' memory in these units, and takes a second at 256 MiB.
-     * So a long wait for a block that does run cannot fill the memory with blocks that wait too. */
-    PATIENCE_BYTES = 8192,
     IDLE_YIELDS_PER_SLEEP = 256,
     POLLS_PER_YIELD = 32,
+    KIBIBYTE = 1024,
 };
 
 static size_t memory_bytes(const struct grid *grid)
@@ -39,9 +39,8 @@ _Noreturn void fail_for_memory(struct resident *resident)
 
 static void run_blocks(void *argument);
 
-static void switch_to(struct worker *worker, struct resident *next, struct context *from)
+static void switch_to(struct resident *next, struct context *from)
 {
-    worker->ring = next;
     if (next->has_begun) {
         context_switch(from, &next->context);
         return;
@@ -52,12 +51,14 @@ static void switch_to(struct worker *worker, struct resident *next, struct conte
 
 static _Noreturn void retire(struct worker *worker, struct resident *resident)
 {
+    if (worker->last_chosen == resident)
+        worker->last_chosen = resident->prev;
     CDL_DELETE(worker->ring, resident);
     LL_PREPEND(worker->spare, resident);
     worker->resident_count--;
     grid_count_residents(worker->share.grid, -1);
     struct context never_resumed;
-    switch_to(worker, worker->ring, &never_resumed);
+    switch_to(worker->ring, &never_resumed);
     __builtin_unreachable();
 }
 
@@ -115,7 +116,10 @@ static void add_spare(struct worker *worker)
 static bool admit_block(struct worker *worker)
 {
     uint32_t id[3];
-    if (!grid_has_room(worker->share.grid) || !share_next_block(&worker->share, id))
+    if (!share_has_room(&worker->share, worker->resident_count))
+        return false;
+    worker->has_run_out = !share_next_block(&worker->share, id);
+    if (worker->has_run_out)
         return false;
     if (!worker->spare)
         add_spare(worker);
@@ -130,17 +134,39 @@ static bool admit_block(struct worker *worker)
     return true;
 }
 
-static bool has_waited_enough(const struct worker *worker, uint64_t now)
+static uint64_t peak_memory(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (uint64_t)usage.ru_maxrss * KIBIBYTE;
+}
+
+/* A long wait for a block that does run must not fill the memory with blocks that wait too. So patience grows
+ * with the square of what they have taken, to a minute at a quarter of the machine's. */
+static bool should_spare_memory(struct worker *worker, uint64_t waited)
+{
+    static const double minute = 6e10;
+    uint64_t peak = peak_memory();
+    if (!worker->memory_before)
+        worker->memory_before = peak;
+    double share = 4 * (double)(peak - worker->memory_before) / (double)cpu_memory_total();
+    return (double)waited < share * share * minute;
+}
+
+static bool is_all_idle(const struct worker *worker)
+{
+    return worker->idle_yields >= 2 * worker->resident_count;
+}
+
+static bool has_waited_enough(struct worker *worker, uint64_t now)
 {
     const struct grid *grid = worker->share.grid;
-    uint64_t residents = worker->resident_count;
-    double units = (double)residents * (double)memory_bytes(grid) / PATIENCE_BYTES;
-    if (grid->model.flags & HEDDLE_LAUNCH_COOPERATIVE)
+    uint64_t residents = worker->resident_count, waited = now - worker->waiting_since;
+    bool is_stalled = is_all_idle(worker) && now - worker->idle_since > SHORTEST_IDLE_WAIT;
+    if ((grid->model.flags & HEDDLE_LAUNCH_COOPERATIVE) || (is_stalled && grid->workers == 1))
         return true;
-    if ((double)(now - worker->waiting_since) < units * units)
-        return false;
-    return (worker->idle_yields > residents && now - worker->idle_since > SHORTEST_IDLE_WAIT) ||
-           now - worker->waiting_since > residents * PATIENT_SLICES * TIME_SLICE;
+    return !worker->has_run_out && (is_stalled || waited > residents * PATIENT_SLICES * TIME_SLICE) &&
+           !should_spare_memory(worker, waited);
 }
 
 /* Half as many again each time, so that the rounds before the last block is in add up to a few of the last.
@@ -157,14 +183,23 @@ static void admit_more(struct worker *worker)
 static void idle(struct worker *worker)
 {
     struct grid *grid = worker->share.grid;
-    if (worker->idle_yields == worker->resident_count + 1 &&
-        !atomic_load_explicit(&grid->has_waited, memory_order_relaxed))
+    if (!atomic_load_explicit(&grid->has_waited, memory_order_relaxed))
         atomic_store_explicit(&grid->has_waited, true, memory_order_relaxed);
     /* The worker that is awaited may have no core. */
     if (worker->idle_yields % IDLE_YIELDS_PER_SLEEP == 0)
         sched_yield();
     else
         _mm_pause();
+}
+
+/* The oldest block has every other turn. Blocks mostly wait for earlier ones, and those that only work should
+ * end before many more have come in. */
+static struct resident *choose_next(struct worker *worker, const struct resident *running)
+{
+    if (running != worker->ring)
+        return worker->ring;
+    struct resident *next = worker->last_chosen ? worker->last_chosen->next : running->next;
+    return worker->last_chosen = next == worker->ring ? next->next : next;
 }
 
 void yield_worker(struct resident *resident, bool is_idle)
@@ -180,13 +215,14 @@ void yield_worker(struct resident *resident, bool is_idle)
         worker->idle_since = now;
         worker->idle_yields = 0;
     }
-    if (is_idle && ++worker->idle_yields > worker->resident_count)
+    worker->idle_yields += is_idle;
+    if (is_all_idle(worker))
         idle(worker);
     if (has_waited_enough(worker, now))
         admit_more(worker);
-    if (resident->next != resident && (is_idle || now - worker->turn_began > TIME_SLICE)) {
+    if (worker->resident_count > 1 && (is_idle || now - worker->turn_began > TIME_SLICE)) {
         worker->turn_began = now;
-        switch_to(worker, resident->next, &resident->context);
+        switch_to(choose_next(worker, resident), &resident->context);
     }
 }
 
@@ -218,8 +254,9 @@ void run_residents(struct worker *worker)
     if (!home->stack)
         fail_for_block_memory(worker->share.grid);
     else if (share_next_block(&worker->share, home->running.block.id))
-        switch_to(worker, home, &worker->share.host);
+        switch_to(home, &worker->share.host);
 
+    free(worker->abandoned_sites);
     worker->ring->prev->next = worker->spare;
     for (struct resident *resident = worker->ring, *next; resident; resident = next) {
         next = resident->next;

@@ -17,7 +17,7 @@
 struct parked_lane {
     uint64_t mask; /* the lanes or the sites that it awaits; once it is ready, its warp operation's result */
     uint32_t value, operand;
-    uint32_t phase, site;
+    uint32_t phase, site, site_id;
     /* When it began to wait for lanes that lag: in its vector's turns, and in nanoseconds or as 0. */
     uint64_t turn, time;
 };
@@ -62,16 +62,23 @@ struct worker {
     struct share share;
     struct workspace *workspace;
     struct resident home; /* in the workspace's memory; the others have their own */
-    /* Each resident is in one of these lists. The first is a ring, which starts at the one that runs. */
+    /* Each resident is in one of these lists. The first is a ring, which starts at the oldest. */
     struct resident *ring, *spare;
     uint64_t resident_count;
+    struct resident
+        *last_chosen; /* in the ring: the last to have had a turn between the oldest's; may be null */
 
     /* In nanoseconds, or 0 if no block has yielded since. */
-    uint64_t turn_began;      /* the block that runs got the worker */
-    uint64_t waiting_since;   /* a block ended or was admitted */
-    uint64_t idle_since;      /* a block was seen to get somewhere */
-    uint64_t idle_yields;     /* since then */
-    uint64_t abandoned_sites; /* of heddle_site_bit: where lanes have waited in vain for others to converge */
+    uint64_t turn_began;    /* the block that runs got the worker */
+    uint64_t waiting_since; /* a block ended or was admitted */
+    uint64_t idle_since;    /* a block was seen to get somewhere */
+    uint64_t idle_yields;   /* since then */
+
+    uint64_t memory_before; /* the process's peak when the worker first thought of admitting a block, or 0 */
+    bool has_run_out;       /* of blocks to admit */
+    /* By a site's id: lanes have waited there in vain for others to converge. */
+    bool *abandoned_sites;
+    uint32_t known_sites;
 };
 
 static inline struct resident *resident_of(const struct heddle_block *block)
