@@ -12,7 +12,8 @@
 #define HEDDLE_BUNDLE_MAGIC "HEDDLEBUNDLE"
 #define HEDDLE_BUNDLE_SUFFIX ".heddle"
 
-enum { HEDDLE_BUNDLE_VERSION = 1 };
+/* Version 2 has the same layout. Its kernels may ask for abi/parking.h, which a reader of 1 alone lacks. */
+enum { HEDDLE_BUNDLE_VERSION = 2 };
 
 struct heddle_bundle_header {
     char magic[sizeof HEDDLE_BUNDLE_MAGIC - 1];
