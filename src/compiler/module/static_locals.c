@@ -1,6 +1,5 @@
-/* Has the device library guard each static local. For a GPU, clang 22 tests and sets a plain flag, so all
- * threads that came at once would run the initializer. clang 19 calls the library, but first looks at the
- * guard itself, and would take a variable that is being initialized for a finished one. */
+/* Has the device library guard each static local. For a GPU, clang tests and sets a plain flag, so all
+ * threads that came at once would run the initializer. */
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
@@ -9,15 +8,10 @@ static const char guard_prefix[] = "_ZGVZ";
 
 static void replace_test(struct compilation *compilation, LLVMValueRef load, LLVMValueRef guard)
 {
-    LLVMValueRef is_ready = LLVMConstNull(LLVMTypeOf(load));
-    if (!LLVMIsAtomic(load)) {
-        emit_before(compilation, load);
-        LLVMValueRef is_first =
-            emit_call_to(compilation, "__cxa_guard_acquire", compilation->i32, VALUES(guard));
-        is_ready = LLVMBuildZExt(compilation->builder, LLVMBuildIsNull(compilation->builder, is_first, ""),
-                                 LLVMTypeOf(load), "");
-    }
-    replace_and_erase(load, is_ready);
+    emit_before(compilation, load);
+    LLVMValueRef is_first = emit_call_to(compilation, "__cxa_guard_acquire", compilation->i32, VALUES(guard));
+    LLVMValueRef is_ready = LLVMBuildIsNull(compilation->builder, is_first, "");
+    replace_and_erase(load, LLVMBuildZExt(compilation->builder, is_ready, LLVMTypeOf(load), ""));
 }
 
 static void replace_accesses(struct compilation *compilation, LLVMValueRef address, LLVMValueRef guard)
