@@ -15,6 +15,7 @@
 #include "clang/mappers.h"
 #include "clang/offered_names.h"
 #include "clang/private_copies.h"
+#include "clang/reductions.h"
 #include "clang/region_globals.h"
 #include "clang/update_sections.h"
 #include "clang/variadic_calls.h"
@@ -55,6 +56,7 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = remove_decoy},            // `target update` of a static or hidden one
     {.on = DEVICE, .variable = keep_on_stack},            // an allocator, or `align`
     {.on = DEVICE, .variable = forbid_sharing},           // `alignas`, a reference, a pointer to a variable-length array
+    {.on = DEVICE, .variable = hide_from_debugger},       // an array of variable length, with -g
     {.on = DEVICE, .directive = separate_private_copies}, // a private copy of a variable that escapes
     {.on = BOTH,   .directive = use_private_globals},     // a private copy of a global
     {.on = BOTH,   .directive = use_mapped_globals},      // a global in a task in a target region
@@ -69,7 +71,8 @@ constexpr construct constructs[] = {
     {.on = HOST,   .items = apply_mappers},               // the mapper of a base or a member
 
     // Reductions
-    {.on = DEVICE, .directive = check_reduction_lengths}, // a section whose length is not a constant: an error
+    {.on = DEVICE, .directive = reduce_parts_of_globals}, // a section or an element of a global array
+    {.on = DEVICE, .directive = combine_in_place},        // an object, an odd size, or a length that is not a constant
 };
 // clang-format on
 

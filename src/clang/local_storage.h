@@ -49,6 +49,13 @@ inline void forbid_sharing(const site &at, VarDecl *variable)
             at.build.context(), OMPAllocateDeclAttr::OMPThreadMemAlloc, nullptr, nullptr));
 }
 
+// clang crashes when it describes such an array to the debugger after moving it off the stack.
+inline void hide_from_debugger(const site &at, VarDecl *variable)
+{
+    if (variable->hasLocalStorage() && variable->getType()->isVariableArrayType())
+        variable->addAttr(NoDebugAttr::CreateImplicit(at.build.context()));
+}
+
 // clang would reject even a pointer to such an array in a region, though not in a function that it calls.
 inline void allow_variable_lengths(ASTContext &context)
 {

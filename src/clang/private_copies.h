@@ -69,24 +69,6 @@ inline void separate_private_copies(const site &at, OMPExecutableDirective *dire
     }
 }
 
-// clang's functions that pass partial results between threads are not told the length.
-inline void check_reduction_lengths(const site &at, OMPExecutableDirective *kernel)
-{
-    walk(is_kernel(kernel) ? kernel : nullptr, [&](Stmt *code) {
-        const auto *directive = dyn_cast<OMPExecutableDirective>(code);
-        if (!directive || isa<OMPSimdDirective>(directive))
-            return true;
-        for (const auto *reduction : directive->getClausesOfKind<OMPReductionClause>())
-            for (const Expr *copy : reduction->privates())
-                if (copy->getType()->isVariablyModifiedType())
-                    refuse(
-                        at, reduction->getBeginLoc(),
-                        "a reduction on the device needs a constant length; give the section one, or add to "
-                        "the elements with 'atomic'");
-        return true;
-    });
-}
-
 } // namespace heddle
 
 #endif

@@ -7,9 +7,9 @@
 typedef void pass(struct compilation *compilation);
 
 /* module/: what all kernels of a module, and its manifest, have to agree on. */
-pass load_module, tidy_module, pass_objects_in_place, guard_static_locals, add_constructor_kernels,
-    follow_records, number_function_pointers, list_kernels, raise_team_limits, lay_out_variables,
-    write_manifest;
+pass load_module, tidy_module, pass_objects_in_place, combine_reductions_in_place, guard_static_locals,
+    add_constructor_kernels, follow_records, number_function_pointers, list_kernels, raise_team_limits,
+    lay_out_variables, write_manifest;
 
 /* kernel/: from a module to one kernel that needs nothing else. */
 pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, lower_assembly, lower_traps,

@@ -16,15 +16,11 @@ static void lower_for_engine(struct compilation *compilation)
 }
 
 static const struct step module_steps[] = {
-    STEP(load_module),
-    STEP(tidy_module),
-    STEP(pass_objects_in_place),
-    STEP(guard_static_locals),
-    STEP(add_constructor_kernels),
-    STEP(follow_records),
-    STEP(number_function_pointers),
-    STEP(list_kernels),
-    STEP(raise_team_limits),
+    STEP(load_module),           STEP(tidy_module),
+    STEP(pass_objects_in_place), STEP(combine_reductions_in_place),
+    STEP(guard_static_locals),   STEP(add_constructor_kernels),
+    STEP(follow_records),        STEP(number_function_pointers),
+    STEP(list_kernels),          STEP(raise_team_limits),
     STEP(lay_out_variables),
 };
 

@@ -21,9 +21,11 @@ repair_test(objects.cpp OPTIMIZE O0 O2)
 repair_test(mappers.cpp)
 repair_test(member_copies.cpp OPTIMIZE O0 O2)
 repair_test(loops_in_order.c OPTIMIZE O0 O2 ENGINES auto reference)
+repair_test(reductions.cpp OPTIMIZE O0 O2 ENGINES simd reference)
+repair_test(debugged_arrays.c OPTIMIZE O0 FLAGS -g)
 repair_test(calls_and_locks.c OPTIMIZE O0 O2)
 # The checker reports any use of the host's memory, which on the CPU could give the right result by chance.
-foreach(name objects_cxx mappers_cxx member_copies_cxx region_globals loops_in_order)
+foreach(name objects_cxx mappers_cxx member_copies_cxx region_globals loops_in_order reductions_cxx)
   heddle_run_test(repairs.${name} repairs.${name}.O2 CHECK)
 endforeach()
 

@@ -92,3 +92,42 @@ void *__kmpc_reduction_get_fixed_buffer(void)
 {
     return NULL;
 }
+
+/* Private copies that cannot be shuffled are combined with the originals by their own threads, in the order
+ * of the threads. The compiler puts the program's combiner between each pair of these. */
+
+bool __heddle_thread_combines(uint32_t turn)
+{
+    return current_task()->thread == turn;
+}
+
+/* True if another turn follows. */
+bool __heddle_thread_has_combined(uint32_t turn)
+{
+    __heddle_team_barrier();
+    return turn + 1 < current_task()->team_size;
+}
+
+/* Teams take their turns as they come, under the lock of the first record. */
+EXPANDED bool __heddle_team_combines(uint32_t)
+{
+    if (__heddle_worker_number() == 0 && team_count() > 1)
+        __heddle_lock_between_warps(&__heddle_find_records(team_count(), 0).slots[0].lock);
+    return __heddle_worker_number() == 0;
+}
+
+EXPANDED bool __heddle_team_has_combined(uint32_t)
+{
+    if (__heddle_worker_number() != 0 || team_count() == 1)
+        return false;
+    struct records records = __heddle_find_records(team_count(), 0);
+    if (__heddle_leave_slot(&records.slots[0], team_count()))
+        __heddle_drop_records(records);
+    return false;
+}
+
+/* HEDDLE_HIDDEN_INDEX */
+EXPANDED long __heddle_hidden_index(long index)
+{
+    return index;
+}
