@@ -8,6 +8,7 @@
 #include "clang/device_clauses.h"
 #include "clang/hidden_updates.h"
 #include "clang/implied_items.h"
+#include "clang/iterators.h"
 #include "clang/kernel_copies.h"
 #include "clang/lambda_names.h"
 #include "clang/local_storage.h"
@@ -16,6 +17,7 @@
 #include "clang/offered_names.h"
 #include "clang/private_copies.h"
 #include "clang/region_globals.h"
+#include "clang/static_locals.h"
 #include "clang/update_sections.h"
 #include "clang/variadic_calls.h"
 
@@ -53,6 +55,7 @@ constexpr construct constructs[] = {
     // Variables
     {.on = BOTH,   .global = tie_declared_variable},      // static, hidden, or defined in several libraries
     {.on = BOTH,   .directive = remove_decoy},            // `target update` of a static or hidden one
+    {.on = DEVICE, .function = declare_outer_constants},  // a static constant in a lambda
     {.on = DEVICE, .variable = keep_on_stack},            // an allocator, or `align`
     {.on = DEVICE, .variable = forbid_sharing},           // `alignas`, a reference, a pointer to a variable-length array
     {.on = DEVICE, .directive = separate_private_copies}, // a private copy of a variable that escapes
@@ -60,8 +63,11 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = use_mapped_globals},      // a global in a task in a target region
 
     // Maps
+    {.on = BOTH,   .directive = map_captured_scalars},    // a scalar that a lambda in scope captures by reference
     {.on = HOST,   .directive = mark_device_number},      // `device(-1)`
     {.on = HOST,   .directive = keep_section_of_member},  // `use_device_addr` behind a pointer member
+    {.on = HOST,   .directive = repeat_update},           // `iterator` in `target update`
+    {.on = HOST,   .items = refuse_map_iterators},        // `iterator` in `map`: an error
     {.on = HOST,   .items = describe_sections},           // `target update` with a step or several dimensions
     {.on = HOST,   .items = locate_references},           // a reference member that a clause names
     {.on = HOST,   .items = map_what_objects_refer_to},   // a lambda's captures, and other reference members

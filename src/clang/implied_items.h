@@ -160,8 +160,10 @@ inline void map_what_objects_refer_to(const site &at, item_list &list)
     for (const list_item &item : std::vector(list.items))
         if (!item.is_own && !item.mapper && (item.type == OMPC_MAP_to || item.type == OMPC_MAP_tofrom) &&
             is_one_object(at.build.context(), item.expression))
-            implied.follow_members(at.build.bytes_of(item.expression), type_of_item(item.expression),
-                                   is_written(item) ? item.type : OMPC_MAP_tofrom, item.expression);
+            implied.follow_members(
+                at.build.bytes_of(seen_from_outside(at.build, list.directive, item.expression)),
+                type_of_item(item.expression), is_written(item) ? item.type : OMPC_MAP_tofrom,
+                item.expression);
     for (const auto *clause : list.directive->getClausesOfKind<OMPFirstprivateClause>())
         for (Expr *item : const_cast<OMPFirstprivateClause *>(clause)->varlist())
             implied.follow_members(at.build.bytes_of(seen_from_outside(at.build, list.directive, item)),

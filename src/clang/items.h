@@ -66,7 +66,7 @@ bool read_items(const site &at, Clause *clause, OpenMPMapClauseKind type, item_l
             break;
         }
     }
-    if (items.size() != clause->varlist_size() || clause->getIteratorModifier())
+    if (items.size() != clause->varlist_size())
         return false;
     llvm::append_range(list.items, items);
     return true;
@@ -90,8 +90,10 @@ inline void read_clauses(const site &at, ArrayRef<OMPClause *> clauses, item_lis
 template <typename Clause>
 OMPClause *motion_clause(ASTContext &context, const Clause *like, const list_item &item, Expr *mapper)
 {
+    SmallVector<OpenMPMotionModifierKind> modifiers(like->getMotionModifiers());
+    llvm::replace(modifiers, OMPC_MOTION_MODIFIER_iterator, OMPC_MOTION_MODIFIER_unknown);
     return Clause::Create(context, {like->getBeginLoc(), like->getLParenLoc(), like->getEndLoc()},
-                          item.expression, item.base, item.path, mapper, nullptr, like->getMotionModifiers(),
+                          item.expression, item.base, item.path, mapper, nullptr, modifiers,
                           like->getMotionModifiersLoc(), {}, {});
 }
 

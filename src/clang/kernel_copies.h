@@ -1,4 +1,5 @@
-// What a kernel gets for its `firstprivate`, `lastprivate` and `linear` variables.
+// What a kernel gets for its `firstprivate`, `lastprivate` and `linear` variables, and for those of its
+// lambdas.
 #ifndef HEDDLE_CLANG_KERNEL_COPIES_H
 #define HEDDLE_CLANG_KERNEL_COPIES_H
 
@@ -19,7 +20,7 @@ inline void pass_by_reference(ASTContext &context, CapturedStmt *region, const V
     }
 }
 
-inline void map_result(const site &at, OMPExecutableDirective *kernel, Expr *item)
+inline void map_variable(const site &at, OMPExecutableDirective *kernel, Expr *item)
 {
     VarDecl *variable = variable_named_by(item);
     if (!variable || !kernel->getCapturedStmt(llvm::omp::OMPD_target)->capturesVariable(variable))
@@ -50,7 +51,54 @@ inline void map_results(const site &at, OMPExecutableDirective *directive)
             llvm::append_range(results, linear->varlist());
     }
     for (Expr *item : results)
-        map_result(at, directive, item);
+        map_variable(at, directive, item);
+}
+
+inline bool is_captured_by_reference(const CapturedStmt *region, const VarDecl *variable)
+{
+    for (const CapturedStmt::Capture &used : region->captures()) {
+        const CXXRecordDecl *lambda =
+            used.capturesVariable()
+                ? used.getCapturedVar()->getType().getNonReferenceType()->getAsCXXRecordDecl()
+                : nullptr;
+        if (lambda && lambda->isLambda() &&
+            llvm::any_of(lambda->captures(), [&](const LambdaCapture &capture) {
+                return capture.getCaptureKind() == LCK_ByRef && capture.getCapturedVar() == variable;
+            }))
+            return true;
+    }
+    return false;
+}
+
+// What a lambda has captured by reference is mapped. If the variable is in scope and a scalar, clang gives
+// the kernel a copy, and makes the lambda refer to that.
+inline void map_captured_scalars(const site &at, OMPExecutableDirective *directive)
+{
+    if (!is_kernel(directive))
+        return;
+    const CapturedStmt *region = directive->getCapturedStmt(llvm::omp::OMPD_target);
+    SmallVector<Expr *> captured;
+    for (OMPClause *&clause : directive->Data->getClauses()) {
+        auto *first = dyn_cast<OMPFirstprivateClause>(clause);
+        if (!first || !first->isImplicit())
+            continue;
+        SmallVector<Expr *> items, copies, sources;
+        for (const auto [item, copy, source] :
+             llvm::zip(first->varlist(), first->private_copies(), first->inits())) {
+            if (item->getType()->isScalarType() &&
+                is_captured_by_reference(region, variable_named_by(item))) {
+                captured.push_back(item);
+                continue;
+            }
+            items.push_back(item);
+            copies.push_back(copy);
+            sources.push_back(source);
+        }
+        clause = OMPFirstprivateClause::Create(at.build.context(), {}, {}, {}, items, copies, sources,
+                                               first->getPreInitStmt());
+    }
+    for (Expr *item : captured)
+        map_variable(at, directive, item);
 }
 
 // For what does not fit in a pointer, clang passes the address, which a deferred region reads too late.

@@ -99,16 +99,14 @@ inline void add_combination(const builder &build, Expr *item, Expr *left, Expr *
     if (!original || !item->getType()->isScalarType() || isa<CallExpr>(combiner->IgnoreImplicit()))
         return;
     ASTContext &context = build.context();
-    const auto declare = [&](VarDecl *variable) {
-        return new (context) DeclStmt(DeclGroupRef(variable), build.location(), build.location());
-    };
     const auto assign = [&](Expr *to, Expr *from) {
         return BinaryOperator::Create(context, to, build.value_of(from), BO_Assign, to->getType(),
                                       context.getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue, OK_Ordinary,
                                       build.location(), {});
     };
     Expr *shared = build.name(original, true);
-    phase.before.append({declare(total), declare(input), assign(left, shared), assign(shared, right)});
+    phase.before.append(
+        {build.declaration(total), build.declaration(input), assign(left, shared), assign(shared, right)});
     phase.after.append({assign(right, shared), combiner, assign(shared, left)});
 }
 
@@ -167,9 +165,8 @@ inline void run_scan_in_order(const site &at, OMPExecutableDirective *directive)
                     return variable_named_by(buffer) == capture.getCapturedVar();
                 });
             });
-        // An empty clause goes on declaring the variables that stand for members.
-        clause =
-            OMPFirstprivateClause::Create(at.build.context(), {}, {}, {}, {}, {}, {}, scan->getPreInitStmt());
+        // These are the variables that stand for members.
+        clause = clause_that_declares(at.build.context(), scan->getPreInitStmt());
     }
     Stmt *nest = loop->getRawStmt();
     replace_scan(at.build, nest, phase);

@@ -84,6 +84,7 @@ class mender : public DynamicRecursiveASTVisitor
     {
         if (!function->isDependentContext())
             apply(&construct::lambda, lambda, lambda->getBeginLoc());
+        VisitFunctionDecl(lambda->getCallOperator());
         const llvm::SaveAndRestore<DeclContext *> outer(function, lambda->getCallOperator());
         return DynamicRecursiveASTVisitor::TraverseLambdaExpr(lambda);
     }

@@ -26,7 +26,6 @@ class global_uses
 {
     const site *at;
     VarDecl *global;
-    bool is_named_by_clause = false;
 
     bool redirect_clauses(OMPExecutableDirective *inner, bool is_private)
     {
@@ -39,7 +38,6 @@ class global_uses
             if (auto *prepared = OMPClauseWithPreInit::get(clause))
                 is_used |= redirect(prepared->getPreInitStmt(), is_private);
         }
-        is_named_by_clause |= is_used;
         return is_used;
     }
 
@@ -53,6 +51,33 @@ class global_uses
         return is_private && isOpenMPTaskingDirective(inner->getDirectiveKind());
     }
 
+    // The clauses of `simd` would work on the global whatever they are told, so they get a reference to the
+    // copy.
+    void rename_in(OMPExecutableDirective *inner) const
+    {
+        ASTContext &context = at->build.context();
+        VarDecl *alias = at->build.variable(
+            at->function, global->getName(),
+            context.getLValueReferenceType(global->getType().getNonReferenceType()), SC_Auto);
+        alias->setInit(at->build.name(global, true));
+        forbid_sharing(*at, alias);
+        const auto rename = [&](Stmt *code) {
+            if (variable_named_by(code) == global)
+                cast<DeclRefExpr>(code)->setDecl(alias);
+            return !isa<LambdaExpr>(code);
+        };
+        walk(inner, rename);
+        for (Stmt *helper : inner->Data->getChildren())
+            walk(helper, rename);
+        for (const auto *linear : inner->getClausesOfKind<OMPLinearClause>()) {
+            for (const Expr *start : linear->inits())
+                walk(variable_named_by(const_cast<Expr *>(start))->getInit(), rename);
+            for (const Expr *helper : llvm::concat<const Expr *const>(linear->updates(), linear->finals()))
+                walk(const_cast<Expr *>(helper), rename);
+        }
+        add_clause(context, inner, clause_that_declares(context, at->build.declaration(alias)));
+    }
+
     bool redirect_directive(OMPExecutableDirective *inner, bool is_private)
     {
         const OpenMPDirectiveKind kind = inner->getDirectiveKind();
@@ -61,6 +86,10 @@ class global_uses
             return is_used;
         const auto *region = dyn_cast<CapturedStmt>(inner->getAssociatedStmt());
         const bool has_copy = llvm::is_contained(privates_of(inner).originals, global);
+        if (has_copy && is_used && isa<OMPSimdDirective>(inner)) {
+            rename_in(inner);
+            return true;
+        }
         if (!has_copy) {
             const bool is_shared = isOpenMPParallelDirective(kind) || isOpenMPTeamsDirective(kind);
             for (Stmt *helper : inner->Data->getChildren())
@@ -98,11 +127,6 @@ class global_uses
             is_used |= redirect(child, is_private);
         return is_used;
     }
-
-    [[nodiscard]] bool has_nested_clause() const
-    {
-        return is_named_by_clause;
-    }
 };
 
 // A loop's bounds are worked out before there is a copy.
@@ -117,11 +141,7 @@ inline void use_private_globals(const site &at, OMPExecutableDirective *directiv
     for (VarDecl *original : privates_of(directive).originals) {
         if (original->hasLocalStorage() || original->getType().isConstant(at.build.context()))
             continue;
-        global_uses uses(at, original);
-        uses.redirect(code_with_copies(directive), true);
-        // The code for a clause looks for a copy only if the region around it has captured the variable.
-        if (uses.has_nested_clause() && is_declare_target(original) && !is_kernel(directive))
-            capture(at, directive, original);
+        global_uses(at, original).redirect(code_with_copies(directive), true);
     }
 }
 

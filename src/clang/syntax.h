@@ -207,6 +207,11 @@ class builder
         return field;
     }
 
+    [[nodiscard]] Stmt *declaration(VarDecl *variable) const
+    {
+        return new (*ast) DeclStmt(DeclGroupRef(variable), place, place);
+    }
+
     // No scope knows it, so its name may be any.
     [[nodiscard]] VarDecl *variable(DeclContext *owner, StringRef label, QualType type,
                                     StorageClass storage = SC_None) const
@@ -231,6 +236,12 @@ void set_clauses(ASTContext &context, Directive *directive, ArrayRef<OMPClause *
                             old->getNumChildren());
     llvm::copy(old->getChildren(), made->getChildren().begin());
     directive->Data = made;
+}
+
+// It names nothing, but clang runs the declarations at the start of its directive.
+inline OMPClause *clause_that_declares(const ASTContext &context, Stmt *declarations)
+{
+    return OMPFirstprivateClause::Create(context, {}, {}, {}, {}, {}, {}, declarations);
 }
 
 inline void add_clause(ASTContext &context, OMPExecutableDirective *directive, OMPClause *clause)

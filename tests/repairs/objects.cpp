@@ -117,6 +117,26 @@ void lambdas()
         expect("values", i, values[i] + 1000 * unmapped[i], 124 + 2 * (i == 0) + 1000 * i);
 }
 
+void lambda_in_scope()
+{
+    int total = 0, step = 2;
+    const auto add = [&] { total += step; };
+#pragma omp target
+    add();
+#pragma omp target teams num_teams(1) nowait
+    add(), total += 10 * step;
+#pragma omp taskwait
+    expect_equal(total, 24);
+
+    static const int table[] = {5, 6};
+    const auto look_up = [](auto i) { return table[i]; };
+    for_all([&](int i) {
+        if (i == 1)
+            total = 10 * table[i] + look_up(i - 1);
+    });
+    expect_equal(total, 65);
+}
+
 struct pair {
     int first, second;
 };
@@ -147,13 +167,16 @@ void references()
     expect_equal(x, 12);
 #pragma omp target exit data map(release : v.value)
     expect_true(!omp_target_is_present(&x, omp_get_default_device()));
+#pragma omp target
+    v.value -= 2;
+    expect_equal(x, 10);
 #pragma omp target data map(both)
     {
 #pragma omp target
         v.both.first += v.value;
         expect_equal(both.first, 6);
     }
-    expect_equal(both.first, 18);
+    expect_equal(both.first, 16);
 }
 
 } // namespace
@@ -162,6 +185,7 @@ int main()
 {
     methods();
     lambdas();
+    lambda_in_scope();
     references();
     return expect_status();
 }

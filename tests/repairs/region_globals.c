@@ -102,6 +102,10 @@ static void private_copies(void)
         out[t][0] = scratch + mapped;
 #pragma omp parallel
         out[t][1] = scratch + mapped;
+#pragma omp simd linear(scratch) reduction(+ : mapped)
+        for (int i = 0; i < 2; i++)
+            scratch++, mapped += 10;
+        out[t][1] += scratch + mapped - 3 * t - 22;
     }
     for (int t = 0; t < THREADS; t++)
         expect("combined", t, out[t][0] + out[t][1], 6 * t);

@@ -66,6 +66,8 @@ int main(int argc, char **argv)
     COPIED((0, 1, 1), (1, 2, 2), (1, 2, 3));
 #pragma omp target update from(cube[0:two - 2][0:2][0:2])
     COPIED((0, 0, 1), (0, 2, 1), (0, 2, 1));
+#pragma omp target update from(iterator(z = 1:4:two, y = 0:two): cube[z][3 * y][2:3])
+    COPIED((1, 2, 2), (0, 2, 3), (2, 3, 1));
     of_variable_length(ROWS, COLUMNS, cube, two);
 
     box.cube[1][2][3] = box.cube[1][2][4] = -1;
