@@ -60,7 +60,10 @@ class global_uses
             at->function, global->getName(),
             context.getLValueReferenceType(global->getType().getNonReferenceType()), SC_Auto);
         alias->setInit(at->build.name(global, true));
-        forbid_sharing(*at, alias);
+        // Or else clang would take the reference for a constant, and fold it to the global.
+        alias->addAttr(WeakAttr::CreateImplicit(context));
+        if (context.getLangOpts().OpenMPIsTargetDevice)
+            forbid_sharing(*at, alias);
         const auto rename = [&](Stmt *code) {
             if (variable_named_by(code) == global)
                 cast<DeclRefExpr>(code)->setDecl(alias);
