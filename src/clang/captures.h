@@ -18,7 +18,7 @@ inline void mark_as_captured(DeclRefExpr *use)
 inline CapturedStmt *with_capture(const site &at, CapturedStmt *region, Expr *source, bool by_copy)
 {
     VarDecl *variable = variable_named_by(source);
-    ASTContext &context = at.build.context();
+    const ASTContext &context = at.build.context();
     auto *record = const_cast<RecordDecl *>(region->getCapturedRecordDecl());
     at.build.add_field(record,
                        by_copy ? source->getType() : context.getLValueReferenceType(source->getType()));

@@ -36,7 +36,7 @@ inline bool has_one_device_copy(const VarDecl *variable)
 {
     const auto *allocation = variable->getAttr<OMPAllocateDeclAttr>();
     const QualType type = variable->getType();
-    return !(allocation && allocation->getAllocatorType() == OMPAllocateDeclAttr::OMPPTeamMemAlloc) &&
+    return (!allocation || allocation->getAllocatorType() != OMPAllocateDeclAttr::OMPPTeamMemAlloc) &&
            !type->isReferenceType() && !type.hasAddressSpace() && !variable->getTLSKind() &&
            !variable->hasAttr<OMPThreadPrivateDeclAttr>() && !type->isIncompleteType() &&
            !variable->getASTContext().getTypeSizeInChars(type).isZero();

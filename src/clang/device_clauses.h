@@ -24,7 +24,7 @@ inline void mark_device_number(const site &at, OMPExecutableDirective *directive
 // for the pointer's own. A subscript tells it that the item lies behind the pointer.
 inline void keep_section_of_member(const site &at, OMPExecutableDirective *directive)
 {
-    ASTContext &context = at.build.context();
+    const ASTContext &context = at.build.context();
     for (OMPClause *clause : directive->clauses()) {
         auto *addresses = dyn_cast<OMPUseDeviceAddrClause>(clause);
         if (!addresses)

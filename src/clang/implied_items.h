@@ -98,7 +98,7 @@ class implied_items
     // An empty object may share its address with another.
     void add_object(Expr *address, QualType type, OpenMPMapClauseKind way, Expr *shown)
     {
-        ASTContext &context = at->build.context();
+        const ASTContext &context = at->build.context();
         const CXXRecordDecl *record = type->getAsCXXRecordDecl();
         if (record && record->isEmpty())
             return;

@@ -137,7 +137,7 @@ struct item_values {
 inline list_item own_item(const site &at, item_values values, OpenMPMapClauseKind type, Expr *shown)
 {
     const builder &build = at.build;
-    ASTContext &context = build.context();
+    const ASTContext &context = build.context();
     if (values.kind != HEDDLE_ITEM_OF_CLANG)
         values.bytes =
             build.operation(build.number(HEDDLE_ITEM_MARK + (int64_t{values.kind} << HEDDLE_ITEM_KIND_SHIFT)),

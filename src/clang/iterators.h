@@ -21,14 +21,15 @@ inline OMPIteratorExpr *iterators_of(OMPClause *clause)
 
 inline Stmt *loop_over(const builder &build, OMPIteratorExpr *iterators, unsigned index, Stmt *body)
 {
-    ASTContext &context = build.context();
+    const ASTContext &context = build.context();
     const SourceLocation place = build.location();
     const OMPIteratorHelperData &helper = iterators->getHelper(index);
     helper.CounterVD->setInit(build.number(0, helper.CounterVD->getType()));
     Expr *goes_on = BinaryOperator::Create(
         context, build.as_long(build.name(helper.CounterVD)), build.as_long(helper.Upper), BO_LT,
         context.getLogicalOperationType(), VK_PRValue, OK_Ordinary, place, {});
-    Stmt *turn[] = {build.declaration(cast<VarDecl>(iterators->getIteratorDecl(index))), helper.Update, body};
+    const SmallVector<Stmt *> turn = {build.declaration(cast<VarDecl>(iterators->getIteratorDecl(index))),
+                                      helper.Update, body};
     return new (context)
         ForStmt(context, build.declaration(helper.CounterVD), goes_on, nullptr, helper.CounterUpdate,
                 CompoundStmt::Create(context, turn, {}, place, place), place, place, place);

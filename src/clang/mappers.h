@@ -73,7 +73,7 @@ class mapper_maker
         if (parts.empty())
             return nullptr;
 
-        IdentifierInfo *name = &context.Idents.get("memberwise");
+        const IdentifierInfo *name = &context.Idents.get("memberwise");
         auto *made = OMPDeclareMapperDecl::Create(context, context.getTranslationUnitDecl(), build.location(),
                                                   name, type.getUnqualifiedType(), name, {}, nullptr);
         Expr *object = build.name(build.variable(made, "object", made->getType(), SC_Auto));

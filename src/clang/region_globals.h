@@ -152,7 +152,7 @@ inline llvm::SetVector<VarDecl *> globals_of_tasks(Stmt *region)
 {
     llvm::SetVector<VarDecl *> globals;
     const auto note_global = [&](Stmt *code) {
-        VarDecl *variable = variable_named_by(code);
+        const VarDecl *variable = variable_named_by(code);
         if (variable && variable->hasGlobalStorage() && !cast<DeclRefExpr>(code)->isNonOdrUse())
             globals.insert(variable);
         return !isa<LambdaExpr>(code);

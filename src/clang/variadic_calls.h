@@ -27,7 +27,7 @@ inline void pack_variadic_structs(const site &at, CallExpr *call)
     const auto *prototype = callee.isNull() ? nullptr : callee->getAs<FunctionProtoType>();
     if (!prototype || !prototype->isVariadic() || call->getBuiltinCallee())
         return;
-    ASTContext &context = at.build.context();
+    const ASTContext &context = at.build.context();
     const bool passes_object =
         isa<CXXOperatorCallExpr>(call) && isa_and_nonnull<CXXMethodDecl>(call->getCalleeDecl());
     for (unsigned i = prototype->getNumParams() + passes_object; i < call->getNumArgs(); i++) {

@@ -25,7 +25,8 @@ static XXH128_hash_t hash_library(XXH128_hash_t hash, const char *name)
     for (const char *folders = getenv("LD_LIBRARY_PATH"); folders && *folders && !is_found;) {
         size_t length = strcspn(folders, ":;");
         is_found = identify_in(folders, length, name, &identity);
-        folders += length + (folders[length] != '\0');
+        folders = strpbrk(folders, ":;");
+        folders = folders ? folders + 1 : NULL;
     }
     if (!is_found)
         identify_in(HEDDLE_LLVM_FOLDER, strlen(HEDDLE_LLVM_FOLDER), name, &identity);

@@ -6,6 +6,8 @@ int bump_other_counter(void)
 {
 #pragma omp target
     counter++;
+#ifndef __clang_analyzer__ // clang-tidy runs without the plugin
 #pragma omp target update from(counter)
+#endif
     return counter;
 }

@@ -29,7 +29,9 @@ static void updates(void)
     int got = 0;
     counter = 10, hidden = 100, table[2] = 1000, table[3] = 77, never_used = 2;
     declared_later = 4;
+#ifndef __clang_analyzer__ // clang-tidy runs without the plugin
 #pragma omp target update to(counter, hidden) to(table[1 : 2], declared_later, never_used)
+#endif
 #pragma omp target map(from : got) map(to : linked)
     got = counter++ + hidden++ + table[2] + table[3] + declared_later + linked;
     expect_equal(got, 1123);
@@ -38,7 +40,9 @@ static void updates(void)
     never_used = 0;
 #pragma omp parallel num_threads(1) default(none) shared(counter, hidden, never_used)
     {
+#ifndef __clang_analyzer__ // clang-tidy runs without the plugin
 #pragma omp target update from(counter, hidden, never_used) nowait
+#endif
 #pragma omp taskwait
     }
     expect_equal(counter + hidden + never_used, 114);

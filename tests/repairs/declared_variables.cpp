@@ -34,7 +34,9 @@ int main()
 {
     int got = 0;
     unnamed.second = 20, holder::member = 300, everywhere = 4000;
+#ifndef __clang_analyzer__ // clang-tidy runs without the plugin
     [[omp::directive(target update to(unnamed.second, holder::member, everywhere))]];
+#endif
 #pragma omp target map(from : got)
     got = unnamed.first + unnamed.second + holder::member + everywhere;
     expect_equal(got, 4321);

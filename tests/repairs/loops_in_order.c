@@ -83,7 +83,7 @@ static void long_scan(int count)
         if (i == count / 2)
             middle = sum;
     }
-    expect_equal(sum + middle, 3 * (count / 4));
+    expect_equal(sum + middle, 0.75 * count);
 }
 
 static void last_assignments(int on_device, int key)
