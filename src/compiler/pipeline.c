@@ -16,10 +16,16 @@ static void lower_for_engine(struct compilation *compilation)
 }
 
 static const struct step module_steps[] = {
-    STEP(load_module),           STEP(tidy_module),
-    STEP(pass_objects_in_place), STEP(add_constructor_kernels),
-    STEP(follow_records),        STEP(number_function_pointers),
-    STEP(list_kernels),          STEP(lay_out_variables),
+    STEP(load_module),
+    STEP(tidy_module),
+    STEP(pass_objects_in_place),
+    STEP(guard_static_locals),
+    STEP(add_constructor_kernels),
+    STEP(follow_records),
+    STEP(number_function_pointers),
+    STEP(list_kernels),
+    STEP(raise_team_limits),
+    STEP(lay_out_variables),
 };
 
 static const struct step kernel_steps[] = {
@@ -40,9 +46,11 @@ static const struct step kernel_steps[] = {
     STEP(widen_distribute_chunks),
     STEP(wrap_parallel_regions),
     STEP(find_team_variables),
+    STEP(choose_dealing),
     STEP(narrow_teams),
     STEP(tidy_worksharing_loops),
     STEP(split_off_whole_turns),
+    STEP(shorten_critical_loops),
     STEP(lower_assembly),
     STEP(link_device_library),
     STEP(lower_nvvm_intrinsics),
@@ -59,6 +67,7 @@ static const struct step kernel_steps[] = {
     STEP(decide_contraction),
     STEP(pass_task_state),
     STEP(check_symbols),
+    STEP(expand_volatile_copies),
 
     STEP(lower_for_engine),
 

@@ -58,8 +58,20 @@ test_explain_finds_the_shape_of_each_access() {
         sed -nE 's/^    my shapes.cl:([0-9]+) +/\1 /p' explained | sed 's/, after a test//' | diff wanted -
         grep -A1 '(rows), for blocks of 8,8,1' explained | grep 'vector width 16, as 2 rows of 8'
         grep -A1 '(walk)' explained | grep 'vector width 1, since'
-        grep '(wait).*reference engine, because its threads may wait' explained
     done
+}
+
+test_explain_tells_of_waits_and_of_the_reference_engine() {
+    cat >waits.cl <<'END'
+kernel void wait(volatile global int *flag) {
+    while (!*flag);
+}
+int meet(int n) { barrier(CLK_LOCAL_MEM_FENCE); return n ? meet(n - 1) ^ meet(n / 2) : 1; }
+kernel void deep(global int *out, int n) { *out = meet(n); }
+END
+    heddle explain waits.cl | tee explained
+    grep 'waits.cl:2 *loop: may wait' explained
+    grep '(deep).*reference engine, because it has a barrier under recursion' explained
 }
 
 test_explain_passes_build_options_on_whole() {

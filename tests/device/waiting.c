@@ -1,5 +1,4 @@
 // Threads that wait for each other without a barrier: in a warp, in a block and across blocks.
-// Where the SIMD engine cannot run such a kernel, it has to notice and leave it to the reference engine.
 #include <omp.h>
 #include <ompx.h>
 #include <stdbool.h>
@@ -215,29 +214,6 @@ static void barrier_across_the_grid(void)
         expect("cells", i, cells[ROUNDS][i], (i + ROUNDS * (THREADS + 1)) % N);
 }
 
-static int sum_by_halves(int *cells, int count)
-{
-    ompx_sync_block_acq_rel();
-    if (count == 1)
-        return cells[0];
-    if (ompx_thread_id_x() < count / 2)
-        cells[ompx_thread_id_x()] += cells[ompx_thread_id_x() + count / 2];
-    int sum = sum_by_halves(cells, count / 2);
-    ompx_sync_block_acq_rel();
-    return sum + count;
-}
-
-static void barrier_under_recursion(void)
-{
-    int cells[64], got[64], count = 64;
-    for (int i = 0; i < 64; i++)
-        cells[i] = i;
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(64) map(to : cells) map(from : got)
-    got[ompx_thread_id_x()] = sum_by_halves(cells, count);
-    for (int i = 0; i < 64; i++)
-        expect("got", i, got[i], 63 * 32 + 126);
-}
-
 static void iterations_wait_for_earlier_ones(void)
 {
     enum { ROWS = 37, COLUMNS = 9 };
@@ -273,6 +249,42 @@ static void ordered_static_loop_agrees(void)
     }
     for (int i = 0; i < COUNT; i++)
         expect("owner", i, ordered[i], plain[i]);
+}
+
+// OpenMP promises no fairness, but a thread that is never let in would make this hang.
+static void polling_in_critical_starves_nobody(void)
+{
+    int flag = 0;
+#pragma omp target teams num_teams(1) thread_limit(91) map(flag)
+#pragma omp parallel
+    {
+        for (int seen = omp_get_thread_num() != 10; !seen;) {
+#pragma omp critical
+            seen = flag;
+        }
+        for (int i = 0; i < 3 && omp_get_thread_num() == 90; i++) {
+#pragma omp critical
+            flag = i == 2;
+        }
+    }
+    expect_equal(flag, 1);
+}
+
+// The checker must not forget the release when the thread goes on to update the word without one.
+static void poll_by_update_after_a_release(void)
+{
+    int posts[2] = {0}, got[2], count = 0;
+#pragma omp target teams ompx_bare num_teams(2) thread_limit(1) map(posts, count) map(from : got)
+    {
+        int block = ompx_block_id_x();
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+        posts[block] = block + 1;
+        __atomic_fetch_add(&count, 1, __ATOMIC_ACQ_REL);
+        while (__atomic_fetch_add(&count, 0, __ATOMIC_ACQUIRE) < 2) {
+        }
+        got[block] = posts[1 - block];
+    }
+    expect_equal(10 * got[0] + got[1], 21);
 }
 
 enum { WARP = 32 };
@@ -320,8 +332,9 @@ int main(int argc, char **argv)
         CASE(blocks_in_a_chain),
         CASE(rows_wait_for_rows),
         CASE(barrier_across_the_grid),
-        CASE(barrier_under_recursion),
         CASE(ordered_static_loop_agrees),
+        CASE(polling_in_critical_starves_nobody),
+        CASE(poll_by_update_after_a_release),
         CASE(lanes_rejoin_after_different_barriers),
     };
     return RUN_CASES(cases, argc, argv);

@@ -1,5 +1,5 @@
-/* LLVM would make calls of a C library of these intrinsics. A GPU has none, and the host's gives other results
- * than the device library. lower_math_intrinsics has those that are one plain call. */
+/* LLVM would make calls of a C library of these intrinsics. A GPU has none, and the host's gives other
+ * results than the device library. lower_math_intrinsics has those that are one plain call. */
 #include <string.h>
 
 #include "compiler/passes.h"

@@ -7,6 +7,7 @@
 #include "compiler/simd/access_pattern.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
+#include "compiler/simd/wait_loops.h"
 
 static const double iterations_per_loop = 8;
 static const double vector_overhead = 4; /* of an operation on all lanes, against one on a scalar */
@@ -56,6 +57,9 @@ static struct cost cost_of(const struct estimate *estimate, LLVMValueRef instruc
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (opcode == LLVMLoad || opcode == LLVMStore)
         return cost_of_access(estimate, instruction, schedule->graph.nodes[node].loop != NO_NODE);
+    if (is_loop_marker(instruction) ||
+        (opcode == LLVMBr && is_loop_marker(LLVMGetPreviousInstruction(instruction))))
+        return (struct cost){0};
     double cost = scalar.simple;
     if (opcode == LLVMPHI)
         cost = is_real(instruction) && is_loop_header(&schedule->graph, node) ? scalar.carried_real : 0;

@@ -14,6 +14,13 @@ struct remark {
     char text[64];
 };
 
+static const char *kind_of_wait(LLVMValueRef operation)
+{
+    if (is_exchange(operation))
+        return "warp operation: may wait for lanes";
+    return is_call_to(operation, LOOP_TURN) ? "loop: may wait" : "barrier: counts its threads";
+}
+
 static const char *manner_of(const struct compilation *compilation, const struct analysis *analysis,
                              LLVMValueRef access)
 {
@@ -57,6 +64,10 @@ static void describe(const struct compilation *compilation, const struct analysi
         bool leaves = !loop_contains(&schedule->graph, loop, next[0]) ||
                       !loop_contains(&schedule->graph, loop, next[1]);
         snprintf(remark->text, sizeof remark->text, "%s: diverges", leaves ? "loop" : "branch");
+    } else if (is_parking_operation(instruction)) {
+        snprintf(remark->text, sizeof remark->text, "%s", kind_of_wait(instruction));
+    } else if (is_call_to(instruction, RUN_ON_FIBER)) {
+        snprintf(remark->text, sizeof remark->text, "call: lane by lane, on fibers");
     } else if (callee && (!LLVMIsDeclaration(callee) || LLVMIsAMemIntrinsic(instruction) ||
                           starts_with(name_of(callee), "heddle.libm."))) {
         snprintf(remark->text, sizeof remark->text, "call: lane by lane");

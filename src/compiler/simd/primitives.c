@@ -3,8 +3,16 @@
 #include <string.h>
 
 #include "compiler/simd/simd.h"
+#include "compiler/support/emit.h"
+#include "compiler/support/observers.h"
 
-enum { SHARED_ADDRESS_SPACE = 3, NO_MEMORY_EFFECTS = 0, MAX_POINTER_STEPS = 8 };
+enum {
+    SHARED_ADDRESS_SPACE = 3,
+    NO_MEMORY_EFFECTS = 0,
+    MAX_POINTER_STEPS = 8,
+    MAX_COPY_STEPS = 2,
+    FIBER_ENTRY_OPERAND = 1
+};
 
 bool is_barrier(LLVMValueRef value)
 {
@@ -13,8 +21,49 @@ bool is_barrier(LLVMValueRef value)
 
 bool is_warp_operation(LLVMValueRef value)
 {
-    return is_call_to(value, WARP_SHUFFLE) || is_call_to(value, WARP_BALLOT) ||
-           is_call_to(value, WARP_ACTIVE_MASK);
+    return is_exchange(value) || is_call_to(value, WARP_ACTIVE_MASK);
+}
+
+bool is_exchange(LLVMValueRef value)
+{
+    return is_call_to(value, WARP_SHUFFLE) || is_call_to(value, WARP_BALLOT);
+}
+
+bool is_thread_exit(LLVMValueRef value)
+{
+    return is_call_to(value, THREAD_EXIT);
+}
+
+static bool is_expected_at(LLVMValueRef value, LLVMValueRef address, int steps)
+{
+    for_each_use (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAAtomicCmpXchgInst(user)
+                ? address_of(user) == address && LLVMGetOperand(user, 1) == value
+                : steps > 0 && (LLVMIsAPHINode(user) || LLVMIsABitCastInst(user)) &&
+                      is_expected_at(user, address, steps - 1))
+            return true;
+    }
+    return false;
+}
+
+/* Code that has a compare-exchange confirm what it has read does not take that to be up to date. */
+static bool is_tentative_read(LLVMValueRef instruction)
+{
+    return LLVMIsALoadInst(instruction) &&
+           is_expected_at(instruction, address_of(instruction), MAX_COPY_STEPS);
+}
+
+static bool is_in_step_access(LLVMValueRef instruction)
+{
+    return is_public_volatile_access(instruction) && !is_tentative_read(instruction);
+}
+
+bool counts_on_lockstep(LLVMValueRef instruction)
+{
+    if (is_call_to(instruction, RUN_ON_FIBER))
+        return function_reaches(LLVMGetOperand(instruction, FIBER_ENTRY_OPERAND), is_in_step_access);
+    return is_call_to(instruction, WARP_ACTIVE_MASK) || is_in_step_access(instruction);
 }
 
 bool is_thread_query(LLVMValueRef value)
@@ -25,6 +74,24 @@ bool is_thread_query(LLVMValueRef value)
 bool is_region(LLVMValueRef function)
 {
     return has_attribute(function, LLVMAttributeFunctionIndex, REGION_ATTRIBUTE);
+}
+
+bool function_reaches(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef instruction))
+{
+    struct {
+        LLVMValueRef key;
+    } *seen = NULL;
+    hmputs(seen, (__typeof__(*seen)){function});
+    bool found = false;
+    for (ptrdiff_t i = 0; i < hmlen(seen) && !found; i++)
+        for_each_instruction_in (instruction, seen[i].key) {
+            found |= is_wanted(instruction);
+            LLVMValueRef callee = callee_of(instruction);
+            if (callee && !LLVMIsDeclaration(callee) && !is_region(callee))
+                hmputs(seen, (__typeof__(*seen)){callee});
+        }
+    hmfree(seen);
+    return found;
 }
 
 static bool is_pure_call(LLVMValueRef call)
@@ -107,7 +174,7 @@ bool points_into_frame(LLVMValueRef pointer)
 LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                                  LLVMValueRef argument)
 {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMModuleRef module = module_at(builder);
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
     if (!function) {
         LLVMTypeRef parameter = argument ? LLVMTypeOf(argument) : NULL;
@@ -119,6 +186,13 @@ LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMT
         add_attribute(function, LLVMAttributeFunctionIndex, "speculatable", 0);
     }
     return build_call(builder, function, &argument, argument != NULL);
+}
+
+LLVMValueRef build_marker(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                          LLVMValueRef *arguments, unsigned count)
+{
+    LLVMValueRef marker = LLVMAddFunction(module_at(builder), name, signature_for(result, arguments, count));
+    return build_call(builder, marker, arguments, count);
 }
 
 LLVMValueRef build_frame_address(LLVMBuilderRef builder, uint64_t offset)
