@@ -6,6 +6,7 @@
 
 #include "clang/declared_variables.h"
 #include "clang/device_clauses.h"
+#include "clang/final_counters.h"
 #include "clang/hidden_updates.h"
 #include "clang/implied_items.h"
 #include "clang/iterators.h"
@@ -49,6 +50,7 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = map_results},             // `lastprivate` or `linear` on a combined `target`
     {.on = BOTH,   .directive = run_conditional_in_order}, // `lastprivate(conditional:)`
     {.on = BOTH,   .directive = run_scan_in_order},       // `reduction(inscan)`
+    {.on = BOTH,   .directive = count_final_values},      // the last value of a counter in a non-rectangular nest
     {.on = HOST,   .items = take_snapshots},              // `nowait firstprivate`
     {.on = DEVICE, .call = pack_variadic_structs},        // a struct through `...`
 

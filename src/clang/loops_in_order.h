@@ -98,16 +98,10 @@ inline void add_combination(const builder &build, Expr *item, Expr *left, Expr *
             *original = variable_named_by(item);
     if (!original || !item->getType()->isScalarType() || isa<CallExpr>(combiner->IgnoreImplicit()))
         return;
-    ASTContext &context = build.context();
-    const auto assign = [&](Expr *to, Expr *from) {
-        return BinaryOperator::Create(context, to, build.value_of(from), BO_Assign, to->getType(),
-                                      context.getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue, OK_Ordinary,
-                                      build.location(), {});
-    };
     Expr *shared = build.name(original, true);
-    phase.before.append(
-        {build.declaration(total), build.declaration(input), assign(left, shared), assign(shared, right)});
-    phase.after.append({assign(right, shared), combiner, assign(shared, left)});
+    phase.before.append({build.declaration(total), build.declaration(input), build.assignment(left, shared),
+                         build.assignment(shared, right)});
+    phase.after.append({build.assignment(right, shared), combiner, build.assignment(shared, left)});
 }
 
 // Finds the block that has the `scan` directive.

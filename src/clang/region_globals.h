@@ -154,7 +154,7 @@ inline llvm::SetVector<VarDecl *> globals_of_tasks(Stmt *region)
     const auto note_global = [&](Stmt *code) {
         const VarDecl *variable = variable_named_by(code);
         if (variable && variable->hasGlobalStorage() && !cast<DeclRefExpr>(code)->isNonOdrUse())
-            globals.insert(variable);
+            globals.insert(variable_named_by(code));
         return !isa<LambdaExpr>(code);
     };
     walk(region, [&](Stmt *code) {

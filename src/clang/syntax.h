@@ -207,6 +207,13 @@ class builder
         return field;
     }
 
+    [[nodiscard]] Expr *assignment(Expr *to, Expr *from) const
+    {
+        return BinaryOperator::Create(*ast, to, value_of(from), BO_Assign, to->getType(),
+                                      ast->getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue, OK_Ordinary,
+                                      place, {});
+    }
+
     [[nodiscard]] Stmt *declaration(VarDecl *variable) const
     {
         return new (*ast) DeclStmt(DeclGroupRef(variable), place, place);

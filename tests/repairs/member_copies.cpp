@@ -99,6 +99,22 @@ void last_values_of_variables(int on_device)
     expect_equal(line + reinterpret_cast<long>(pointer), 305 + 396);
 }
 
+void counters_of_a_triangle(int rows)
+{
+    int i = 0, j = 0, k = 0, cells = 0;
+#pragma omp target teams distribute parallel for collapse(3) lastprivate(k, j, i) reduction(+ : cells)
+    for (i = 0; i < rows; i++)
+        for (j = 0; j <= i; j++)
+            for (k = i; k < 12; k++)
+                cells++;
+    expect_equal(1000000 * cells + 10000 * i + 100 * j + k, 100040412);
+#pragma omp target parallel for simd collapse(2) lastprivate(j)
+    for (int row = rows; row > 0; row--)
+        for (j = row; j < 7; j++)
+            ;
+    expect_equal(j, 7);
+}
+
 void deferred()
 {
     enum { JOBS = 8 };
@@ -136,6 +152,7 @@ int main()
     }
     last_values_of_variables(0);
     last_values_of_variables(1);
+    counters_of_a_triangle(4);
     deferred();
     return expect_status();
 }
