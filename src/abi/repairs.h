@@ -37,6 +37,9 @@ enum heddle_item_kind {
     HEDDLE_ITEM_INDIRECT_DIMENSION,
     /* The base is a firstprivate variable, and the begin a copy of it from HEDDLE_SNAPSHOT. */
     HEDDLE_ITEM_SNAPSHOT,
+    /* Items with this base need the alignment that stands in place of the size. */
+    HEDDLE_ITEM_ALIGNMENT,
+    HEDDLE_ITEM_KINDS,
 };
 
 /* The size is this, plus the kind shifted, plus the true size, which may be negative. */

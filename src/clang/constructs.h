@@ -14,6 +14,7 @@
 #include "clang/lambda_names.h"
 #include "clang/local_storage.h"
 #include "clang/loops_in_order.h"
+#include "clang/mapped_alignment.h"
 #include "clang/mappers.h"
 #include "clang/offered_names.h"
 #include "clang/private_copies.h"
@@ -70,10 +71,12 @@ constexpr construct constructs[] = {
     {.on = HOST,   .directive = keep_section_of_member},  // `use_device_addr` behind a pointer member
     {.on = HOST,   .directive = repeat_update},           // `iterator` in `target update`
     {.on = HOST,   .items = refuse_map_iterators},        // `iterator` in `map`: an error
+    {.on = HOST,   .items = subscript_this},              // `map(*this)`
     {.on = HOST,   .items = describe_sections},           // `target update` with a step or several dimensions
     {.on = HOST,   .items = locate_references},           // a reference member that a clause names
     {.on = HOST,   .items = map_what_objects_refer_to},   // a lambda's captures, and other reference members
     {.on = HOST,   .items = map_this},                    // a method's object, and its pointer members
+    {.on = HOST,   .items = pass_on_alignments},          // a mapped variable with a large `alignas`
     {.on = HOST,   .items = apply_mappers},               // the mapper of a base or a member
 
     // Reductions

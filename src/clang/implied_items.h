@@ -194,6 +194,20 @@ inline void map_this(const site &at, item_list &list)
     implied.attach_members(self, uses.pointers);
 }
 
+// clang crashes on `*this`, but not on `this[0]`.
+inline void subscript_this(const site &at, item_list &list)
+{
+    for (list_item &item : list.items) {
+        auto *object = dyn_cast<UnaryOperator>(item.expression->IgnoreParens());
+        Expr *self = object ? dyn_cast<CXXThisExpr>(object->getSubExpr()->IgnoreParenImpCasts()) : nullptr;
+        if (!self)
+            continue;
+        item.expression = new (at.build.context()) ArraySubscriptExpr(
+            self, at.build.number(0), object->getType(), VK_LValue, OK_Ordinary, at.build.location());
+        item.path = {component(item.expression, nullptr, false)};
+    }
+}
+
 // For a reference member that a clause names, clang passes the address of the struct as that of the
 // reference.
 inline void locate_references(const site &at, item_list &list)

@@ -13,6 +13,7 @@ struct source_location {
 enum { OFFLOAD_ENTRY_VERSION = 1, OFFLOAD_KIND_OPENMP = 1 };
 
 enum offload_entry_flag {
+    ENTRY_LINK = 0x01, /* the variable is the pointer through which kernels reach a `link` variable */
     ENTRY_INDIRECT_FUNCTION = 0x08,
     ENTRY_REQUIREMENTS = 0x10, /* not a symbol: `data` holds the program's `requires` clauses */
     ENTRY_INDIRECT_VTABLE = 0x20,

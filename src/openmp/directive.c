@@ -61,7 +61,7 @@ static void read_capture(const struct directive *directive, struct item *item)
 enum heddle_item_kind directive_decode(int64_t *bytes)
 {
     const int64_t unit = INT64_C(1) << HEDDLE_ITEM_KIND_SHIFT, least = HEDDLE_ITEM_MARK + unit / 2;
-    if (*bytes < least || (*bytes - least) / unit >= HEDDLE_ITEM_SNAPSHOT)
+    if (*bytes < least || (*bytes - least) / unit + 1 >= HEDDLE_ITEM_KINDS)
         return HEDDLE_ITEM_OF_CLANG;
     int64_t kind = 1 + (*bytes - least) / unit;
     *bytes -= HEDDLE_ITEM_MARK + kind * unit;
@@ -91,6 +91,8 @@ static void read_kind(struct item *item)
     case HEDDLE_ITEM_DIMENSION:
     case HEDDLE_ITEM_INDIRECT_DIMENSION:
     case HEDDLE_ITEM_SNAPSHOT:
+    case HEDDLE_ITEM_ALIGNMENT:
+    case HEDDLE_ITEM_KINDS:
         item->role = ITEM_VALUE;
         break;
     }

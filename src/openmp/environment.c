@@ -156,14 +156,24 @@ static void tell_checker(const struct directive *directive, const struct item *i
                                      item->role == ITEM_PRIVATE ? NULL : item->begin});
 }
 
+/* 0 if what any allocation has will do. */
+static size_t alignment_of(const struct directive *directive, const struct item *item)
+{
+    for_each_item (other, directive) {
+        if (other->kind == HEDDLE_ITEM_ALIGNMENT && other->base == item->base)
+            return other->bytes;
+    }
+    return 0;
+}
+
 static struct mapping *allocate_for(const struct directive *directive, const struct item *item)
 {
     if (!item->base && (item->type & (MAP_TO | MAP_FROM)))
         heddle_die("%s maps %s through a null pointer. Allocate the memory first, or map a length of 0.",
                    describe_directive(directive->location).text, describe_item(item).text);
     struct heddle_error error;
-    struct mapping *mapping =
-        table_allocate(table_of(directive), item->base, item->begin, item->bytes, &error);
+    struct mapping *mapping = table_allocate(table_of(directive), item->base, item->begin, item->bytes,
+                                             alignment_of(directive, item), &error);
     if (!mapping)
         heddle_die("%s cannot map %s: %s", describe_directive(directive->location).text,
                    describe_item(item).text, error.message);

@@ -58,6 +58,8 @@ void mapping_attach(struct heddle_device *device, struct mapping *mapping, const
     record_attached(mapping, (uintptr_t)pointer);
     name_transfers(mapping);
     transfer(device, TO_DEVICE, mapping_translate(mapping, pointer), (void *)&value, sizeof value);
+    for (const struct mirror *mirror = mapping->mirrors; mirror; mirror = mirror->next)
+        transfer(device, TO_DEVICE, mirror->on_device, (void *)&value, sizeof value);
 }
 
 void mapping_detach(struct mapping *mapping, uintptr_t begin, uintptr_t end)

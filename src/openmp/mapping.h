@@ -20,6 +20,12 @@ struct reference_count {
     uint64_t changed_by; /* a directive's serial number */
 };
 
+/* Another module's pointer to a `link` variable, which is attached whenever the mapping's own is. */
+struct mirror {
+    void *on_device;
+    struct mirror *next;
+};
+
 /* How many directives hold some storage. */
 struct counts {
     struct reference_count dynamic;
@@ -44,6 +50,7 @@ struct mapping {
 
     const struct heddle_module *module; /* that holds a variable */
     bool is_lent;                       /* other modules use that variable too */
+    struct mirror *mirrors;             /* a list */
 
     /* Host addresses of the attached pointers inside, in ascending order. */
     uintptr_t *attached;

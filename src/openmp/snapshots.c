@@ -19,6 +19,8 @@ static void use(const struct directive *directive, const struct item *snapshot)
         size_t offset = (uintptr_t)item->pointer - (uintptr_t)snapshot->base;
         if (item->role == ITEM_PRIVATE && item->begin == snapshot->base)
             item->base = item->begin = snapshot->begin;
+        else if (item->kind == HEDDLE_ITEM_ALIGNMENT && item->base == snapshot->base)
+            item->base = snapshot->begin;
         else if (item->pointer && offset < snapshot->bytes && item->role != ITEM_ATTACHMENT)
             item->pointer = snapshot->begin + offset;
     }

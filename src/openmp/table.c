@@ -112,12 +112,14 @@ static size_t padding_before(uintptr_t base, uintptr_t begin)
 }
 
 struct mapping *table_allocate(struct table *table, const void *base, const void *begin, size_t bytes,
-                               struct heddle_error *error)
+                               size_t alignment, struct heddle_error *error)
 {
-    size_t padding = padding_before((uintptr_t)base, (uintptr_t)begin);
+    size_t padding = alignment ? alignment : padding_before((uintptr_t)base, (uintptr_t)begin);
     struct mapping *mapping = obtain_storage(table, padding + bytes, error);
     if (!mapping)
         return NULL;
+    if (alignment)
+        padding = ((uintptr_t)begin - (uintptr_t)base - (uintptr_t)mapping->storage) % alignment;
     *mapping = (struct mapping){
         .host = {.begin = (uintptr_t)begin, .end = (uintptr_t)begin + bytes},
         .host_base = (uintptr_t)base,

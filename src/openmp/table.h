@@ -47,9 +47,10 @@ struct mapping *table_next(const struct table *table, const struct mapping *mapp
 void table_begin_transfer(struct table *table);
 void table_end_transfer(struct table *table);
 
-/* A counted mapping with storage of its own, not yet in the table. Null is a failure. */
+/* A counted mapping with storage of its own, not yet in the table. Null is a failure. `alignment` is 0, or
+ * what the base needs beyond HEDDLE_MEMORY_ALIGNMENT. */
 struct mapping *table_allocate(struct table *table, const void *base, const void *begin, size_t bytes,
-                               struct heddle_error *error);
+                               size_t alignment, struct heddle_error *error);
 /* Takes back what table_allocate gave, once it is out of the table. */
 void table_discard(struct table *table, struct mapping *mapping);
 

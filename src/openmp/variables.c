@@ -1,5 +1,7 @@
 #include "openmp/variables.h"
 
+#include <utlist.h>
+
 #include "abi/repairs.h"
 #include "openmp/allocation.h"
 #include "openmp/constants.h"
@@ -27,6 +29,28 @@ static struct device_copy find_copy(const struct device *device, const struct he
     return (struct device_copy){record.address, record.bytes, copy.record};
 }
 
+static void add_mirror(const struct device *device, struct mapping *first, void *on_device)
+{
+    struct mirror *mirror = allocate_zeroed(1, sizeof *mirror);
+    mirror->on_device = on_device;
+    LL_PREPEND(first->mirrors, mirror);
+    first->is_lent = true;
+    if (first->attached_count == 0)
+        return;
+    void *value = NULL;
+    transfer(device->runtime, TO_HOST, first->device_begin, (void *)&value, sizeof value);
+    transfer(device->runtime, TO_DEVICE, on_device, (void *)&value, sizeof value);
+}
+
+static void remove_mirror(struct mapping *first, const void *on_device)
+{
+    struct mirror *mirror = NULL;
+    LL_SEARCH_SCALAR(first->mirrors, mirror, on_device, on_device);
+    if (mirror)
+        LL_DELETE(first->mirrors, mirror);
+    free(mirror);
+}
+
 /* Several modules define the variable, and the dynamic linker has made one of them. The first copy stands. */
 static void borrow(const struct device *device, const struct binary *binary,
                    const struct offload_entry *entry, struct device_copy copy, struct mapping *first)
@@ -38,6 +62,8 @@ static void borrow(const struct device *device, const struct binary *binary,
         first->is_lent = true;
         transfer(device->runtime, TO_DEVICE, copy.record, (void *)&first->device_begin,
                  sizeof first->device_begin);
+    } else if (entry->flags & ENTRY_LINK) {
+        add_mirror(device, first, copy.address);
     } else if (!images_share_host_memory()) {
         heddle_die(
             "declare-target variable '%s' is defined in %s and in another module, which cannot share one "
@@ -99,10 +125,11 @@ void variables_map(struct device *device, const struct binary *binary, const str
 
 /* The module's destructors are about to undo what its constructors did, which was to its own copy. */
 static void give_back(const struct device *device, const struct heddle_module *module,
-                      const struct offload_entry *entry)
+                      const struct offload_entry *entry, struct mapping *first)
 {
     struct device_copy copy = find_copy(device, module, entry);
     void *own = heddle_module_variable(module, entry->name, &copy.bytes);
+    remove_mirror(first, own);
     if (copy.record && own)
         transfer(device->runtime, TO_DEVICE, copy.record, (void *)&own, sizeof own);
 }
@@ -118,7 +145,7 @@ bool variables_unmap(struct device *device, const struct binary *binary, const s
         if (!mapping)
             continue;
         if (mapping->module != module)
-            give_back(device, module, entry);
+            give_back(device, module, entry, mapping);
         else if (mapping->is_lent)
             has_lent = true;
         else

@@ -37,7 +37,8 @@ foreach(case IN LISTS cases)
 endforeach()
 
 foreach(name device.calls device.gpu_intrinsics device.loops device.on_demand device.parameters device.reductions
-    device.regions device.static_locals device.synchronization host.objects math.without_headers)
+    device.regions device.static_locals device.synchronization host.objects math.without_headers
+    repairs.declared_variables repairs.objects_cxx repairs.shared_variables_cxx)
   openmp_on_stand_in(${name})
 endforeach()
 openmp_on_stand_in(device.printing ENVIRONMENT EXPECTED=${PROJECT_SOURCE_DIR}/tests/device/printing.txt)

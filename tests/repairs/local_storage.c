@@ -49,6 +49,23 @@ static void alignments(void)
         expect("misaligned", i, wrong[i], 0);
 }
 
+static void alignments_of_copies(void)
+{
+    alignas(4096) static char mapped[5];
+    alignas(2048) char first[3] = {0};
+    page pages[3], *pointer = pages;
+    int wrong = 0;
+#pragma omp target map(mapped[1 : 2], pointer[1 : 1], wrong) firstprivate(first) nowait
+    {
+        wrong =
+            misalignment(mapped, 4096) + 10 * misalignment(first, 2048) + 100 * misalignment(pointer, 1024);
+#pragma omp task shared(wrong) firstprivate(first)
+        wrong += 1000 * misalignment(first, 2048);
+    }
+#pragma omp taskwait
+    expect_equal(wrong, 0);
+}
+
 static int last_of(int columns, int (*matrix)[columns], int row)
 {
     return matrix[row][columns - 1];
@@ -78,6 +95,7 @@ int main(int argc, char **argv)
 {
     (void)argv;
     alignments();
+    alignments_of_copies();
     const int rows = 3 + argc, columns = 5 + argc;
     int matrix[rows][columns];
     add_everywhere(rows, columns, matrix);

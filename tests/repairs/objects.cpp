@@ -68,6 +68,12 @@ template <typename T> struct field : first_base, second_base {
         for_all([*this](int i) { data[i] += count; });
     }
 
+    void without_copying_back()
+    {
+#pragma omp target map(to : *this)
+        calls += term(1);
+    }
+
     T *on_device()
     {
         T *address = nullptr;
@@ -89,6 +95,7 @@ void methods()
 #pragma omp target data map(to : object)
         object.through_pointers();
         object.through_lambdas();
+        object.without_copying_back();
         expect_true(object.on_device() == omp_get_mapped_ptr(values + 1, omp_get_default_device()));
         expect_equal(values[1], 0);
     }

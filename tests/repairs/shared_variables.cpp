@@ -17,12 +17,17 @@ inline int &calls()
 }
 #pragma omp end declare target
 
+extern int linked[2];
+#pragma omp declare target link(linked)
+
 const int *bump();
 
 #ifdef LIBRARY
 const int *bump()
 {
     const int *place = nullptr;
+#pragma omp target map(linked)
+    linked[1] += 10;
 #pragma omp target teams distribute parallel for map(place)
     for (int i = 0; i < 8; i++) {
         table[i] += i;
@@ -36,6 +41,8 @@ const int *bump()
 
 #include "expect.h"
 
+int linked[2] = {0, 5};
+
 int main()
 {
     int got[5] = {};
@@ -47,6 +54,9 @@ int main()
     const int want[] = {110, 107, 12, 13, 14};
     for (int i = 0; i < 5; i++)
         expect("got", i, got[i], want[i]);
+#pragma omp target map(linked)
+    linked[1] += 100;
+    expect_equal(linked[1], 115);
     return expect_status();
 }
 #endif

@@ -26,18 +26,29 @@ struct task_header {
     struct control_variables outer_controls;
 };
 
+_Static_assert(sizeof(struct task_header) == TASK_ALIGNMENT, "its size serves as an alignment");
+
 static struct task_header *header_of(struct task *task)
 {
     return (struct task_header *)task - 1;
+}
+
+/* The header lies at the end of this much room. clang does not say what the record's copies need, but that
+ * divides its size. */
+static uint64_t alignment_of_record(uint64_t bytes)
+{
+    return (bytes & -bytes) > sizeof(struct task_header) ? bytes & -bytes : sizeof(struct task_header);
 }
 
 struct task *__kmpc_omp_task_alloc(struct ident *, int32_t, int32_t flags, uint64_t record_bytes,
                                    uint64_t shareds_bytes, task_function *entry)
 {
     record_bytes = (record_bytes + sizeof(void *) - 1) & -sizeof(void *);
-    struct task_header *header = aligned_alloc(TASK_ALIGNMENT, sizeof *header + record_bytes + shareds_bytes);
-    if (!header)
+    uint64_t alignment = alignment_of_record(record_bytes);
+    char *memory = aligned_alloc(alignment, alignment + record_bytes + shareds_bytes);
+    if (!memory)
         __heddle_fail("the device heap has no room for a task", NULL);
+    struct task_header *header = (struct task_header *)(memory + alignment) - 1;
     header->record_bytes = record_bytes;
     header->flags = flags;
     struct task *task = (struct task *)(header + 1);
@@ -49,7 +60,7 @@ static void discard(struct task *task)
 {
     if (header_of(task)->flags & TASK_HAS_DESTRUCTORS)
         task->destructors(0, task);
-    free(header_of(task));
+    free((char *)task - alignment_of_record(header_of(task)->record_bytes));
 }
 
 void __kmpc_omp_task_begin_if0(struct ident *, int32_t, struct task *task)
