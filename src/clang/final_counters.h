@@ -23,7 +23,7 @@ inline Expr *final_value_by_counting(const site &at, const OMPLoopDirective *dir
                                      ArrayRef<ForStmt *> loops)
 {
     const builder &build = at.build;
-    ASTContext &context = build.context();
+    const ASTContext &context = build.context();
     const SourceLocation place = build.location();
     SmallVector<Stmt *> steps, restorations;
     for (const auto [loop, counter, start] :
