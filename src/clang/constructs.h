@@ -6,17 +6,21 @@
 
 #include "clang/declared_variables.h"
 #include "clang/device_clauses.h"
+#include "clang/final_counters.h"
 #include "clang/hidden_updates.h"
 #include "clang/implied_items.h"
+#include "clang/iterators.h"
 #include "clang/kernel_copies.h"
 #include "clang/lambda_names.h"
 #include "clang/local_storage.h"
 #include "clang/loops_in_order.h"
+#include "clang/mapped_alignment.h"
 #include "clang/mappers.h"
 #include "clang/offered_names.h"
 #include "clang/private_copies.h"
 #include "clang/reductions.h"
 #include "clang/region_globals.h"
+#include "clang/static_locals.h"
 #include "clang/update_sections.h"
 #include "clang/variadic_calls.h"
 
@@ -48,12 +52,14 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = map_results},             // `lastprivate` or `linear` on a combined `target`
     {.on = BOTH,   .directive = run_conditional_in_order}, // `lastprivate(conditional:)`
     {.on = BOTH,   .directive = run_scan_in_order},       // `reduction(inscan)`
+    {.on = BOTH,   .directive = count_final_values},      // the last value of a counter in a non-rectangular nest
     {.on = HOST,   .items = take_snapshots},              // `nowait firstprivate`
     {.on = DEVICE, .call = pack_variadic_structs},        // a struct through `...`
 
     // Variables
     {.on = BOTH,   .global = tie_declared_variable},      // static, hidden, or defined in several libraries
     {.on = BOTH,   .directive = remove_decoy},            // `target update` of a static or hidden one
+    {.on = DEVICE, .function = declare_outer_constants},  // a static constant in a lambda
     {.on = DEVICE, .variable = keep_on_stack},            // an allocator, or `align`
     {.on = DEVICE, .variable = forbid_sharing},           // `alignas`, a reference, a pointer to a variable-length array
     {.on = DEVICE, .variable = hide_from_debugger},       // an array of variable length, with -g
@@ -62,12 +68,17 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = use_mapped_globals},      // a global in a task in a target region
 
     // Maps
+    {.on = BOTH,   .directive = map_captured_scalars},    // a scalar that a lambda in scope captures by reference
     {.on = HOST,   .directive = mark_device_number},      // `device(-1)`
     {.on = HOST,   .directive = keep_section_of_member},  // `use_device_addr` behind a pointer member
+    {.on = HOST,   .directive = repeat_update},           // `iterator` in `target update`
+    {.on = HOST,   .items = refuse_map_iterators},        // `iterator` in `map`: an error
+    {.on = HOST,   .items = subscript_this},              // `map(*this)`
     {.on = HOST,   .items = describe_sections},           // `target update` with a step or several dimensions
     {.on = HOST,   .items = locate_references},           // a reference member that a clause names
     {.on = HOST,   .items = map_what_objects_refer_to},   // a lambda's captures, and other reference members
     {.on = HOST,   .items = map_this},                    // a method's object, and its pointer members
+    {.on = HOST,   .items = pass_on_alignments},          // a mapped variable with a large `alignas`
     {.on = HOST,   .items = apply_mappers},               // the mapper of a base or a member
 
     // Reductions

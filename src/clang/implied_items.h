@@ -98,7 +98,7 @@ class implied_items
     // An empty object may share its address with another.
     void add_object(Expr *address, QualType type, OpenMPMapClauseKind way, Expr *shown)
     {
-        ASTContext &context = at->build.context();
+        const ASTContext &context = at->build.context();
         const CXXRecordDecl *record = type->getAsCXXRecordDecl();
         if (record && record->isEmpty())
             return;
@@ -160,8 +160,10 @@ inline void map_what_objects_refer_to(const site &at, item_list &list)
     for (const list_item &item : std::vector(list.items))
         if (!item.is_own && !item.mapper && (item.type == OMPC_MAP_to || item.type == OMPC_MAP_tofrom) &&
             is_one_object(at.build.context(), item.expression))
-            implied.follow_members(at.build.bytes_of(item.expression), type_of_item(item.expression),
-                                   is_written(item) ? item.type : OMPC_MAP_tofrom, item.expression);
+            implied.follow_members(
+                at.build.bytes_of(seen_from_outside(at.build, list.directive, item.expression)),
+                type_of_item(item.expression), is_written(item) ? item.type : OMPC_MAP_tofrom,
+                item.expression);
     for (const auto *clause : list.directive->getClausesOfKind<OMPFirstprivateClause>())
         for (Expr *item : const_cast<OMPFirstprivateClause *>(clause)->varlist())
             implied.follow_members(at.build.bytes_of(seen_from_outside(at.build, list.directive, item)),
@@ -190,6 +192,20 @@ inline void map_this(const site &at, item_list &list)
     if (uses.needs_whole)
         implied.add_object(self, uses.any->getType()->getPointeeType(), OMPC_MAP_tofrom, uses.any);
     implied.attach_members(self, uses.pointers);
+}
+
+// clang crashes on `*this`, but not on `this[0]`.
+inline void subscript_this(const site &at, item_list &list)
+{
+    for (list_item &item : list.items) {
+        auto *object = dyn_cast<UnaryOperator>(item.expression->IgnoreParens());
+        Expr *self = object ? dyn_cast<CXXThisExpr>(object->getSubExpr()->IgnoreParenImpCasts()) : nullptr;
+        if (!self)
+            continue;
+        item.expression = new (at.build.context()) ArraySubscriptExpr(
+            self, at.build.number(0), object->getType(), VK_LValue, OK_Ordinary, at.build.location());
+        item.path = {component(item.expression, nullptr, false)};
+    }
 }
 
 // For a reference member that a clause names, clang passes the address of the struct as that of the

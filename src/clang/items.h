@@ -66,7 +66,7 @@ bool read_items(const site &at, Clause *clause, OpenMPMapClauseKind type, item_l
             break;
         }
     }
-    if (items.size() != clause->varlist_size() || clause->getIteratorModifier())
+    if (items.size() != clause->varlist_size())
         return false;
     llvm::append_range(list.items, items);
     return true;
@@ -90,8 +90,10 @@ inline void read_clauses(const site &at, ArrayRef<OMPClause *> clauses, item_lis
 template <typename Clause>
 OMPClause *motion_clause(ASTContext &context, const Clause *like, const list_item &item, Expr *mapper)
 {
+    SmallVector<OpenMPMotionModifierKind> modifiers(like->getMotionModifiers());
+    llvm::replace(modifiers, OMPC_MOTION_MODIFIER_iterator, OMPC_MOTION_MODIFIER_unknown);
     return Clause::Create(context, {like->getBeginLoc(), like->getLParenLoc(), like->getEndLoc()},
-                          item.expression, item.base, item.path, mapper, nullptr, like->getMotionModifiers(),
+                          item.expression, item.base, item.path, mapper, nullptr, modifiers,
                           like->getMotionModifiersLoc(), {}, {});
 }
 
@@ -135,7 +137,7 @@ struct item_values {
 inline list_item own_item(const site &at, item_values values, OpenMPMapClauseKind type, Expr *shown)
 {
     const builder &build = at.build;
-    ASTContext &context = build.context();
+    const ASTContext &context = build.context();
     if (values.kind != HEDDLE_ITEM_OF_CLANG)
         values.bytes =
             build.operation(build.number(HEDDLE_ITEM_MARK + (int64_t{values.kind} << HEDDLE_ITEM_KIND_SHIFT)),
