@@ -195,7 +195,8 @@ static __attribute__((noinline)) void note_state(struct worker *worker, uint64_t
 void service_poll(const struct heddle_block *block)
 {
     struct worker *worker = worker_of(block);
-    if (is_last_sweep(worker->warp))
+    /* Turns differ in length, so only a look at every poll is sure to find a spinner's state again. */
+    if (is_last_sweep(worker->warp) || (worker->warp->spinning & running_lane_bit(worker)))
         note_state(worker, take_fingerprint(running_fiber(worker)->stack));
     worker->warp->next_sweep |= running_lane_bit(worker);
     suspend(worker);
