@@ -19,7 +19,7 @@ int __heddle_device_number(void);
 int __heddle_device_count(void);
 int __heddle_teams_limit(void);
 
-/* Takes a lock that the lanes of one warp ask for one at a time, so that it is other warps that it waits for. */
+/* Takes a lock that the lanes of one warp ask for one at a time, so that it waits only for other warps. */
 void __heddle_lock_between_warps(uint32_t *lock);
 
 /* For each turn of a loop that waits, so that the thread that it waits for gets to run. */
