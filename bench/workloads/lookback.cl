@@ -27,6 +27,7 @@ kernel void lookback(global uint *out, const global uint *in, volatile global ui
         ticket = atomic_inc(tickets);
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): thread 0 has set it */
     int tiles = get_num_groups(0), tile = ticket % tiles;
     index_t i = tile * BLOCK + thread;
     sums[thread] = i < n ? in[i] & 63 : 0;

@@ -58,7 +58,7 @@ inline void mark_uses(const builder &build, Stmt *code, const VarDecl *element, 
 // clang takes the private copy's storage from its variable, and the combiner's loop from this expression.
 inline void give_constant_length(const builder &build, Expr *copy)
 {
-    ASTContext &context = build.context();
+    const ASTContext &context = build.context();
     copy->setType(context.getConstantArrayType(context.getBaseElementType(copy->getType()),
                                                llvm::APInt(64, 2), nullptr, ArraySizeModifier::Normal, 0));
 }
@@ -131,7 +131,7 @@ inline void reduce_parts_of_globals(const site &at, OMPExecutableDirective *dire
         auto *reduction = dyn_cast<OMPReductionClause>(clause);
         for (Expr *item : reduction ? reduction->varlist() : OMPReductionClause::varlist_range({}, {})) {
             DeclRefExpr *array = array_of(item);
-            VarDecl *global = variable_named_by(array);
+            const VarDecl *global = variable_named_by(array);
             if (!global || array == item || !global->hasGlobalStorage())
                 continue;
             if (is_kernel(directive) &&

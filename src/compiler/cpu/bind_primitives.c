@@ -99,7 +99,7 @@ static LLVMValueRef bind_no_stack(struct compilation *compilation, LLVMValueRef 
 }
 
 /* The services' masks have room for a warp of 64. */
-enum masks { NO_MASK, TAKES_MASK = 1, GIVES_MASK = 2 };
+enum masks { NO_MASK = 0, TAKES_MASK = 1, GIVES_MASK = 2 };
 
 static LLVMValueRef emit_service(struct compilation *compilation, LLVMValueRef call, size_t offset,
                                  unsigned masks)

@@ -96,6 +96,7 @@ static void pass_through_slot(struct splitter *splitter, const struct crossing *
     reload_at_uses(builder, crossing->value, load_variable, (const void *)&variable);
     LLVMBuildStore(builder, crossing->value, variable);
     for_each_item (cut, crossing->cuts) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each cut has an end */
         position_before(builder, LLVMGetBasicBlockTerminator(splitter->ends[*cut]));
         build_slot_store(builder, slot, LLVMBuildLoad2(builder, type, variable, ""));
         position_before(builder, LLVMGetFirstInstruction(splitter->starts[*cut]));

@@ -116,6 +116,7 @@ static void add_saved_values(struct resumer *resumer, const struct analysis *ana
         for_each_item (cut, crossing->cuts) {
             struct site *site = &resumer->sites[*cut];
             if (gets_value_from_runtime(site, value)) {
+                /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each site has an entry */
                 resumer->result_slots[*cut] = slot;
             } else if (arrlast(resumer->saved).is_saved_by_sites) {
                 arrput(site->slots, slot);
@@ -271,6 +272,7 @@ static LLVMBasicBlockRef add_landing(struct resumer *resumer, const struct site 
     LLVMBasicBlockRef start = resumer->starts[site->number];
     LLVMBasicBlockRef landing = LLVMInsertBasicBlockInContext(resumer->compilation->context, start, "");
     LLVMPositionBuilderAtEnd(builder, landing);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each site has an entry */
     if (resumer->result_slots[site->number] != NO_SLOT)
         build_slot_store(builder, resumer->result_slots[site->number], result);
     LLVMBuildStore(builder, emit_i32(resumer->compilation, NO_SITE), resumer->target);

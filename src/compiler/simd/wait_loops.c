@@ -21,7 +21,7 @@ struct loop {
 };
 
 #define for_each_node_of(n, loop) \
-    for (int n = (loop).header; (n) < (loop).graph->nodes[(loop).header].loop_end; (n)++)
+    for (int(n) = (loop).header; (n) < (loop).graph->nodes[(loop).header].loop_end; (n)++)
 
 static int operand_of(LLVMValueRef marker, unsigned index)
 {

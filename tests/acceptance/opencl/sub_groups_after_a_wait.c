@@ -16,7 +16,7 @@ static const char source[] = SOURCE(kernel void run(global uint *got, volatile g
 
 int main(void)
 {
-    cl_uint got[N], sums[GROUPS + 1] = {1};
+    cl_uint got[N] = {0}, sums[GROUPS + 1] = {1};
     build(NULL, source, "-cl-std=CL3.0");
     pass_buffer(got, sizeof got);
     pass_buffer(sums, sizeof sums);

@@ -12,6 +12,7 @@ static void expect(const char *what, int i, long got, long want)
 
 int main(int argc, char **argv)
 {
+    (void)argv;
     unsigned votes[32];
     int turns = 3 + argc;
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(32) map(from : votes)

@@ -3,15 +3,18 @@
 
 #pragma omp declare target
 int made;
-static int next_id()
+namespace
+{
+int next_id()
 {
     return __atomic_add_fetch(&made, 1, __ATOMIC_RELAXED);
 }
-static int id()
+int id()
 {
-    static int value = next_id();
+    static const int value = next_id();
     return value;
 }
+} // namespace
 #pragma omp end declare target
 
 int main()

@@ -15,6 +15,7 @@ static void expect(const char *what, int i, long got, long want)
 
 int main(int argc, char **argv)
 {
+    (void)argv;
     for (int i = 0; i < BLOCKS * THREADS; i++)
         in[i] = i * i % 37;
 #pragma omp target teams ompx_bare num_teams(BLOCKS) thread_limit(THREADS) map(to : in) map(from : out)

@@ -7,6 +7,7 @@
 
 int main(int argc, char **argv)
 {
+    (void)argv;
     int out = 0;
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(64) ompx_dyn_cgroup_mem(512) map(from : out)
     {

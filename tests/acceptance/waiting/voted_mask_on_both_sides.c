@@ -12,6 +12,7 @@ static void expect(const char *what, int i, long got, long want)
 
 int main(int argc, char **argv)
 {
+    (void)argv;
     int low[32] = {0}, high[32] = {0}, n = 23 + argc;
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(32) map(tofrom : low, high)
     {

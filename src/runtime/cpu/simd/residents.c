@@ -41,6 +41,7 @@ static void run_blocks(void *argument);
 
 static void switch_to(struct resident *next, struct context *from)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a ring of two or more loses a resident */
     if (next->has_begun) {
         context_switch(from, &next->context);
         return;
