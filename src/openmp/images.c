@@ -3,6 +3,7 @@
  * module is opened. */
 #include "openmp/images.h"
 
+#include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -275,8 +276,9 @@ static void wait_for_tasks(void)
 HEDDLE_EXPORT void __tgt_unregister_lib(const struct offload_binary *binary)
 {
     /* A program may end with `nowait` regions under way, and they have to finish. But if it ends because its
-     * last thread has, libomp has let go of that thread, and a wait would crash. */
-    if (__kmpc_global_num_threads(NULL) > 0)
+     * last thread has, libomp has let go of that thread, and a wait would crash. In a parallel region a
+     * wait would also be for the program's own tasks, which need not end. */
+    if (__kmpc_global_num_threads(NULL) > 0 && !omp_in_parallel())
         wait_for_tasks();
     struct image *image = NULL;
     pthread_mutex_lock(&registry_lock);

@@ -51,6 +51,6 @@ mistake_test(bare_kernel "${here} launches an ompx_bare kernel on the host" OMP_
 
 heddle_test_program(host.survival survival.c -O2)
 foreach(name forks exit_in_flight own_handlers own_llvm large_stacks many_launches main_ends_its_thread
-    main_ends_first cancelled_launcher)
+    main_ends_first exit_beside_a_task cancelled_launcher)
   heddle_run_test(host.survival.${name} host.survival ARGUMENTS ${name} ENGINES auto reference)
 endforeach()

@@ -72,6 +72,22 @@ static void exit_in_flight(void)
     }
 }
 
+/* exit is no point at which a thread waits for its tasks. */
+static void exit_beside_a_task(void)
+{
+    static atomic_int has_begun;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    {
+#pragma omp task
+        for (has_begun = 1;;)
+            usleep(1000);
+        while (!has_begun)
+            usleep(1000);
+        exit(negated_on_device(3) != -3);
+    }
+}
+
 static void *launch_once(void *argument)
 {
     if (sum_on_device(N) != (long)N * (N - 1) / 2)
@@ -222,14 +238,9 @@ static void many_launches(void)
 
 int main(int argc, char **argv)
 {
-    const struct test_case cases[] = {CASE(forks),
-                                      CASE(exit_in_flight),
-                                      CASE(own_handlers),
-                                      CASE(own_llvm),
-                                      CASE(large_stacks),
-                                      CASE(many_launches),
-                                      CASE(main_ends_its_thread),
-                                      CASE(main_ends_first),
-                                      CASE(cancelled_launcher)};
+    const struct test_case cases[] = {
+        CASE(forks),           CASE(exit_in_flight),    CASE(exit_beside_a_task), CASE(own_handlers),
+        CASE(own_llvm),        CASE(large_stacks),      CASE(many_launches),      CASE(main_ends_its_thread),
+        CASE(main_ends_first), CASE(cancelled_launcher)};
     return RUN_CASES(cases, argc, argv);
 }
