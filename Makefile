@@ -10,7 +10,7 @@ EXTENT ?= full
 PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
-	fuzz fuzz-sweep fuzz-selectors bench bench-threading bench-compile lint format clean configure
+	fuzz fuzz-sweep fuzz-constructs fuzz-selectors bench bench-threading bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -44,6 +44,9 @@ outside-tests: packages-outside all
 fuzz: configure
 	cmake --build "$(BUILD)" --target heddle_fuzz
 	"$(BUILD)/tests/generator/heddle-fuzz" run "$(SEED)" "$(KERNELS)"
+
+fuzz-constructs: packages-test all
+	python3 tests/repairs/combinations.py "$(BUILD)/bin/heddle" clang-22 "$(SEED)" "$(KERNELS)"
 
 fuzz-sweep: configure
 	cmake --build "$(BUILD)" --target heddle_fuzz

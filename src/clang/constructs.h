@@ -49,6 +49,7 @@ constexpr construct constructs[] = {
     {.on = DEVICE, .function = keep_own_function},        // a function that has the name of a built-in one
 
     // Clauses. They come first, as they change which variables have copies.
+    {.on = BOTH,   .directive = keep_wide_scalars_whole}, // `firstprivate` of a reference to a scalar of 16 bytes
     {.on = BOTH,   .directive = map_results},             // `lastprivate` or `linear` on a combined `target`
     {.on = BOTH,   .directive = run_conditional_in_order}, // `lastprivate(conditional:)`
     {.on = BOTH,   .directive = run_scan_in_order},       // `reduction(inscan)`

@@ -20,6 +20,19 @@ inline void pass_by_reference(ASTContext &context, CapturedStmt *region, const V
     }
 }
 
+// clang passes by value what fits in a pointer, but for a reference it measures the reference itself.
+inline void keep_wide_scalars_whole(const site &at, OMPExecutableDirective *directive)
+{
+    ASTContext &context = at.build.context();
+    for (Stmt *level = directive->hasAssociatedStmt() ? directive->getAssociatedStmt() : nullptr;
+         auto *region = dyn_cast_or_null<CapturedStmt>(level); level = region->getCapturedStmt())
+        for (const CapturedStmt::Capture &capture : region->captures())
+            if (capture.capturesVariableByCopy() &&
+                context.getTypeSize(capture.getCapturedVar()->getType().getNonReferenceType()) >
+                    context.getTypeSize(context.getUIntPtrType()))
+                pass_by_reference(context, region, capture.getCapturedVar()->getCanonicalDecl());
+}
+
 inline void map_variable(const site &at, OMPExecutableDirective *kernel, Expr *item)
 {
     VarDecl *variable = variable_named_by(item);

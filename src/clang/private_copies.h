@@ -54,6 +54,14 @@ inline bool becomes_a_function(const OMPExecutableDirective *directive)
            isOpenMPTargetExecutionDirective(kind) || isOpenMPTaskingDirective(kind);
 }
 
+// A reference's place has room only for a pointer, and no place is aligned beyond the usual.
+inline bool fits_shared_place(const VarDecl *copy)
+{
+    const auto *link = copy->getAttr<OMPReferencedVarAttr>();
+    const VarDecl *original = link ? variable_named_by(link->getRef()) : nullptr;
+    return original && !original->getType()->isReferenceType() && !copy->hasAttr<OMPAllocateDeclAttr>();
+}
+
 inline void separate_private_copies(const site &at, OMPExecutableDirective *directive)
 {
     const privates all = privates_of(directive);
@@ -64,7 +72,7 @@ inline void separate_private_copies(const site &at, OMPExecutableDirective *dire
         keep_on_stack(at, copy);
         copy->dropAttr<OMPAllocateDeclAttr>();
         forbid_sharing(at, copy);
-        if (!becomes_a_function(directive))
+        if (!becomes_a_function(directive) || !fits_shared_place(copy))
             copy->dropAttr<OMPReferencedVarAttr>();
     }
 }

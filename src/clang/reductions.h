@@ -38,21 +38,36 @@ inline bool survives_shuffles(const ASTContext &context, QualType type)
            context.getTypeSize(type) > 0;
 }
 
-// Sends each use of the private element through the mark. The combiner itself has to keep its form, by which
-// clang finds a declared reduction.
+inline Expr *marked_address(const builder &build, Expr *element, bool has_variable_length)
+{
+    return build.call(HEDDLE_IN_PLACE_MARK, build.context().getPointerType(element->getType()),
+                      {build.bytes_of(element), build.number(has_variable_length)});
+}
+
 inline void mark_uses(const builder &build, Stmt *code, const VarDecl *element, bool has_variable_length)
 {
     for (Stmt *&child : code->children()) {
         if (variable_named_by(child) == element) {
             auto *use = cast<Expr>(child);
-            child = build.object_at(build.call(HEDDLE_IN_PLACE_MARK,
-                                               build.context().getPointerType(use->getType()),
-                                               {build.bytes_of(use), build.number(has_variable_length)}),
-                                    use->getType());
+            child = build.object_at(marked_address(build, use, has_variable_length), use->getType());
         } else if (child) {
             mark_uses(build, child, element, has_variable_length);
         }
     }
+}
+
+// clang takes the call of a declared reduction apart to find its two variables, so there the mark is a third
+// argument.
+inline void mark_combiner(const builder &build, Expr *&combiner, Expr *element, bool has_variable_length)
+{
+    auto *call = dyn_cast<CallExpr>(combiner);
+    if (call && isa<OpaqueValueExpr>(call->getCallee()))
+        combiner = CallExpr::Create(
+            build.context(), call->getCallee(),
+            {call->getArg(0), call->getArg(1), marked_address(build, element, has_variable_length)},
+            call->getType(), call->getValueKind(), call->getRParenLoc(), FPOptionsOverride());
+    else
+        mark_uses(build, combiner, variable_named_by(element), has_variable_length);
 }
 
 // clang takes the private copy's storage from its variable, and the combiner's loop from this expression.
@@ -90,7 +105,7 @@ inline void combine_in_place(const site &at, OMPExecutableDirective *directive)
                 continue;
             const bool has_variable_length =
                 copy->getType()->isVariablyModifiedType() && copy->getType()->isArrayType();
-            mark_uses(at.build, combiner, variable_named_by(element), has_variable_length);
+            mark_combiner(at.build, combiner, element, has_variable_length);
             if (has_variable_length && isOpenMPTeamsDirective(kind))
                 keep_out_of_team_record(at.build, variable_named_by(copy));
             if (has_variable_length)

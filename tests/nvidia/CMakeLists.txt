@@ -27,6 +27,8 @@ function(opencl_on_stand_in name target)
 endfunction()
 
 file(GLOB cases CONFIGURE_DEPENDS ../acceptance/*/*.c)
+# The stand-in runs one block at a time, and does not keep a warp's lanes in step.
+list(FILTER cases EXCLUDE REGEX "/waiting/(grid_barrier|volatile_sum)_")
 foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   if(case MATCHES "/opencl/[^/]*$")

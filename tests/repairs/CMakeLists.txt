@@ -32,3 +32,8 @@ endforeach()
 heddle_test_program(repairs.shared_variables.so shared_variables.cpp -O2 -shared -fPIC -DLIBRARY)
 repair_test(shared_variables.cpp FLAGS ${HEDDLE_TEST_PROGRAMS}/repairs.shared_variables.so ENGINES simd reference)
 set_property(TEST repairs.shared_variables_cxx.O2.build PROPERTY FIXTURES_REQUIRED repairs.shared_variables.so)
+
+add_test(NAME repairs.combinations
+  COMMAND python3 ${here}/combinations.py $<TARGET_FILE:heddle_cli> ${HEDDLE_CLANG} 3 40)
+set_tests_properties(repairs.combinations PROPERTIES
+  ENVIRONMENT HEDDLE_CACHE_DIR=${HEDDLE_TEST_CACHE} TIMEOUT ${HEDDLE_TEST_TIMEOUT})

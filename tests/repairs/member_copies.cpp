@@ -136,6 +136,27 @@ void deferred()
         expect("got", k, got[k], 1110 * k);
 }
 
+struct wide {
+    long first, last;
+};
+
+// What these refer to is larger than a pointer.
+void copies_through_references(__int128 &number, wide &pair)
+{
+    long got[4] = {};
+#pragma omp target map(got, number)
+#pragma omp parallel for firstprivate(number)
+    for (int i = 0; i < 4; i++)
+        got[i] = static_cast<long>(number >> 64) + static_cast<long>(number);
+    for (int i = 0; i < 4; i++)
+        expect("got", i, got[i], 12);
+#pragma omp target teams distribute parallel for lastprivate(pair)
+    for (int i = 0; i < 24; i++)
+        pair = {i, -i};
+    expect_equal(pair.first, 23);
+    expect_equal(pair.last, -23);
+}
+
 } // namespace
 
 int main()
@@ -154,5 +175,8 @@ int main()
     last_values_of_variables(1);
     counters_of_a_triangle(4);
     deferred();
+    __int128 number = (static_cast<__int128>(5) << 64) + 7;
+    wide pair = {};
+    copies_through_references(number, pair);
     return expect_status();
 }

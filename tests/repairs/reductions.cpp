@@ -93,6 +93,34 @@ void parts_of_a_global()
     expect_equal(doubled[3], 180);
 }
 
+struct scaled {
+    char step, total;
+};
+
+#pragma omp declare reduction(+ : scaled : omp_out.total += omp_in.total) \
+    initializer(omp_priv = {omp_orig.step, 0})
+
+// The second loop's initializer follows the first one's combiner.
+void initializers_that_read_the_original()
+{
+    scaled one = {2, 1}, many[3] = {{1, 0}, {3, 0}, {5, 0}};
+    int length = 2;
+    [&] {
+#pragma omp target parallel map(one, many) num_threads(THREADS)
+        {
+#pragma omp for reduction(+ : one)
+            for (int i = 0; i < 20; i++)
+                one.total = static_cast<char>(one.total + one.step);
+#pragma omp for reduction(+ : many[1 : length])
+            for (int i = 0; i < 20; i++)
+                many[1 + i % 2].total = static_cast<char>(many[1 + i % 2].total + many[1 + i % 2].step);
+        }
+    }();
+    expect_equal(one.total, 41);
+    for (int k = 0; k < 3; k++)
+        expect("many", k, many[k].total, k ? 10 * many[k].step : 0);
+}
+
 void rows_of_variable_length()
 {
     int grid[6][4] = {}, rows = 3;
@@ -194,10 +222,15 @@ void object_across_teams()
 int main(int argc, char **argv)
 {
     const test_case cases[] = {
-        CASE(arrays_of_odd_sizes),         CASE(halves_and_wide_integers),
-        CASE(sections_of_variable_length), CASE(variable_length_at_each_level),
-        CASE(rows_of_variable_length),     CASE(objects_that_own_or_point),
-        CASE(object_across_teams),         CASE(parts_of_a_global),
+        CASE(arrays_of_odd_sizes),
+        CASE(halves_and_wide_integers),
+        CASE(sections_of_variable_length),
+        CASE(variable_length_at_each_level),
+        CASE(rows_of_variable_length),
+        CASE(objects_that_own_or_point),
+        CASE(object_across_teams),
+        CASE(parts_of_a_global),
+        CASE(initializers_that_read_the_original),
     };
     return RUN_CASES(cases, argc, argv);
 }

@@ -23,7 +23,7 @@ static _Noreturn void refuse(void)
     compiler_fail("a reduction's code has an unknown form. This is a bug in Heddle.");
 }
 
-/* The branch on a reduction's result that leads to the node, or null in a callback. */
+/* The branch on a reduction's result that leads to the node, or null in a callback or an initializer. */
 static LLVMValueRef branch_before(const struct graph *graph, int node)
 {
     for (; node > 0; node = graph->nodes[node].dominator) {
@@ -31,7 +31,8 @@ static LLVMValueRef branch_before(const struct graph *graph, int node)
             LLVMIsABranchInst(LLVMGetBasicBlockTerminator(graph->nodes[graph->nodes[node].dominator].block));
         LLVMValueRef test =
             branch && LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
-        if (test && calls_prefix(LLVMGetOperand(test, 0), REDUCE_PREFIX))
+        if (test && calls_prefix(LLVMGetOperand(test, 0), REDUCE_PREFIX) &&
+            LLVMGetSuccessor(branch, 0) == graph->nodes[node].block)
             return branch;
     }
     return NULL;
@@ -107,6 +108,19 @@ static void allow_empty_sections(LLVMValueRef function)
             LLVMSetNUW(sum, false);
 }
 
+/* A declared reduction's functions take two arguments, and the mark is a third. */
+static void drop_extra_argument(struct compilation *compilation, LLVMValueRef mark)
+{
+    LLVMValueRef call = LLVMGetFirstUse(mark) ? LLVMIsACallInst(LLVMGetUser(LLVMGetFirstUse(mark))) : NULL;
+    LLVMValueRef callee = call ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+    if (!callee || LLVMGetNumArgOperands(call) == LLVMCountParams(callee))
+        return;
+    emit_before(compilation, call);
+    LLVMBuildCall2(compilation->builder, LLVMGlobalGetValueType(callee), callee,
+                   VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)), "");
+    LLVMInstructionEraseFromParent(call);
+}
+
 static void combine_in_function(struct compilation *compilation, LLVMValueRef function)
 {
     struct graph graph = graph_of(function);
@@ -132,8 +146,10 @@ void combine_reductions_in_place(struct compilation *compilation)
 {
     LLVMValueRef *marks = calls_named(compilation->module, HEDDLE_IN_PLACE_MARK);
     function_set functions = NULL;
-    for_each_item (mark, marks)
+    for_each_item (mark, marks) {
+        drop_extra_argument(compilation, *mark);
         set_add(&functions, function_of(*mark));
+    }
     for (ptrdiff_t i = 0; i < hmlen(functions); i++) {
         allow_empty_sections(functions[i].key);
         combine_in_function(compilation, functions[i].key);
