@@ -54,6 +54,7 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = run_conditional_in_order}, // `lastprivate(conditional:)`
     {.on = BOTH,   .directive = run_scan_in_order},       // `reduction(inscan)`
     {.on = BOTH,   .directive = count_final_values},      // the last value of a counter in a non-rectangular nest
+    {.on = BOTH,   .directive = capture_members_directly}, // a member in a clause of `taskloop`
     {.on = HOST,   .items = take_snapshots},              // `nowait firstprivate`
     {.on = DEVICE, .call = pack_variadic_structs},        // a struct through `...`
 
@@ -83,6 +84,7 @@ constexpr construct constructs[] = {
     {.on = HOST,   .items = apply_mappers},               // the mapper of a base or a member
 
     // Reductions
+    {.on = BOTH,   .directive = capture_bounds},          // a section whose length is not a constant, in `taskloop`
     {.on = DEVICE, .directive = reduce_parts_of_globals}, // a section or an element of a global array
     {.on = DEVICE, .directive = combine_in_place},        // an object, an odd size, or a length that is not a constant
 };

@@ -77,6 +77,19 @@ inline void separate_private_copies(const site &at, OMPExecutableDirective *dire
     }
 }
 
+// A member in a clause is named through a reference, which `taskloop` captures before it has been set.
+inline void capture_members_directly(const site &, OMPExecutableDirective *directive)
+{
+    if (!isOpenMPTaskLoopDirective(directive->getDirectiveKind()) ||
+        isOpenMPParallelDirective(directive->getDirectiveKind()))
+        return;
+    for (Expr *&source : directive->getInnermostCapturedStmt()->capture_inits())
+        if (auto *stand_in = dyn_cast_or_null<OMPCapturedExprDecl>(variable_named_by(source));
+            stand_in && stand_in->getType()->isReferenceType() && stand_in->hasInit() &&
+            isa<MemberExpr>(stand_in->getInit()))
+            source = stand_in->getInit();
+}
+
 } // namespace heddle
 
 #endif

@@ -157,6 +157,25 @@ inline void reduce_parts_of_globals(const site &at, OMPExecutableDirective *dire
     }
 }
 
+// Each task works out a section's bounds again, but is not given the variables that only they use.
+inline void capture_bounds(const site &at, OMPExecutableDirective *directive)
+{
+    if (!isOpenMPTaskLoopDirective(directive->getDirectiveKind()))
+        return;
+    llvm::SetVector<VarDecl *> used;
+    for (const auto *reduction : directive->getClausesOfKind<OMPReductionClause>())
+        for (const Expr *item : reduction->varlist())
+            walk(const_cast<Expr *>(item), [&](Stmt *code) {
+                VarDecl *variable = variable_named_by(code);
+                if (variable && variable->hasLocalStorage() &&
+                    cast<DeclRefExpr>(code)->refersToEnclosingVariableOrCapture())
+                    used.insert(variable);
+                return true;
+            });
+    for (VarDecl *variable : used)
+        capture(at, directive, variable);
+}
+
 } // namespace heddle
 
 #endif

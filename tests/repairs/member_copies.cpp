@@ -140,6 +140,27 @@ struct wide {
     long first, last;
 };
 
+class tasks_of_members
+{
+    wide start = {3, 4};
+    int last = 0;
+
+  public:
+    void run()
+    {
+        long got[6] = {};
+#pragma omp target map(got, start, last)
+#pragma omp taskloop shared(got) firstprivate(start) lastprivate(last) num_tasks(3)
+        for (int i = 0; i < 6; i++) {
+            got[i] = start.last + i;
+            last = 10 * i;
+        }
+        for (int i = 0; i < 6; i++)
+            expect("got", i, got[i], 4 + i);
+        expect_equal(last, 50);
+    }
+};
+
 // What these refer to is larger than a pointer.
 void copies_through_references(__int128 &number, wide &pair)
 {
@@ -178,5 +199,6 @@ int main()
     __int128 number = (static_cast<__int128>(5) << 64) + 7;
     wide pair = {};
     copies_through_references(number, pair);
+    tasks_of_members().run();
     return expect_status();
 }

@@ -93,11 +93,22 @@ void parts_of_a_global()
     expect_equal(doubled[3], 180);
 }
 
+void variable_length_in_tasks()
+{
+    int counts[6] = {}, length = 4;
+#pragma omp target map(counts)
+#pragma omp taskloop reduction(+ : counts[1 : length]) num_tasks(5)
+    for (int i = 0; i < 40; i++)
+        counts[1 + i % 4]++;
+    for (int k = 0; k < 6; k++)
+        expect("counts", k, counts[k], k >= 1 && k <= length ? 10 : 0);
+}
+
 struct scaled {
     char step, total;
 };
 
-#pragma omp declare reduction(+ : scaled : omp_out.total += omp_in.total) \
+#pragma omp declare reduction(+ : scaled : omp_out.total = static_cast<char>(omp_out.total + omp_in.total)) \
     initializer(omp_priv = {omp_orig.step, 0})
 
 // The second loop's initializer follows the first one's combiner.
@@ -222,15 +233,11 @@ void object_across_teams()
 int main(int argc, char **argv)
 {
     const test_case cases[] = {
-        CASE(arrays_of_odd_sizes),
-        CASE(halves_and_wide_integers),
-        CASE(sections_of_variable_length),
-        CASE(variable_length_at_each_level),
-        CASE(rows_of_variable_length),
-        CASE(objects_that_own_or_point),
-        CASE(object_across_teams),
-        CASE(parts_of_a_global),
-        CASE(initializers_that_read_the_original),
+        CASE(arrays_of_odd_sizes),         CASE(halves_and_wide_integers),
+        CASE(sections_of_variable_length), CASE(variable_length_at_each_level),
+        CASE(rows_of_variable_length),     CASE(objects_that_own_or_point),
+        CASE(object_across_teams),         CASE(parts_of_a_global),
+        CASE(variable_length_in_tasks),    CASE(initializers_that_read_the_original),
     };
     return RUN_CASES(cases, argc, argv);
 }
