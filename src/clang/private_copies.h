@@ -90,6 +90,30 @@ inline void capture_members_directly(const site &, OMPExecutableDirective *direc
             source = stand_in->getInit();
 }
 
+// clang does not see an array behind a reference, which a member is too, and assigns only its first element.
+inline void write_back_whole_arrays(const site &at, OMPExecutableDirective *directive)
+{
+    for (OMPClause *clause : directive->clauses()) {
+        auto *last = dyn_cast<OMPLastprivateClause>(clause);
+        if (!last)
+            continue;
+        for (const auto [item, source, destination, assignment] : llvm::zip(
+                 last->varlist(), last->source_exprs(), last->destination_exprs(), last->assignment_ops())) {
+            const VarDecl *variable = variable_named_by(item);
+            if (!variable || !variable->getType()->isReferenceType() || !item->getType()->isArrayType())
+                continue;
+            if (item->getType().isTriviallyCopyableType(at.build.context()))
+                assignment = at.build.call("memcpy", at.build.byte_pointer(),
+                                           {at.build.bytes_of(destination), at.build.bytes_of(source),
+                                            at.build.size_of(item->getType())});
+            else
+                refuse(at, item->getExprLoc(),
+                       "'lastprivate' cannot assign these objects through a member or a reference; name a "
+                       "local array instead");
+        }
+    }
+}
+
 } // namespace heddle
 
 #endif

@@ -166,10 +166,10 @@ inline void capture_bounds(const site &at, OMPExecutableDirective *directive)
     for (const auto *reduction : directive->getClausesOfKind<OMPReductionClause>())
         for (const Expr *item : reduction->varlist())
             walk(const_cast<Expr *>(item), [&](Stmt *code) {
-                VarDecl *variable = variable_named_by(code);
+                const VarDecl *variable = variable_named_by(code);
                 if (variable && variable->hasLocalStorage() &&
                     cast<DeclRefExpr>(code)->refersToEnclosingVariableOrCapture())
-                    used.insert(variable);
+                    used.insert(variable_named_by(code));
                 return true;
             });
     for (VarDecl *variable : used)

@@ -161,6 +161,16 @@ class tasks_of_members
     }
 };
 
+void last_values_of_an_array(wide (&pairs)[3])
+{
+#pragma omp target teams distribute parallel for lastprivate(pairs)
+    for (int i = 0; i < 24; i++)
+        for (int k = 0; k < 3; k++)
+            pairs[k] = {i, k};
+    for (int k = 0; k < 3; k++)
+        expect("pairs", k, pairs[k].first + pairs[k].last, 23 + k);
+}
+
 // What these refer to is larger than a pointer.
 void copies_through_references(__int128 &number, wide &pair)
 {
@@ -200,5 +210,7 @@ int main()
     wide pair = {};
     copies_through_references(number, pair);
     tasks_of_members().run();
+    wide pairs[3] = {};
+    last_values_of_an_array(pairs);
     return expect_status();
 }
