@@ -39,7 +39,7 @@ test_a_bundle_compares_the_files_that_a_source_includes() {
     local command=(./program '-I . -I "my #1 headers"')
     heddle precompile "${command[@]}"
     # With this library in its way, clang does not start.
-    touch "broken/$(ldd "$(command -v clang-22)" | grep -o -m1 'libclang-cpp[^ ]*' | head -1)"
+    touch "broken/$(ldd "$(command -v clang-22)" | awk '/libclang-cpp/ { print $1 }')"
     expect 0 out '^1$' env LD_LIBRARY_PATH=broken heddle run "${command[@]}"
     echo '#define VALUE 2' >'my #1 headers/inner.h'
     expect 1 err 'is stale: .*headers/inner.h has changed' env LD_LIBRARY_PATH=broken heddle run "${command[@]}"

@@ -38,7 +38,7 @@ test_another_llvm_does_not_get_the_entries_of_the_first() {
     ./program
     # The dynamic linker passes over a library of another word size, so the compiler still starts.
     local library
-    library=$(ldd "$build/lib/heddle/heddle-compile" | grep -o -m1 'libLLVM[^ ]*' | head -1)
+    library=$(ldd "$build/lib/heddle/heddle-compile" | awk '/libLLVM/ { print $1 }')
     mkdir other
     { printf '\x7fELF\x01' && head -c 1000 /dev/zero; } >"other/$library"
     HEDDLE_LOG=1 LD_LIBRARY_PATH=$scratch/other ./program 2>log
