@@ -6,21 +6,36 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Formats aside, so that a caller may quote the old message in the new one. */
+static void set_error(struct heddle_error *error, enum heddle_error_code code, const char *format,
+                      va_list arguments)
+{
+    struct heddle_error fresh = {.code = code};
+    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    *error = fresh;
+}
+
 bool heddle_fail(struct heddle_error *error, const char *format, ...)
 {
-    /* Formatted aside, so that a caller may quote the old message in the new one. */
-    struct heddle_error fresh;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    set_error(error, HEDDLE_ERROR_OTHER, format, arguments);
     va_end(arguments);
-    *error = fresh;
+    return false;
+}
+
+bool heddle_fail_as(struct heddle_error *error, enum heddle_error_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_error(error, code, format, arguments);
+    va_end(arguments);
     return false;
 }
 
 bool heddle_out_of_memory(struct heddle_error *error)
 {
-    return heddle_fail(error, "the host is out of memory.");
+    return heddle_fail_as(error, HEDDLE_ERROR_HOST_MEMORY, "the host is out of memory.");
 }
 
 _Noreturn void heddle_die(const char *format, ...)

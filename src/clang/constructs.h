@@ -5,6 +5,7 @@
 #define HEDDLE_CLANG_CONSTRUCTS_H
 
 #include "clang/declared_variables.h"
+#include "clang/deferred_reductions.h"
 #include "clang/device_clauses.h"
 #include "clang/final_counters.h"
 #include "clang/hidden_updates.h"
@@ -56,6 +57,7 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = count_final_values},      // the last value of a counter in a non-rectangular nest
     {.on = BOTH,   .directive = capture_members_directly}, // a member in a clause of `taskloop`
     {.on = BOTH,   .directive = write_back_whole_arrays}, // `lastprivate` of an array that is a member or a reference
+    {.on = HOST,   .directive = reduce_without_deferral}, // `nowait in_reduction` on `target`
     {.on = HOST,   .items = take_snapshots},              // `nowait firstprivate`
     {.on = DEVICE, .call = pack_variadic_structs},        // a struct through `...`
 

@@ -179,7 +179,7 @@ static void refuse_impossible(const struct command_line *user)
 static long ask(const char *const *command)
 {
     struct tool_outcome outcome;
-    if (!tool_run(command, NULL, NULL, &outcome, &(struct heddle_error){""}))
+    if (!tool_run(command, NULL, NULL, &outcome, &(struct heddle_error){0}))
         return -1;
     long number = outcome.status == 0 ? strtol(outcome.printed, NULL, 10) : -1;
     free(outcome.printed);

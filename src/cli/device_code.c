@@ -57,7 +57,7 @@ size_t add_device_code_to_journal(const char *program, FILE *journal)
     size_t count = add_from_file(program, journal);
     struct tool_outcome libraries;
     if (!tool_run((const char *const[]){"ldd", program, NULL}, NULL, NULL, &libraries,
-                  &(struct heddle_error){""}))
+                  &(struct heddle_error){0}))
         return count;
     /* A line is "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)". */
     for (char *rest = libraries.printed, *line; libraries.status == 0 && (line = strsep(&rest, "\n"));) {

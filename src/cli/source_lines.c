@@ -16,7 +16,7 @@ static json_t *look_up(const char *place)
     struct tool_outcome outcome = {0};
     tool_run(
         (const char *const[]){HEDDLE_SYMBOLIZER, "--basenames", "--no-debuginfod", object, address, NULL},
-        NULL, NULL, &outcome, &(struct heddle_error){""});
+        NULL, NULL, &outcome, &(struct heddle_error){0});
     /* It prints the function, and then "file:line:column". */
     char *rest = outcome.status == 0 ? outcome.printed : NULL, *function = strsep(&rest, "\n"),
          *line = strsep(&rest, "\n");

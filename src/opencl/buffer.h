@@ -3,7 +3,7 @@
 #ifndef HEDDLE_OPENCL_BUFFER_H
 #define HEDDLE_OPENCL_BUFFER_H
 
-#include "opencl/event.h"
+#include "opencl/submission.h"
 
 struct _cl_mem {
     struct object object;
@@ -13,9 +13,9 @@ struct _cl_mem {
     struct properties properties;
     char *memory; /* the device's */
     char *view;   /* the host's; on a GPU, null until the first map unless it is the program's, and under
-                     schedule_lock */
+                     driver_lock */
     size_t bytes;
-    struct mapping *mappings; /* under schedule_lock */
+    struct mapping *mappings; /* under driver_lock */
 };
 
 static inline cl_mem whole_of(cl_mem buffer)

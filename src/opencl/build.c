@@ -15,7 +15,7 @@ static void add_to_log(struct build *build, const char *problem)
 {
     heddle_log("the program does not build: %s", problem);
     char *longer =
-        heddle_format(&(struct heddle_error){""}, "%serror: %s\n", build->log ? build->log : "", problem);
+        heddle_format(&(struct heddle_error){0}, "%serror: %s\n", build->log ? build->log : "", problem);
     free(build->log);
     build->log = longer;
 }

@@ -11,14 +11,18 @@ struct status_callback {
     struct status_callback *prev, *next;
 };
 
+pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
+
 static void destroy_event(void *object)
 {
     cl_event event = object;
-    /* A user event may be released without ever being set. */
     struct status_callback *callback, *following;
     DL_FOREACH_SAFE(event->callbacks, callback, following)
     free(callback);
-    free(event->dependences);
+    event->callbacks = NULL;
+    /* Nobody can set it now, so the commands that wait for it would never end. */
+    if (!event->queue && !event->is_set)
+        heddle_event_let_go(&event->command, HEDDLE_START_HERE, HEDDLE_ERROR_OTHER);
     release(event->queue);
     release(event->context);
 }
@@ -30,29 +34,60 @@ cl_event event_create(cl_context context, cl_command_queue queue, cl_command_typ
         event->context = retain(context);
         event->queue = retain(queue);
         event->type = type;
-        event->status = queue ? CL_QUEUED : CL_SUBMITTED;
     }
     return event;
 }
 
+cl_event event_of(struct heddle_event *command)
+{
+    return (cl_event)((char *)command - offsetof(struct _cl_event, command));
+}
+
+cl_int status_of_outcome(enum heddle_error_code outcome)
+{
+    switch (outcome) {
+    case HEDDLE_NO_ERROR:
+        return CL_COMPLETE;
+    case HEDDLE_ERROR_PREDECESSOR:
+        return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    case HEDDLE_ERROR_HOST_MEMORY:
+        return CL_OUT_OF_HOST_MEMORY;
+    default:
+        return CL_OUT_OF_RESOURCES;
+    }
+}
+
+static cl_int status_of(cl_event event)
+{
+    enum heddle_error_code outcome;
+    enum heddle_event_state state = heddle_event_query(&event->command, &outcome);
+    if (state == HEDDLE_EVENT_ENDED)
+        return event->queue ? status_of_outcome(outcome) : event->user_status;
+    if (state == HEDDLE_EVENT_RUNNING)
+        return CL_RUNNING;
+    return event->queue ? CL_QUEUED : CL_SUBMITTED;
+}
+
 /* A callback may enqueue a command and ask to be called again for that one, without end. So a thread that is
  * inside a callback puts further ones off until it has returned. */
-void call_due_callbacks(cl_event event)
+void call_due_callbacks(struct heddle_event *command)
 {
+    cl_event event = event_of(command);
+    cl_int status = status_of(event);
     static _Thread_local struct status_callback *due;
     bool is_nested = due;
     struct status_callback *callback, *following;
-    pthread_mutex_lock(&schedule_lock);
+    pthread_mutex_lock(&driver_lock);
     DL_FOREACH_SAFE(event->callbacks, callback, following)
     {
-        if (event->status > callback->status)
+        if (status > callback->status)
             continue;
         DL_DELETE(event->callbacks, callback);
-        callback->status = event->status < 0 ? event->status : callback->status;
+        callback->status = status < 0 ? status : callback->status;
         callback->event = retain(event);
         DL_APPEND(due, callback);
     }
-    pthread_mutex_unlock(&schedule_lock);
+    pthread_mutex_unlock(&driver_lock);
     while (!is_nested && (callback = due)) {
         callback->function(callback->event, callback->status, callback->data);
         release(callback->event);
@@ -73,12 +108,19 @@ cl_int clSetEventCallback(cl_event event, cl_int status, void (*function)(cl_eve
     *callback = (struct status_callback){.function = function, .data = data, .status = status};
     /* Another thread may call it at once, and it may release the event. */
     retain(event);
-    pthread_mutex_lock(&schedule_lock);
+    pthread_mutex_lock(&driver_lock);
     DL_APPEND(event->callbacks, callback);
-    pthread_mutex_unlock(&schedule_lock);
-    call_due_callbacks(event);
+    pthread_mutex_unlock(&driver_lock);
+    heddle_event_observe(&event->command);
+    call_due_callbacks(&event->command);
     release(event);
     return CL_SUCCESS;
+}
+
+static void retire_user_event(struct heddle_event *command)
+{
+    if (event_of(command)->is_set)
+        release(event_of(command));
 }
 
 static cl_int create_user_event(cl_context context, cl_event *result)
@@ -86,6 +128,11 @@ static cl_int create_user_event(cl_context context, cl_event *result)
     REQUIRE_CONTEXT(context);
     *result = event_create(context, NULL, CL_COMMAND_USER);
     REQUIRE_MEMORY(*result);
+    static const struct heddle_event_operations operations = {.announce = call_due_callbacks,
+                                                              .retire = retire_user_event};
+    /* With nothing to wait for, this needs no memory. */
+    heddle_event_submit(&(*result)->command,
+                        &(struct heddle_submission){&operations, .start = HEDDLE_START_ON_CALL});
     return CL_SUCCESS;
 }
 
@@ -102,12 +149,16 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
     REQUIRE(!event->queue, CL_INVALID_EVENT, "the event belongs to a command.");
     REQUIRE(status <= CL_COMPLETE, CL_INVALID_VALUE, "the status %d is neither CL_COMPLETE nor an error.",
             status);
-    pthread_mutex_lock(&schedule_lock);
-    bool was_settled = event->is_settled;
-    event->is_settled = true;
-    pthread_mutex_unlock(&schedule_lock);
-    REQUIRE(!was_settled, CL_INVALID_OPERATION, "the user event's status has been set before.");
-    settle(event, status);
+    pthread_mutex_lock(&driver_lock);
+    bool was_set = event->is_set;
+    if (!was_set)
+        event->user_status = status;
+    event->is_set = true;
+    pthread_mutex_unlock(&driver_lock);
+    REQUIRE(!was_set, CL_INVALID_OPERATION, "the user event's status has been set before.");
+    retain(event);
+    heddle_event_let_go(&event->command, HEDDLE_START_HERE,
+                        status < 0 ? HEDDLE_ERROR_OTHER : HEDDLE_NO_ERROR);
     return CL_SUCCESS;
 }
 
@@ -120,17 +171,9 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
     }
     bool has_failed = false;
     for (cl_uint i = 0; i < count; i++)
-        has_failed |= wait_for(events[i]) < 0;
+        has_failed |= heddle_event_wait(&events[i]->command) != HEDDLE_NO_ERROR;
     REQUIRE(!has_failed, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event has ended with an error.");
     return CL_SUCCESS;
-}
-
-static cl_int status_of(cl_event event)
-{
-    pthread_mutex_lock(&schedule_lock);
-    cl_int status = event->status;
-    pthread_mutex_unlock(&schedule_lock);
-    return status;
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void *value, size_t *bytes)

@@ -19,11 +19,15 @@ struct launch {
     uint64_t slots[];
 };
 
+typedef bool grid_visitor(struct heddle_kernel *kernel, const struct heddle_launch *launch,
+                          struct heddle_error *error);
+
 /* Divides this dimension and those below it into grids of like blocks. */
-static bool run_grids(struct launch *whole, struct heddle_launch *part, int axis, struct heddle_error *error)
+static bool visit_grids(struct launch *whole, struct heddle_launch *part, int axis, grid_visitor *visit,
+                        struct heddle_error *error)
 {
     if (axis < 0)
-        return heddle_kernel_launch(whole->code, part, error);
+        return visit(whole->code, part, error);
     struct heddle_range *range = &whole->range;
     uint64_t size = range->enqueued_size[axis], full_groups = range->global_size[axis] / size;
     for (uint64_t first = 0; first < range->group_count[axis]; first += part->grid[axis]) {
@@ -32,26 +36,31 @@ static bool run_grids(struct launch *whole, struct heddle_launch *part, int axis
         part->block[axis] = (uint32_t)(is_ragged ? range->global_size[axis] % size : size);
         part->grid[axis] =
             is_ragged ? 1 : (uint32_t)MIN(full_groups - first, device_limits()->max_grid[axis]);
-        if (!run_grids(whole, part, axis - 1, error))
+        if (!visit_grids(whole, part, axis - 1, visit, error))
             return false;
     }
     return true;
 }
 
-static cl_int run_launch(struct work *work, struct heddle_error *error)
+static bool visit_launch(struct launch *launch, grid_visitor *visit, struct heddle_error *error)
 {
-    struct launch *launch = (struct launch *)work;
     struct heddle_launch part = {.dynamic_shared_bytes = launch->local_bytes,
                                  .arguments = launch->slots,
                                  .range = &launch->range,
                                  .argument_bytes =
                                      launch->slots + heddle_kernel_describe(launch->code)->parameter_count};
     bool is_empty = launch->range.group_count[0] == 0;
-    bool has_run = is_empty || run_grids(launch, &part, 2, error);
+    return is_empty || visit_grids(launch, &part, 2, visit, error);
+}
+
+static bool run_launch(struct work *work, struct heddle_error *error)
+{
+    struct launch *launch = (struct launch *)work;
+    bool has_run = visit_launch(launch, heddle_kernel_launch, error);
     /* What a kernel has printed is out by the time that it is complete. */
     if (heddle_kernel_describe(launch->code)->flags & HEDDLE_KERNEL_PRINTS)
         fflush(stdout);
-    return has_run ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return has_run;
 }
 
 static cl_int check_arguments(cl_kernel kernel)
@@ -84,8 +93,8 @@ static struct launch *capture(cl_kernel kernel, const struct heddle_range *range
         return NULL;
     void **objects = (void **)(launch->slots + 2 * count);
     char *values = __builtin_align_up((char *)(objects + count + 1), HEDDLE_VALUE_ALIGNMENT);
-    *launch =
-        (struct launch){{run_launch, objects, count + 1, &kernel->spare_launch}, kernel->code, *range, 0};
+    *launch = (struct launch){
+        {run_launch, objects, count + 1, &kernel->spare_launch, .is_kernel = true}, kernel->code, *range, 0};
     objects[0] = kernel;
     memcpy(values, kernel->values, kernel->value_bytes);
     for (size_t i = 0; i < count; i++) {
@@ -119,7 +128,13 @@ static cl_int enqueue_range(struct submission submission, cl_kernel kernel, cl_u
     TRY(check_arguments(kernel));
     struct launch *launch = capture(kernel, &range);
     REQUIRE_MEMORY(launch);
-    return submit(&submission, &launch->work);
+    /* Here, so that the command's time is the kernel's alone. */
+    struct heddle_error error;
+    if (visit_launch(launch, heddle_kernel_prepare, &error))
+        return submit(&submission, &launch->work);
+    free_work(&launch->work);
+    context_report(submission.queue->context, error.message);
+    return status_of_outcome(error.code);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

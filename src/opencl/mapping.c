@@ -22,11 +22,11 @@ struct refresh {
 char *view_of(cl_mem buffer)
 {
     cl_mem whole = whole_of(buffer);
-    pthread_mutex_lock(&schedule_lock);
+    pthread_mutex_lock(&driver_lock);
     if (!whole->view)
         whole->view = aligned_alloc(BUFFER_ALIGNMENT, __builtin_align_up(whole->bytes, BUFFER_ALIGNMENT));
     char *view = whole->view;
-    pthread_mutex_unlock(&schedule_lock);
+    pthread_mutex_unlock(&driver_lock);
     return view ? view + origin_of(buffer) : NULL;
 }
 
@@ -34,9 +34,9 @@ cl_uint count_mappings(cl_mem buffer)
 {
     cl_uint count;
     struct mapping *mapping;
-    pthread_mutex_lock(&schedule_lock);
+    pthread_mutex_lock(&driver_lock);
     LL_COUNT(buffer->mappings, mapping, count);
-    pthread_mutex_unlock(&schedule_lock);
+    pthread_mutex_unlock(&driver_lock);
     return count;
 }
 
@@ -59,43 +59,41 @@ static cl_int submit_holding(const struct submission *submission, const cl_mem *
     return submit(submission, work);
 }
 
-static cl_int run_refresh(struct work *work, bool to_host, struct heddle_error *error)
+static bool run_refresh(struct work *work, bool to_host, struct heddle_error *error)
 {
     const struct refresh *refresh = (struct refresh *)work;
     const struct mapping *region = &refresh->region;
     char *memory = ((cl_mem)refresh->buffer)->memory + region->offset;
-    bool is_copied =
-        to_host ? heddle_memory_read(runtime_device(), region->pointer, memory, region->bytes, error)
-                : heddle_memory_write(runtime_device(), memory, region->pointer, region->bytes, error);
-    return is_copied ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return to_host ? heddle_memory_read(runtime_device(), region->pointer, memory, region->bytes, error)
+                   : heddle_memory_write(runtime_device(), memory, region->pointer, region->bytes, error);
 }
 
-static cl_int refresh_view(struct work *work, struct heddle_error *error)
+static bool refresh_view(struct work *work, struct heddle_error *error)
 {
     return run_refresh(work, true, error);
 }
 
-static cl_int refresh_memory(struct work *work, struct heddle_error *error)
+static bool refresh_memory(struct work *work, struct heddle_error *error)
 {
     return run_refresh(work, false, error);
 }
 
 /* `run` is null if there is nothing to copy, as on a CPU there never is. */
 static cl_int submit_refresh(const struct submission *submission, cl_mem buffer, struct mapping region,
-                             cl_int (*run)(struct work *, struct heddle_error *))
+                             bool (*run)(struct work *, struct heddle_error *))
 {
     struct refresh *refresh = malloc(sizeof *refresh);
     REQUIRE_MEMORY(refresh);
-    *refresh =
-        (struct refresh){{device_limits()->is_gpu ? run : NULL, &refresh->buffer, 1, NULL}, buffer, region};
+    *refresh = (struct refresh){
+        {device_limits()->is_gpu ? run : NULL, &refresh->buffer, .object_count = 1}, buffer, region};
     return submit(submission, &refresh->work);
 }
 
 static void add_mapping(cl_mem buffer, struct mapping *mapping)
 {
-    pthread_mutex_lock(&schedule_lock);
+    pthread_mutex_lock(&driver_lock);
     LL_PREPEND(buffer->mappings, mapping);
-    pthread_mutex_unlock(&schedule_lock);
+    pthread_mutex_unlock(&driver_lock);
 }
 
 static cl_int map(struct submission submission, cl_mem buffer, cl_map_flags flags, size_t offset,
@@ -142,11 +140,11 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *poin
     TRY(check_submission(&submission));
     TRY(check_buffer(queue, buffer, 0));
     struct mapping *mapping;
-    pthread_mutex_lock(&schedule_lock);
+    pthread_mutex_lock(&driver_lock);
     LL_SEARCH_SCALAR(buffer->mappings, mapping, pointer, pointer);
     if (mapping)
         LL_DELETE(buffer->mappings, mapping);
-    pthread_mutex_unlock(&schedule_lock);
+    pthread_mutex_unlock(&driver_lock);
     REQUIRE(mapping, CL_INVALID_VALUE, "%p is no mapping of this buffer.", pointer);
     struct mapping region = *mapping;
     free(mapping);

@@ -105,7 +105,7 @@ static enum heddle_opencl_type chosen_type(void)
 {
     if (device_limits()->is_gpu)
         return HEDDLE_OPENCL_GPU;
-    return heddle_settings_get(&(struct heddle_error){""})->opencl_type;
+    return heddle_settings_get(&(struct heddle_error){0})->opencl_type;
 }
 
 cl_device_type device_type(void)

@@ -1,8 +1,8 @@
 /* Command queues, and the commands that only order others. */
 #include <stdlib.h>
 
-#include "opencl/event.h"
 #include "opencl/platform.h"
+#include "opencl/submission.h"
 
 static void destroy_queue(void *object)
 {
@@ -31,6 +31,7 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
     REQUIRE_MEMORY(queue);
     queue->context = retain(context);
     queue->flags = flags;
+    queue->commands.is_out_of_order = flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     cl_int status = copy_properties(&queue->properties, list);
     if (status != CL_SUCCESS)
         release(queue);
@@ -82,6 +83,13 @@ cl_int clFlush(cl_command_queue queue)
 {
     REQUIRE_QUEUE(queue);
     return CL_SUCCESS;
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    REQUIRE_QUEUE(queue);
+    heddle_queue_finish(&queue->commands);
+    return status_of_outcome(heddle_queue_take_failure(&queue->commands));
 }
 
 static cl_int enqueue_nothing(struct submission submission)

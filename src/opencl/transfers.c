@@ -55,14 +55,14 @@ static void join_rows(struct copy *copy)
     region[2] = 1;
 }
 
-static cl_int run_copy(struct work *work, struct heddle_error *error)
+static bool run_copy(struct work *work, struct heddle_error *error)
 {
     const struct copy *copy = (struct copy *)work;
     const size_t *region = copy->region;
     for (size_t row = 0; row < region[1] * region[2]; row++)
         if (!copy_row(copy, row_of(&copy->to, region, row), row_of(&copy->from, region, row), error))
-            return CL_OUT_OF_RESOURCES;
-    return CL_SUCCESS;
+            return false;
+    return true;
 }
 
 /* Saturates, so that a sum which overflows lies outside every buffer. */
@@ -137,7 +137,7 @@ static cl_int enqueue_copy(struct submission submission, struct side to, struct 
     struct copy *kept = malloc(sizeof *kept);
     REQUIRE_MEMORY(kept);
     *kept = copy;
-    kept->work = (struct work){run_copy, kept->buffers, COUNT_OF(kept->buffers), NULL};
+    kept->work = (struct work){run_copy, kept->buffers, .object_count = COUNT_OF(kept->buffers)};
     return submit(&submission, &kept->work);
 }
 
@@ -238,14 +238,14 @@ static bool fill_on_gpu(const struct fill *fill, struct heddle_error *error)
     return is_well;
 }
 
-static cl_int run_fill(struct work *work, struct heddle_error *error)
+static bool run_fill(struct work *work, struct heddle_error *error)
 {
     const struct fill *fill = (struct fill *)work;
     if (device_limits()->is_gpu)
-        return fill_on_gpu(fill, error) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+        return fill_on_gpu(fill, error);
     for (size_t done = 0; done < fill->bytes; done += FILL_BLOCK)
         memcpy(fill->start + done, fill->block, MIN(fill->bytes - done, FILL_BLOCK));
-    return CL_SUCCESS;
+    return true;
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_bytes,
@@ -263,7 +263,8 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
             "the offset and the size are not both multiples of the pattern's %zu bytes.", pattern_bytes);
     struct fill *fill = malloc(sizeof *fill);
     REQUIRE_MEMORY(fill);
-    *fill = (struct fill){{run_fill, &fill->buffer, 1, NULL}, buffer, buffer->memory + offset, bytes, {0}};
+    *fill = (struct fill){
+        {run_fill, &fill->buffer, .object_count = 1}, buffer, buffer->memory + offset, bytes, {0}};
     for (size_t done = 0; done < FILL_BLOCK; done += pattern_bytes)
         memcpy(fill->block + done, pattern, pattern_bytes);
     return submit(&submission, &fill->work);

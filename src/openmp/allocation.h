@@ -20,7 +20,7 @@ static inline void *allocate_zeroed(size_t count, size_t bytes)
 
 static inline char *allocate_joined(const char *name, const char *suffix)
 {
-    return allocated(heddle_format(&(struct heddle_error){""}, "%s%s", name, suffix));
+    return allocated(heddle_format(&(struct heddle_error){0}, "%s%s", name, suffix));
 }
 
 #endif

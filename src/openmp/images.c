@@ -12,10 +12,10 @@
 #include <utlist.h>
 
 #include "openmp/allocation.h"
+#include "openmp/libomp.h"
 #include "openmp/report.h"
 #include "openmp/variables.h"
-
-int __kmpc_global_num_threads(const struct source_location *location);
+#include "runtime/queue.h"
 
 /* A bit for each fits in one word. */
 enum { DEVICE_LIMIT = 64 };
@@ -266,12 +266,6 @@ static bool has_destructors(struct image *image)
     return found;
 }
 
-/* Apart, since a function with a directive asks for its thread's number at its start. */
-static void wait_for_tasks(void)
-{
-#pragma omp taskwait
-}
-
 /* Runs at dlclose and at exit. */
 HEDDLE_EXPORT void __tgt_unregister_lib(const struct offload_binary *binary)
 {
@@ -279,7 +273,8 @@ HEDDLE_EXPORT void __tgt_unregister_lib(const struct offload_binary *binary)
      * last thread has, libomp has let go of that thread, and a wait would crash. In a parallel region a
      * wait would also be for the program's own tasks, which need not end. */
     if (__kmpc_global_num_threads(NULL) > 0 && !omp_in_parallel())
-        wait_for_tasks();
+        __kmpc_omp_taskwait(NULL, __kmpc_global_thread_num(NULL));
+    heddle_queues_drain();
     struct image *image = NULL;
     pthread_mutex_lock(&registry_lock);
     LL_SEARCH_SCALAR(images, image, binary.original, binary);

@@ -4,9 +4,7 @@
 
 #include "openmp/allocation.h"
 #include "openmp/devices.h"
-
-void __kmpc_omp_wait_deps(const struct source_location *location, int32_t thread, int32_t count,
-                          void *dependences, int32_t unaliased_count, void *unaliased);
+#include "openmp/libomp.h"
 
 enum { VENDOR_LLVM = 5 }; /* from OpenMP's Additional Definitions */
 

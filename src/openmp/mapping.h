@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "openmp/range_tree.h"
+#include "base/range_tree.h"
 #include "runtime/runtime.h"
 
 enum mapping_kind {

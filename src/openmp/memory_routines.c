@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "openmp/allocation.h"
+#include "openmp/deferred.h"
 #include "openmp/images.h"
 
 enum { SUCCESS = 0, FAILURE = -1 };
@@ -84,7 +85,7 @@ static void copy(struct route route, char *destination, const char *source, size
         transfer(route.to->runtime, TO_DEVICE, destination, (char *)source, bytes);
     else if (route.from)
         transfer(route.from->runtime, TO_HOST, (char *)source, destination, bytes);
-    else
+    else if (bytes > 0)
         memmove(destination, source, bytes);
 }
 
@@ -181,6 +182,12 @@ HEDDLE_EXPORT void *omp_target_memset(void *memory, int value, size_t bytes, int
     return memory;
 }
 
+static void copy_later(const void *data)
+{
+    const struct rectangle *rectangle = data;
+    copy_rectangle(rectangle, 0, rectangle->destination, rectangle->source);
+}
+
 HEDDLE_EXPORT int omp_target_memcpy_async(void *destination, const void *source, size_t bytes,
                                           size_t destination_offset, size_t source_offset, int to, int from,
                                           int dependence_count, omp_depend_t *dependences)
@@ -188,9 +195,12 @@ HEDDLE_EXPORT int omp_target_memcpy_async(void *destination, const void *source,
     struct route route = route_of(__func__, to, from);
     if (bytes > 0 && (!destination || !source))
         return FAILURE;
-#pragma omp task depend(iterator(i = 0 : dependence_count), depobj : dependences[i])
-    if (bytes > 0)
-        copy(route, (char *)destination + destination_offset, (const char *)source + source_offset, bytes);
+    struct rectangle row = {route,
+                            (char *)destination + destination_offset,
+                            (const char *)source + source_offset,
+                            1,
+                            {{bytes, 1, 1}}};
+    deferred_call(copy_later, &row, sizeof row, dependence_count, dependences);
     return SUCCESS;
 }
 
@@ -207,16 +217,27 @@ HEDDLE_EXPORT int omp_target_memcpy_rect_async(void *destination, const void *so
     if (!measure_rectangle(&rectangle, element_bytes, volume, destination_offsets, source_offsets,
                            destination_sizes, source_sizes))
         return FAILURE;
-#pragma omp task depend(iterator(i = 0 : dependence_count), depobj : dependences[i])
-    copy_rectangle(&rectangle, 0, rectangle.destination, rectangle.source);
+    deferred_call(copy_later, &rectangle, sizeof rectangle, dependence_count, dependences);
     return SUCCESS;
+}
+
+struct fill {
+    void *memory;
+    size_t bytes;
+    int value, number;
+};
+
+static void fill_later(const void *data)
+{
+    const struct fill *fill = data;
+    omp_target_memset(fill->memory, fill->value, fill->bytes, fill->number);
 }
 
 HEDDLE_EXPORT void *omp_target_memset_async(void *memory, int value, size_t bytes, int number,
                                             int dependence_count, omp_depend_t *dependences)
 {
     device_of_routine(__func__, number);
-#pragma omp task depend(iterator(i = 0 : dependence_count), depobj : dependences[i])
-    omp_target_memset(memory, value, bytes, number);
+    struct fill fill = {memory, bytes, value, number};
+    deferred_call(fill_later, &fill, sizeof fill, dependence_count, dependences);
     return memory;
 }

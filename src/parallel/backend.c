@@ -78,7 +78,7 @@ static const struct backend *open_kind(size_t kind, struct heddle_error *error)
 
 static const struct backend *open_named(const char *name, const char *source)
 {
-    struct heddle_error cause = {"there is no such back end"};
+    struct heddle_error cause = {.message = "there is no such back end"};
     enum heddle_status status = HEDDLE_BAD_ARGUMENT;
     for (size_t kind = 0; kind < KIND_COUNT; kind++) {
         if (strcasecmp(name, kinds[kind].name) != 0)
@@ -90,7 +90,7 @@ static const struct backend *open_named(const char *name, const char *source)
     }
     const char *available[KIND_COUNT + 1] = {0}, **next = available;
     for (size_t kind = 0; kind < KIND_COUNT; kind++)
-        if (open_kind(kind, &(struct heddle_error){""}))
+        if (open_kind(kind, &(struct heddle_error){0}))
             *next++ = kinds[kind].name;
     heddle_refuse(status, "%s is \"%.200s\", but %s; the available back ends are %s.", source, name,
                   cause.message, list_names(available).text);

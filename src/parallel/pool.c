@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -18,6 +17,7 @@
 #include "base/bounds.h"
 #include "base/forks.h"
 #include "base/log.h"
+#include "base/threads.h"
 #include "parallel/cpus.h"
 #include "parallel/waiting.h"
 
@@ -182,40 +182,22 @@ static void *work(void *argument)
     return NULL;
 }
 
-/* Signals sent to the process are for the program's own threads. Those that a thread causes stay open. */
-static void block_process_signals(sigset_t *previous)
-{
-    static const int caused[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPIPE, SIGPROF};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(caused); i++)
-        sigdelset(&blocked, caused[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, previous);
-}
-
 /* The system may refuse some. */
 static void start_workers(struct crew *crew, int wanted)
 {
-    const struct heddle_affinity *affinity = heddle_process_affinity();
-    sigset_t signals;
-    block_process_signals(&signals);
     lock_registry();
     for (int i = atomic_load_explicit(&crew->workers, memory_order_relaxed); i < wanted; i++) {
         pthread_t *handles = reallocarray(crew->handles, i + 1, sizeof *handles);
         if (handles)
             crew->handles = handles;
-        int failure = handles ? pthread_create(&handles[i], NULL, work, crew) : ENOMEM;
+        int failure = handles ? start_thread(&handles[i], "heddle-worker", work, crew) : ENOMEM;
         if (failure) {
             heddle_log("cannot start worker thread %d: %s", i + 1, strerror(failure));
             break;
         }
-        /* An OpenMP runtime may since have bound the calling thread to one CPU, which the worker inherits. */
-        pthread_setaffinity_np(crew->handles[i], sizeof affinity->sets, affinity->sets);
-        pthread_setname_np(crew->handles[i], "heddle-worker");
         atomic_store_explicit(&crew->workers, i + 1, memory_order_relaxed);
     }
     unlock_registry();
-    pthread_sigmask(SIG_SETMASK, &signals, NULL);
 }
 
 /* Null if there is no memory for one. */

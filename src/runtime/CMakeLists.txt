@@ -1,14 +1,6 @@
 # The unit tests link these objects, to reach what the library does not export.
-file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c)
-add_library(heddle_runtime OBJECT ${cuda_sources}
-  cache.c cache_directory.c cache_size.c compiler.c contexts.c dependencies.c files.c images.c job.c kernel.c
-  manifest.c memory.c module.c profile.c runtime.c source.c tool.c
-  bundle/includes.c bundle/lookup.c bundle/precompile.c bundle/record.c bundle/targets.c
-  cpu/checked.c cpu/checked_arguments.c cpu/code.c cpu/context.S cpu/crashes.c cpu/device.c cpu/grid.c cpu/launch.c
-  cpu/memory.c cpu/print.c cpu/services.c cpu/stacks.c cpu/workspace.c
-  cpu/reference/barriers.c cpu/reference/engine.c cpu/reference/residents.c cpu/reference/scheduler.c
-  cpu/reference/warp_operations.c
-  cpu/simd/engine.c cpu/simd/meetings.c cpu/simd/parking.c cpu/simd/residents.c cpu/simd/thread_stacks.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
+add_library(heddle_runtime OBJECT ${sources})
 set_source_files_properties(source.c PROPERTIES
   COMPILE_DEFINITIONS "HEDDLE_CLANG=\"${HEDDLE_CLANG}\";HEDDLE_LLVM_LINK=\"${HEDDLE_LLVM_LINK}\"")
 execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --version OUTPUT_VARIABLE llvm_release)

@@ -200,7 +200,7 @@ bool cache_check(const char *directory, struct heddle_error *error)
 
 bool cache_find(const char *directory, XXH128_hash_t key, const char *extension, struct cache_entry *entry)
 {
-    *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){""})};
+    *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){0})};
     if (entry->path && read_entry(key, entry))
         return true;
     cache_entry_free(entry);

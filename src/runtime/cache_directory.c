@@ -109,7 +109,7 @@ static char *try_temporary_directory(const char *parent, struct heddle_error *er
 
 char *cache_directory_choose(const struct heddle_settings *settings, struct heddle_error *error)
 {
-    struct heddle_error cause = {"HOME is not set"};
+    struct heddle_error cause = {.message = "HOME is not set"};
     char *chosen = *settings->cache_directory ? try_directory(settings->cache_directory, &cause) : NULL;
     if (chosen)
         return chosen;
@@ -155,7 +155,7 @@ char *cache_directory_with_room(const char *directory, size_t bytes)
     const char *parents[] = {secure_getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     for (size_t i = 0; i < COUNT_OF(parents); i++) {
         char *spare = parents[i] && *parents[i] == '/'
-                          ? try_temporary_directory(parents[i], &(struct heddle_error){""})
+                          ? try_temporary_directory(parents[i], &(struct heddle_error){0})
                           : NULL;
         if (spare && has_room(spare, bytes)) {
             heddle_log("the kernel cache %s is full, so %s stands in for it", directory, spare);

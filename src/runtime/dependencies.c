@@ -14,7 +14,7 @@ static bool identify_in(const char *folder, size_t length, const char *name, str
     char path[PATH_MAX];
     return snprintf(path, sizeof path, "%.*s%s%s", (int)length, folder, length ? "/" : "", name) <
                (int)sizeof path &&
-           tool_identify(path, identity, &(struct heddle_error){""});
+           tool_identify(path, identity, &(struct heddle_error){0});
 }
 
 /* The dynamic linker searches LD_LIBRARY_PATH before the folder that the tools name. */

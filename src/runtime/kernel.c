@@ -154,9 +154,10 @@ static bool check_shared_memory(const struct heddle_device_info *limits, uint64_
         remedy = "Make its shared arrays smaller";
     else if (static_bytes == 0)
         remedy = "Lower ompx_dyn_cgroup_mem";
-    return heddle_fail(error,
-                       "asks for %" PRIu64 " bytes of shared memory per block; the limit is %" PRIu64 ". %s.",
-                       bytes, limits->max_shared_bytes, remedy);
+    return heddle_fail_as(error, HEDDLE_ERROR_LAUNCH_LIMITS,
+                          "asks for %" PRIu64 " bytes of shared memory per block; the limit is %" PRIu64
+                          ". %s.",
+                          bytes, limits->max_shared_bytes, remedy);
 }
 
 static const struct device_code *code_for(struct heddle_kernel *kernel, const struct heddle_launch *launch,
@@ -164,15 +165,17 @@ static const struct device_code *code_for(struct heddle_kernel *kernel, const st
 {
     const struct heddle_device_info *limits = &kernel->home->device->info;
     if (!check_shape(limits, launch, error) ||
-        !check_shared_memory(limits, 0, launch->dynamic_shared_bytes, error))
+        !check_shared_memory(limits, 0, launch->dynamic_shared_bytes, error)) {
+        error->code = HEDDLE_ERROR_LAUNCH_LIMITS;
         return NULL;
+    }
     struct specialization wanted = specialization_for(launch);
     /* A GPU has its block's shape in registers, and the checker gains little from knowing it. */
     if (limits->is_gpu || limits->checks)
         wanted = (struct specialization){.range = wanted.range};
     const struct variant *variant = variant_for(kernel, wanted, error);
     if (!variant) {
-        heddle_fail(error, "cannot be compiled: %s", error->message);
+        heddle_fail_as(error, HEDDLE_ERROR_COMPILATION, "cannot be compiled: %s", error->message);
         return NULL;
     }
     bool fits =
@@ -182,7 +185,7 @@ static const struct device_code *code_for(struct heddle_kernel *kernel, const st
 
 static bool blame(const struct heddle_kernel *kernel, struct heddle_error *error)
 {
-    return heddle_fail(error, "kernel at %s %s", kernel->info.location, error->message);
+    return heddle_fail_as(error, error->code, "kernel at %s %s", kernel->info.location, error->message);
 }
 
 bool heddle_kernel_prepare(struct heddle_kernel *kernel, const struct heddle_launch *launch,
@@ -197,8 +200,12 @@ bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_laun
     struct heddle_device *device = kernel->home->device;
     const struct device_code *code = code_for(kernel, launch, error);
     uint64_t began = is_profiling ? nanoseconds_now() : 0;
-    if (!code || !device->operations->launch(device, code, kernel->home->globals, launch, error))
+    if (!code)
         return blame(kernel, error);
+    if (!device->operations->launch(device, code, kernel->home->globals, launch, error)) {
+        error->code = error->code == HEDDLE_ERROR_OTHER ? HEDDLE_ERROR_KERNEL : error->code;
+        return blame(kernel, error);
+    }
     if (is_profiling)
         profile_launch(kernel, code->engine ? code->engine : device->info.isa, launch, began);
     return true;

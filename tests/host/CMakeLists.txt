@@ -54,3 +54,9 @@ foreach(name forks exit_in_flight own_handlers own_llvm large_stacks many_launch
     main_ends_first exit_beside_a_task cancelled_launcher)
   heddle_run_test(host.survival.${name} host.survival ARGUMENTS ${name} ENGINES auto reference)
 endforeach()
+
+heddle_test_program(host.deferred deferred.c -O2 -fopenmp-version=52)
+foreach(name random_graphs every_kind_of_wait sets_and_all_memory overlaps_the_host keeps_the_default_device
+    task_reduction long_chains forks_with_regions_under_way exit_waits_for_regions main_ends_its_thread)
+  heddle_run_test(host.deferred.${name} host.deferred ARGUMENTS ${name})
+endforeach()

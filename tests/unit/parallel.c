@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "base/cgroup.h"
+#include "base/threads.h"
 #include "parallel/cpus.h"
 #include "parallel/pool.h"
 #include "support.h"
@@ -53,14 +55,18 @@ TEST(balance_covers_every_range_evenly)
 TEST(the_tightest_quota_of_a_group_and_its_parents_counts)
 {
     const char *membership = scratch("membership"), *mount = scratch("v2");
-    assert_int_equal(heddle_cgroup_cpus(membership, mount), INT_MAX);
+    assert_int_equal(cgroup_cpus((struct cgroup_files){membership, mount}), INT_MAX);
     write_file(membership, "0::/jobs/mine\n");
     write_file(scratch("v2/jobs/mine/cpu.max"), "max 100000\n");
-    assert_int_equal(heddle_cgroup_cpus(membership, mount), INT_MAX);
+    assert_int_equal(cgroup_cpus((struct cgroup_files){membership, mount}), INT_MAX);
     write_file(scratch("v2/cpu.max"), "800000 100000\n");
-    assert_int_equal(heddle_cgroup_cpus(membership, mount), 8);
+    assert_int_equal(cgroup_cpus((struct cgroup_files){membership, mount}), 8);
     write_file(scratch("v2/jobs/cpu.max"), "250000 100000\n");
-    assert_int_equal(heddle_cgroup_cpus(membership, mount), 3);
+    assert_int_equal(cgroup_cpus((struct cgroup_files){membership, mount}), 3);
+    write_file(scratch("v2/jobs/mine/memory.max"), "max\n");
+    assert_int_equal(cgroup_memory((struct cgroup_files){membership, mount}), INT64_MAX);
+    write_file(scratch("v2/jobs/memory.max"), "8589934592\n");
+    assert_int_equal(cgroup_memory((struct cgroup_files){membership, mount}), INT64_C(8) << 30);
 }
 
 TEST(the_older_hierarchy_has_quotas_too)
@@ -69,9 +75,9 @@ TEST(the_older_hierarchy_has_quotas_too)
     write_file(membership, "nonsense\n5:cpuset:/other\n4:cpuacct,cpu:/hidden/by/the/container\n");
     write_file(scratch("v1/cpu/cpu.cfs_period_us"), "100000\n");
     write_file(scratch("v1/cpu/cpu.cfs_quota_us"), "-1\n");
-    assert_int_equal(heddle_cgroup_cpus(membership, mount), INT_MAX);
+    assert_int_equal(cgroup_cpus((struct cgroup_files){membership, mount}), INT_MAX);
     write_file(scratch("v1/cpu/cpu.cfs_quota_us"), "50000\n");
-    assert_int_equal(heddle_cgroup_cpus(membership, mount), 1);
+    assert_int_equal(cgroup_cpus((struct cgroup_files){membership, mount}), 1);
 }
 
 static int create_pool(void **state)
@@ -231,12 +237,12 @@ TEST(the_child_of_a_fork_gets_workers_of_its_own)
 static void inspect_worker(void *argument, int member, int team)
 {
     meet(argument, member, team);
-    struct heddle_affinity own;
-    sched_getaffinity(0, sizeof own.sets, own.sets);
+    cpu_set_t own;
+    sched_getaffinity(0, sizeof own, &own);
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    if (member > 0 && (!CPU_EQUAL_S(sizeof own.sets, own.sets, heddle_process_affinity()->sets) ||
-                       !sigismember(&blocked, SIGINT) || sigismember(&blocked, SIGSEGV)))
+    if (member > 0 && (CPU_COUNT(&own) != count_process_cpus() || !sigismember(&blocked, SIGINT) ||
+                       sigismember(&blocked, SIGSEGV)))
         mistakes++;
 }
 

@@ -1,6 +1,8 @@
 /* Heddle's own pool as a back end. */
 #include "parallel/pool.h"
 
+#include <stddef.h>
+
 #include "parallel/backend.h"
 #include "parallel/cpus.h"
 

@@ -196,7 +196,7 @@ static const struct record *choose_image(const struct heddle_device *device, con
 
 static struct bundle *usable_bundle(const struct heddle_device *device, const struct record *wanted)
 {
-    const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){""});
+    const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){0});
     bool wants_other_code = settings->check || (settings->engine == HEDDLE_CHOOSE_REFERENCE &&
                                                 !device->info.is_gpu && wanted->kind == HEDDLE_RECORD_IMAGE);
     struct bundle *bundle =
@@ -211,7 +211,7 @@ bool bundle_outlives_includes(const struct heddle_device *device, const struct r
     if (!found || found->kind != HEDDLE_RECORD_TRANSLATION_WITH_INCLUDES)
         return false;
     struct record translation = *found;
-    return includes_compare(&translation, &(struct heddle_error){""}) == INCLUDES_MISSING;
+    return includes_compare(&translation, &(struct heddle_error){0}) == INCLUDES_MISSING;
 }
 
 bool bundle_fetch(const struct heddle_device *device, const struct record *wanted, struct cache_entry *entry)

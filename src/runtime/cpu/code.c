@@ -124,7 +124,7 @@ static struct cpu_code *open_image(const struct cache_entry *entry, struct heddl
 {
     struct cpu_code *code = entry->path ? open_object(entry->path, error) : NULL;
     /* The cache may have been trimmed or cleared since. */
-    return code ? code : open_from_memory(entry, entry->path ? &(struct heddle_error){""} : error);
+    return code ? code : open_from_memory(entry, entry->path ? &(struct heddle_error){0} : error);
 }
 
 static bool check_engine(const struct heddle_settings *settings, const struct cpu_code *code,

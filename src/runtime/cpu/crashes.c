@@ -59,7 +59,7 @@ static void handle_crash(int number, siginfo_t *details, void *context)
 static void handle_unhandled_signals(void)
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL};
-    const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){""});
+    const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){0});
     is_checked = settings && settings->check;
     for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         struct sigaction action;

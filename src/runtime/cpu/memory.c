@@ -80,7 +80,7 @@ __attribute__((constructor)) static void set_up(void)
     total_bytes = (uint64_t)machine.totalram * machine.mem_unit;
     swap_bytes = (uint64_t)machine.totalswap * machine.mem_unit;
     static const struct fork_handler handler = {lock_heap, resume_after_fork};
-    forks_watch(FORK_CPU_MEMORY, &handler);
+    forks_watch(FORK_ALLOCATORS, &handler);
 }
 
 uint64_t cpu_memory_total(void)

@@ -80,7 +80,7 @@ _Noreturn void fail_for_deadlock(const struct heddle_block *block, uint32_t thre
                                  struct thread_wait (*wait_of)(const void *context, uint32_t thread),
                                  const void *context)
 {
-    struct heddle_error report = {"deadlock:"};
+    struct heddle_error report = {.message = "deadlock:"};
     struct thread_wait first = {0};
     for (uint32_t thread = 0; thread < threads; thread++) {
         struct thread_wait wait = wait_of(context, thread);

@@ -188,7 +188,7 @@ void gpu_unload_code(struct heddle_device *device, struct device_code *loaded)
 {
     struct gpu_code *code = (struct gpu_code *)loaded;
     struct channel *channel =
-        code->usual.module ? gpu_enter(gpu_of(device), &(struct heddle_error){""}) : NULL;
+        code->usual.module ? gpu_enter(gpu_of(device), &(struct heddle_error){0}) : NULL;
     if (channel) {
         cuda.unload_module(code->usual.module);
         if (code->lean.module)

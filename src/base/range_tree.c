@@ -1,6 +1,6 @@
 /* A treap (Seidel and Aragon, "Randomized search trees", 1996): a search tree by address and a heap by a hash
  * of the address, which keeps the expected depth logarithmic in whatever order ranges arrive. */
-#include "openmp/range_tree.h"
+#include "base/range_tree.h"
 
 #include <stddef.h>
 

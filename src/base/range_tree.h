@@ -1,6 +1,6 @@
 /* An ordered set of disjoint address ranges. The nodes are the caller's, so no operation allocates. */
-#ifndef HEDDLE_OPENMP_RANGE_TREE_H
-#define HEDDLE_OPENMP_RANGE_TREE_H
+#ifndef HEDDLE_BASE_RANGE_TREE_H
+#define HEDDLE_BASE_RANGE_TREE_H
 
 #include <stdint.h>
 

@@ -1,0 +1,22 @@
+/* Target tasks with `nowait`, as commands of the runtime's queues. libomp would give them to helper threads
+ * of its own, which spin, are lost in a fork, and keep a process from ending. */
+#ifndef HEDDLE_OPENMP_DEFERRED_H
+#define HEDDLE_OPENMP_DEFERRED_H
+
+#include "openmp/libomp.h"
+
+/* Whether the task is the thread's latest from __kmpc_omp_target_task_alloc, and so not libomp's. */
+bool deferred_owns(const struct task *task);
+
+void deferred_submit(struct task *task, struct dependence_list dependences);
+
+/* A deferred task that calls the function with a copy of the data. Each object stands for its dependences. */
+void deferred_call(void (*function)(const void *data), const void *data, size_t bytes, int object_count,
+                   omp_depend_t *objects);
+
+/* Between the two, the thread waits in libomp for its task's children, and so may as well run them. The
+ * second takes what the first has returned. */
+const void *deferred_begin_wait(int32_t thread);
+void deferred_end_wait(const void *outer);
+
+#endif
