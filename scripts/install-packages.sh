@@ -11,7 +11,7 @@ build)
 test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev python3 gdb) ;;
 package) packages=(dpkg-dev file git) ;;
 bench) packages=(pocl-opencl-icd libpthreadpool-dev gcc) ;;
-lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8) ;;
+lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
 outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests piglit) ;;
 *)
     echo "usage: $0 build|test|package|bench|lint|outside" >&2

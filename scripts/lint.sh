@@ -1,6 +1,6 @@
 #!/bin/bash
 # lint.sh format                 lays out all C, C++ and OpenCL C code
-# lint.sh check BUILD            runs clang-format, shellcheck, flake8 and clang-tidy on everything
+# lint.sh check BUILD            runs clang-format, shellcheck, flake8, mypy, circles.py and clang-tidy on everything
 # lint.sh tidy BUILD FILE        runs clang-tidy on one file, named from the top of the repository
 set -euo pipefail
 self=$(realpath "$0")
@@ -41,7 +41,9 @@ tidy) tidy "$3" ;;
 check)
     code | xargs -0 clang-format-22 --dry-run --Werror
     find .ci/run bench packaging scripts tests -type f \( -name '*.*sh' -o -name run \) -print0 | xargs -0 shellcheck --external-sources
-    flake8 --max-line-length=120 tests
+    flake8 --max-line-length=120 bench scripts tests
+    find bench scripts -name '*.py' -print0 | xargs -0 mypy --strict --no-error-summary --cache-dir=/dev/null
+    scripts/circles.py "$build"
     code | grep -zvE '\.(h|clh)$' | xargs -0 -n 1 -P "$(nproc)" "$self" tidy "$build"
     ;;
 *)

@@ -47,16 +47,21 @@ enum heddle_kernel_flag {
     HEDDLE_KERNEL_SEES_GROUPS = 4,        /* it could tell how its work-items are grouped */
     HEDDLE_KERNEL_PRINTS = 8,
     HEDDLE_KERNEL_FLUSHES_SUBNORMALS = 16,
+    HEDDLE_KERNEL_LISTS_PARAMETERS = 32, /* an OpenCL kernel does so without this too */
 };
+
+/* A kernel's flags have it from this bit up, but OpenCL's only as HEDDLE_KERNEL_OPENCL. */
+enum heddle_language { HEDDLE_LANGUAGE_OPENMP, HEDDLE_LANGUAGE_OPENCL, HEDDLE_LANGUAGE_COUNT };
+enum { HEDDLE_KERNEL_LANGUAGE_SHIFT = 8 };
 
 struct heddle_manifest_kernel {
     uint64_t name;              /* text */
     uint64_t location;          /* text: "file:line" with debug information, else "function:line" */
     uint32_t mode;              /* heddle_kernel_mode */
-    uint32_t parameter_count;   /* the hidden first one included */
+    uint32_t parameter_count;   /* OpenMP's hidden first one included */
     uint32_t max_threads;       /* the bound that clang gave the kernel, or 0 */
     uint32_t max_teams;         /* likewise */
-    uint32_t flags;             /* heddle_kernel_flag bits; the rest is of OpenCL kernels only */
+    uint32_t flags;             /* heddle_kernel_flag bits; the next four are of OpenCL kernels only */
     uint32_t required_block[3]; /* or zeros */
     uint64_t attributes;        /* text, as the source has them */
     uint64_t shared_bytes;      /* of its own variables */
@@ -71,7 +76,7 @@ enum heddle_parameter_space {
     HEDDLE_PARAMETER_SHARED, /* its slot holds an offset into the dynamic shared memory */
 };
 
-/* Of an OpenCL kernel, which has no hidden one. */
+/* Only an OpenCL kernel's have texts that are not empty. */
 struct heddle_manifest_parameter {
     uint64_t name, type, qualifiers; /* text */
     uint64_t bytes;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/limits.h"
+
 /* Formats aside, so that a caller may quote the old message in the new one. */
 static void set_error(struct heddle_error *error, enum heddle_error_code code, const char *format,
                       va_list arguments)
@@ -35,7 +37,9 @@ bool heddle_fail_as(struct heddle_error *error, enum heddle_error_code code, con
 
 bool heddle_out_of_memory(struct heddle_error *error)
 {
-    return heddle_fail_as(error, HEDDLE_ERROR_HOST_MEMORY, "the host is out of memory.");
+    struct limit_text limit = describe_memory_limit();
+    return heddle_fail_as(error, HEDDLE_ERROR_HOST_MEMORY, "the host is out of memory%s%s.",
+                          *limit.text ? ", as " : "", limit.text);
 }
 
 _Noreturn void heddle_die(const char *format, ...)

@@ -8,13 +8,15 @@
 /* A thread that holds the locks of one rank may take those of later ranks only. */
 enum fork_rank {
     FORK_COMMANDS, /* no lock: the fork waits for the commands that the queues' threads can run */
-    FORK_OPENMP,
+    FORK_OPENMP_IMAGES,
+    FORK_OPENMP_TABLES,
     FORK_OPENMP_TASKS,
     FORK_OPENCL,
     FORK_QUEUES,
+    FORK_COMPILING_AHEAD,
     FORK_CHECKER,
     FORK_PROFILE,
-    FORK_ALLOCATORS,
+    FORK_ALLOCATOR,
     /* These are the public library's, which exports nothing for this and so runs its end of the list itself.
      * It is loaded before all that use it, and the C library prepares in the reverse order. */
     FORK_BACKENDS,

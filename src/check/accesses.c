@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "check/findings.h"
+#include "check/locals.h"
+#include "check/meetings.h"
 #include "check/order.h"
 #include "check/progress.h"
+#include "check/races.h"
 
 enum { NULL_PAGES = 1 << 16, HARMLESS_ALIGNMENT = 256 };
 
@@ -212,6 +215,21 @@ static void hook_fence(const struct heddle_site *site)
 {
     (void)site;
     order_fence();
+}
+
+static void hook_enter(const struct heddle_site *site)
+{
+    struct checked_thread *thread = checker.thread;
+    if (thread->depth < KEPT_CALLS)
+        thread->calls[thread->depth] = site;
+    thread->depth++;
+    thread->path += site->hash;
+}
+
+static void hook_leave(const struct heddle_site *site)
+{
+    checker.thread->depth--;
+    checker.thread->path -= site->hash;
 }
 
 const struct heddle_check_hooks check_hooks = {

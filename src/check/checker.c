@@ -1,21 +1,11 @@
 /* The checker's start and end, and its lock. */
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/forks.h"
 #include "check/findings.h"
 
-struct checker checker;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void check_lock(void)
 {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/events.h"
-#include "check/races.h"
+#include "check/access.h"
 
 /* Counts a bug of this thread, or of the host if that is null. If it is new, returns its event, which has the
  * kind, place and stack, for the caller to add "what" and more to. `location` may be null for the site's. */

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 #include <utlist.h>
 
+#include "check/locals.h"
 #include "check/races.h"
 
 enum {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "check/findings.h"
+#include "check/meetings.h"
 #include "check/order.h"
 #include "check/progress.h"
 

@@ -17,14 +17,14 @@ struct event {
 };
 
 /* An address through which threads have released. */
-struct channel {
+struct release_sequence {
     const void *address;
     uint32_t event;
     UT_hash_handle hh;
 };
 
 static struct event *events; /* a ring */
-static struct channel *channels;
+static struct release_sequence *sequences;
 static uint32_t searches;
 
 static struct event *event_at(uint32_t time)
@@ -65,11 +65,11 @@ void order_begin_launch(void)
 
 void order_end_launch(void)
 {
-    struct channel *channel = channels;
-    HASH_CLEAR(hh, channels);
-    for (struct channel *next; channel; channel = next) {
-        next = channel->hh.next;
-        free(channel);
+    struct release_sequence *sequence = sequences;
+    HASH_CLEAR(hh, sequences);
+    for (struct release_sequence *next; sequence; sequence = next) {
+        next = sequence->hh.next;
+        free(sequence);
     }
 }
 
@@ -164,24 +164,24 @@ void order_fence(void)
 void order_atomic(const void *address, bool reads, bool writes, bool releases)
 {
     struct checked_thread *self = checker.thread;
-    struct channel *channel;
-    HASH_FIND_PTR(channels, &address, channel);
-    if (reads && channel && channel->event != self->acquired)
-        self->known = join(self->known, self->acquired = channel->event);
+    struct release_sequence *sequence;
+    HASH_FIND_PTR(sequences, &address, sequence);
+    if (reads && sequence && sequence->event != self->acquired)
+        self->known = join(self->known, self->acquired = sequence->event);
     if (!writes || !(releases || self->fence))
         return;
-    if (!channel) {
-        channel = zeroed(1, sizeof *channel);
-        channel->address = address;
-        HASH_ADD_PTR(channels, address, channel);
+    if (!sequence) {
+        sequence = zeroed(1, sizeof *sequence);
+        sequence->address = address;
+        HASH_ADD_PTR(sequences, address, sequence);
     }
-    bool knows_channel = channel->event == self->acquired;
+    bool knows_sequence = sequence->event == self->acquired;
     /* What the thread knows leaves out its own past, which it may have released here before. */
-    uint32_t before = knows_channel && releases ? 0 : channel->event;
-    channel->event = releases ? cover_own_past(before) : join(join(self->known, self->fence), before);
-    if (knows_channel)
-        self->acquired = channel->event;
+    uint32_t before = knows_sequence && releases ? 0 : sequence->event;
+    sequence->event = releases ? cover_own_past(before) : join(join(self->known, self->fence), before);
+    if (knows_sequence)
+        self->acquired = sequence->event;
     /* In OpenMP, leaving a critical region or unsetting a lock implies a flush. */
     if (releases && checker.launch.has_teams)
-        self->fence = channel->event;
+        self->fence = sequence->event;
 }

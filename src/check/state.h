@@ -71,23 +71,6 @@ static inline uint64_t scrambled(uint64_t bits)
 
 double seconds_now(void);
 
-/* threads.c */
-
 /* The innermost of the site and the thread's calls that has a line of the program's own. */
 const struct heddle_site *own_site(const struct checked_thread *thread, const struct heddle_site *site);
-void hook_enter(const struct heddle_site *site);
-void hook_leave(const struct heddle_site *site);
-
-/* locals.c */
-
-void *hook_local(uint64_t bytes, uint64_t alignment, uint64_t is_teams, const char *name,
-                 const struct heddle_site *site);
-void hook_drop_locals(uint64_t count, const struct heddle_site *site);
-void drop_all_locals(struct checked_thread *thread);
-void trim_spare_locals(void);
-
-/* meetings.c */
-
-void hook_at(uint64_t place, const struct heddle_site *site);
-
 #endif

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "check/findings.h"
+#include "check/locals.h"
 #include "check/order.h"
 
 static struct {
@@ -153,27 +154,4 @@ void check_exit_thread(void)
 {
     checker.thread->is_live = false;
     drop_all_locals(checker.thread);
-}
-
-void hook_enter(const struct heddle_site *site)
-{
-    struct checked_thread *thread = checker.thread;
-    if (thread->depth < KEPT_CALLS)
-        thread->calls[thread->depth] = site;
-    thread->depth++;
-    thread->path += site->hash;
-}
-
-void hook_leave(const struct heddle_site *site)
-{
-    checker.thread->depth--;
-    checker.thread->path -= site->hash;
-}
-
-const struct heddle_site *own_site(const struct checked_thread *thread, const struct heddle_site *site)
-{
-    for (uint32_t depth = MIN(thread->depth, KEPT_CALLS); depth > 0 && !(site && site->own); depth--)
-        if (thread->calls[depth - 1]->own)
-            return thread->calls[depth - 1];
-    return site;
 }

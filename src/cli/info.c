@@ -29,7 +29,7 @@ static void print_device(int number)
     const struct heddle_device_info *info = heddle_device_describe(heddle_device_at(number));
     printf("\nDevice %d: %s\n", number, info->name);
     print_text("instruction set", info->isa);
-    if (!info->is_gpu) {
+    if (info->kind == HEDDLE_DEVICE_CPU) {
         print_text("engine", info->engine);
         print_text("back end", heddle_backend_name());
     }

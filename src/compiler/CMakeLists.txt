@@ -25,3 +25,5 @@ list(TRANSFORM libraries REPLACE ".+" "${device_folder}/library_\\0.bc")
 set_source_files_properties(kernel/libraries.S PROPERTIES INCLUDE_DIRECTORIES ${device_folder}
   COMPILE_DEFINITIONS "HEDDLE_LIBCLC=\"${HEDDLE_LIBCLC}\"" OBJECT_DEPENDS "${libraries};${HEDDLE_LIBCLC}")
 add_dependencies(heddle_compile heddle_device_library)
+# The cache knows the compiler by it.
+target_link_options(heddle_compile PRIVATE LINKER:--build-id=sha1)

@@ -11,37 +11,14 @@
 #include "compiler/ir/ir.h"
 #include "compiler/support/masked_loads.h"
 
-_Noreturn void compiler_fail(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    fflush(stdout);
-    _Exit(EXIT_FAILURE);
-}
-
-char *format_text(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text;
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        compiler_fail("the compiler has run out of memory.");
-    return text;
-}
-
 void compilation_open(struct compilation *compilation, const struct request *request)
 {
     LLVMContextRef context = LLVMContextCreate();
     *compilation = (struct compilation){
         .request = request,
         .context = context,
-        .isa = request->isa,
-        .block = {request->block[0], request->block[1], request->block[2]},
+        .target = request->target,
+        .execution.block = {request->block[0], request->block[1], request->block[2]},
         .builder = LLVMCreateBuilderInContext(context),
         .void_type = LLVMVoidTypeInContext(context),
         .i8 = LLVMInt8TypeInContext(context),
@@ -49,18 +26,16 @@ void compilation_open(struct compilation *compilation, const struct request *req
         .i64 = LLVMInt64TypeInContext(context),
         .pointer = LLVMPointerTypeInContext(context, 0),
     };
-    compilation->explanation_stream =
-        open_memstream(&compilation->explanation, &compilation->explanation_bytes);
-    if (!compilation->explanation_stream)
+    compilation->object.explanation_stream =
+        open_memstream(&compilation->object.explanation, &compilation->object.explanation_bytes);
+    if (!compilation->object.explanation_stream)
         compiler_fail("the compiler has run out of memory.");
 }
 
 void compilation_close(struct compilation *compilation)
 {
-    fclose(compilation->explanation_stream);
-    free(compilation->explanation);
-    arrfree(compilation->kernels);
-    hmfree(compilation->variables);
+    fclose(compilation->object.explanation_stream);
+    free(compilation->object.explanation);
     if (compilation->debug_builder)
         LLVMDisposeDIBuilder(compilation->debug_builder);
     LLVMDisposeBuilder(compilation->builder);
@@ -69,13 +44,31 @@ void compilation_close(struct compilation *compilation)
         LLVMDisposeTargetMachine(compilation->machine);
 }
 
-void run_llvm_passes(struct compilation *compilation, LLVMValueRef function, const char *passes)
+bool is_skipped(const struct compilation *compilation, const char *name)
 {
+    size_t length = strlen(name);
+    for (const char *at = compilation->request->skip; at && *at; at += strspn(at, ",")) {
+        if (strcspn(at, ",") == length && strncmp(at, name, length) == 0)
+            return true;
+        at += strcspn(at, ",");
+    }
+    return false;
+}
+
+static void pin_loads(const struct compilation *compilation, LLVMValueRef function)
+{
+    if (is_skipped(compilation, "pin_masked_loads"))
+        return;
     if (function)
         pin_masked_loads(function);
     else
         for_each_function (each, compilation->module)
             pin_masked_loads(each);
+}
+
+void run_llvm_passes(struct compilation *compilation, LLVMValueRef function, const char *passes)
+{
+    pin_loads(compilation, function);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, passes, compilation->machine, options)
                                   : LLVMRunPasses(compilation->module, passes, compilation->machine, options);
@@ -103,10 +96,10 @@ void checkpoint(struct compilation *compilation, const char *step)
     LLVMDisposeMessage(problem);
 }
 
-void fit_module_to_machine(struct compilation *compilation, const char *triple)
+void fit_module_to_machine(struct compilation *compilation)
 {
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(compilation->machine);
-    LLVMSetTarget(compilation->module, triple);
+    LLVMSetTarget(compilation->module, compilation->target->triple);
     LLVMSetModuleDataLayout(compilation->module, layout);
     LLVMDisposeTargetData(layout);
     LLVMSetModuleInlineAsm2(compilation->module, "", 0);

@@ -1,4 +1,4 @@
-/* One kernel on its way from bitcode to an object: the state that all passes share. */
+/* A module on its way to a cut, or a slice on its way to an object: the state that passes share. */
 #ifndef HEDDLE_COMPILER_COMPILATION_H
 #define HEDDLE_COMPILER_COMPILATION_H
 
@@ -11,21 +11,35 @@
 
 #include "abi/kernel.h"
 #include "abi/manifest.h"
+#include "compiler/support/failure.h"
+#include "compiler/target.h"
 
-enum isa { ISA_SSE42, ISA_AVX2, ISA_AVX512 };
+/* What a slice says of where its source is. */
+enum places {
+    PLACES_EXACT,
+    PLACES_LINES_ONLY, /* and the files' names, but no folders */
+    PLACES_MOVABLE,    /* see abi/placement.h */
+};
 
 /* What the command line asks for. */
 struct request {
     const char *input;
     const char *output;
     const char *kernel;
-    const char *dump; /* a step's name, "all" or null */
+    const char *passes; /* for `opt`: names, with commas between them */
+    const char *skip;   /* likewise, of steps and workarounds that are to be left out; may be null */
+    const char *dump;   /* a step's name, "all" or null */
     enum { ENGINE_AUTO, ENGINE_SIMD, ENGINE_REFERENCE } engine;
-    enum isa isa;
+    const struct target *target;
     uint32_t block[3];
     enum heddle_range_kind range;
     const char *arch; /* of a GPU, such as "sm_90"; null for a CPU */
-    bool check;       /* instrument it for `heddle check` */
+    /* Of a cut. */
+    enum places places;
+    uint64_t first_kernel;
+    bool is_for_bundle;
+
+    bool check; /* instrument it for `heddle check` */
 };
 
 struct kernel {
@@ -43,67 +57,89 @@ struct device_variable {
     uint64_t bytes;
 };
 
-struct compilation {
-    const struct request *request;
-    LLVMContextRef context;
-    LLVMModuleRef module;
-    LLVMTargetMachineRef machine;
-    LLVMTargetDataRef layout;
-    enum isa isa;
-    enum heddle_kernel_mode mode;
-    uint32_t block[3];    /* the launch's block, or zeros if the object must run any */
-    LLVMValueRef root;    /* void(void): the kernel, with its arguments loaded from the block */
-    uint64_t frame_bytes; /* what has been set aside in the frame so far */
-
-    LLVMBuilderRef builder; /* for any pass; it has no position when the pass starts */
-    LLVMTypeRef void_type, i8, i32, i64, pointer;
-    LLVMDIBuilderRef debug_builder; /* null until a new function needs line information */
-    LLVMMetadataRef debug_file;
-
-    /* Of the whole module, the same for each of its kernels. The values die when one kernel is selected. */
-    struct kernel *kernels;
+/* What the passes over a whole module find out, before it is cut. */
+struct whole_module {
+    uint64_t bitcode_bytes, bitcode_hash;
+    struct kernel *kernels;            /* an array */
     struct device_variable *variables; /* a hash table */
     uint64_t globals_bytes;
     uint64_t globals_alignment;
-    uint64_t module_hash;
-    uint64_t function_indices; /* how many have been given out */
+    char *manifest; /* an array */
+};
 
+/* How one kernel is going to run. The passes before the engine's lowering decide it. */
+struct execution {
     enum heddle_engine engine;
+    const char *refusal; /* why this engine cannot run the kernel; it ends the pipeline */
+    enum heddle_kernel_mode mode;
+    uint32_t block[3]; /* the launch's block, or zeros if the object must run any */
     bool has_main_thread;
     bool deals_on_demand, has_ordered_loops; /* as device/compiler_support.h has them */
-    bool is_all_vector_code;
-    const char *refusal;         /* why this engine cannot run the kernel; it ends the pipeline */
+};
+
+/* What the kernel's object will need, and will tell the runtime. The passes from the lowering on add to it.
+ */
+struct object_facts {
     const char *fallback_reason; /* the refusal of the engine that was tried before */
+    uint64_t frame_bytes;
     uint64_t shared_bytes;
     uint64_t user_shared_bytes;
     struct heddle_shared_variable *checked_shared; /* an array, with names from malloc */
     uint64_t most_extra_blocks;
-    int64_t site_count;       /* of the regions that have been vectorized */
+    int64_t site_count; /* of the regions that have been vectorized */
+    bool is_all_vector_code;
     FILE *explanation_stream; /* which writes to the next two */
     char *explanation;
     size_t explanation_bytes;
 };
 
+struct compilation {
+    const struct request *request;
+    enum heddle_language language;
+    const struct target *target;
+
+    /* The code, and the tools for changing it. */
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMValueRef root; /* void(void): the kernel, with its arguments loaded from the block */
+    LLVMTargetMachineRef machine;
+    LLVMTargetDataRef layout;
+    LLVMBuilderRef builder; /* for any pass; it has no position when the pass starts */
+    LLVMTypeRef void_type, i8, i32, i64, pointer;
+    LLVMDIBuilderRef debug_builder; /* null until a new function needs line information */
+    LLVMMetadataRef debug_file;
+
+    /* One part for each stage. A module that is being cut has only the first, and a slice only the others. */
+    struct whole_module *whole;
+    struct execution execution;
+    struct object_facts object;
+};
+
+static inline bool is_opencl(const struct compilation *compilation)
+{
+    return compilation->language == HEDDLE_LANGUAGE_OPENCL;
+}
+
+/* Those that run beside the ones that the launch asks for: a warp for a team's main thread, or none. */
+static inline unsigned extra_threads(const struct compilation *compilation)
+{
+    return compilation->execution.has_main_thread ? compilation->target->warp_size : 0;
+}
+
 void compilation_open(struct compilation *compilation, const struct request *request);
 void compilation_close(struct compilation *compilation);
-
-/* What printf would print, from malloc. */
-char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* Prints one sentence to standard error and exits with status 1. */
-_Noreturn void compiler_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Runs LLVM's passes, named as for `opt -passes=`, on one function or, if that is null, on the module. */
 void run_llvm_passes(struct compilation *compilation, LLVMValueRef function, const char *passes);
 
+/* Whether --skip names it. Tests use that to show that a workaround is still needed. */
+bool is_skipped(const struct compilation *compilation, const char *name);
+
 /* Verifies the module after the named step, and dumps it if that was asked for. */
 void checkpoint(struct compilation *compilation, const char *step);
 
-/* Gives the module the triple and the data layout of `machine`, and drops its top-level assembly. */
-void fit_module_to_machine(struct compilation *compilation, const char *triple);
-
-/* Gives a new function the target's attributes. */
-void set_target_attributes(const struct compilation *compilation, LLVMValueRef function);
+/* Gives the module the target's triple and the data layout of `machine`, and drops its top-level assembly. */
+void fit_module_to_machine(struct compilation *compilation);
 
 /* The SLEEF function for a "heddle.sleef." import, on `lanes` lanes: 1, or as many as fill a register. */
 LLVMValueRef sleef_function(struct compilation *compilation, LLVMValueRef import, unsigned lanes);

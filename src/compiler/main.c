@@ -8,14 +8,17 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/nvidia/pipeline.h"
+#include "compiler/opt.h"
 #include "compiler/pipeline.h"
 
 static const char usage[] =
-    "usage: heddle-compile manifest IN.bc OUT | heddle-compile kernel --name NAME "
-    "[--engine auto|simd|reference] "
-    "[--isa avx512|avx2|sse4.2] [--block X,Y,Z] [--range none|small|any] "
-    "[--check] [--dump STEP|all] IN.bc OUT.so | heddle-compile ptx --name NAME --arch sm_N "
-    "[--range none|small|any] [--dump STEP|all] IN.bc OUT";
+    "usage: heddle-compile cut [--places exact|lines|movable] [--first N] [--bundle] [--check] IN.bc OUT\n"
+    "       heddle-compile kernel --name NAME [--engine auto|simd|reference] [--isa avx512|avx2|sse4.2]\n"
+    "                      [--block X,Y,Z] [--range none|small|any] [--check] SLICE.bc OUT.so\n"
+    "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
+    "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
+    "       heddle-compile steps\n"
+    "Each also takes --dump STEP|all and --skip STEP.";
 
 static int choose(const char *option, const char *value, const char *const names[static 3])
 {
@@ -46,21 +49,21 @@ static struct request parse_request(int count, char **words)
 {
     static const char *const engines[] = {
         [ENGINE_AUTO] = "auto", [ENGINE_SIMD] = "simd", [ENGINE_REFERENCE] = "reference"};
-    static const char *const isas[] = {[ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512"};
+    const char *const isas[] = {cpu_targets[0].name, cpu_targets[1].name, cpu_targets[2].name};
     static const char *const ranges[] = {
         [HEDDLE_RANGE_NONE] = "none", [HEDDLE_RANGE_SMALL] = "small", [HEDDLE_RANGE_ANY] = "any"};
+    static const char *const places[] = {
+        [PLACES_EXACT] = "exact", [PLACES_LINES_ONLY] = "lines", [PLACES_MOVABLE] = "movable"};
     static const struct option options[] = {
-        {"name", required_argument, NULL, 'n'},
-        {"engine", required_argument, NULL, 'e'},
-        {"isa", required_argument, NULL, 'i'},
-        {"block", required_argument, NULL, 'b'},
-        {"dump", required_argument, NULL, 'd'},
-        {"range", required_argument, NULL, 'r'},
-        {"check", no_argument, NULL, 'c'},
-        {"arch", required_argument, NULL, 'a'},
-        {0},
+        {"places", required_argument, NULL, 'p'}, {"first", required_argument, NULL, 'f'},
+        {"passes", required_argument, NULL, 'P'}, {"skip", required_argument, NULL, 's'},
+        {"bundle", no_argument, NULL, 'u'},       {"name", required_argument, NULL, 'n'},
+        {"engine", required_argument, NULL, 'e'}, {"isa", required_argument, NULL, 'i'},
+        {"block", required_argument, NULL, 'b'},  {"dump", required_argument, NULL, 'd'},
+        {"range", required_argument, NULL, 'r'},  {"check", no_argument, NULL, 'c'},
+        {"arch", required_argument, NULL, 'a'},   {0},
     };
-    struct request request = {.engine = ENGINE_AUTO, .isa = ISA_SSE42};
+    struct request request = {.engine = ENGINE_AUTO, .target = cpu_targets};
     opterr = 0;
     for (int option; (option = getopt_long(count, words, "", options, NULL)) != -1;) {
         if (option == 'n')
@@ -68,11 +71,21 @@ static struct request parse_request(int count, char **words)
         else if (option == 'e')
             request.engine = choose("engine", optarg, engines);
         else if (option == 'i')
-            request.isa = choose("isa", optarg, isas);
+            request.target = &cpu_targets[choose("isa", optarg, isas)];
         else if (option == 'b')
             parse_block(optarg, request.block);
         else if (option == 'r')
             request.range = choose("range", optarg, ranges);
+        else if (option == 'p')
+            request.places = choose("places", optarg, places);
+        else if (option == 'f')
+            request.first_kernel = strtoull(optarg, NULL, 10);
+        else if (option == 'P')
+            request.passes = optarg;
+        else if (option == 's')
+            request.skip = optarg;
+        else if (option == 'u')
+            request.is_for_bundle = true;
         else if (option == 'a')
             request.arch = optarg;
         else if (option == 'c')
@@ -82,8 +95,10 @@ static struct request parse_request(int count, char **words)
         else
             compiler_fail("%s", usage);
     }
-    if (count - optind != 2)
+    if (count - optind != 2 && !(request.passes && count - optind == 1))
         compiler_fail("%s", usage);
+    if (request.arch)
+        request.target = &gpu_target;
     request.input = words[optind];
     request.output = words[optind + 1];
     return request;
@@ -100,6 +115,8 @@ static const char *const llvm_options[] = {
     "-expand-variadics-override=lowering",
     /* It is part of the usual pipeline, and drops stores that a team's regions make. */
     "-openmp-opt-disable",
+    /* They hold hashes of names, which abi/placement.h lets change. */
+    "-accel-tables=Disable",
 };
 
 static const char *const cpu_options[] = {
@@ -124,6 +141,10 @@ int main(int argc, char **argv)
 {
     if (argc < 2)
         compiler_fail("%s", usage);
+    if (strcmp(argv[1], "steps") == 0) {
+        list_steps();
+        return EXIT_SUCCESS;
+    }
     struct request request = parse_request(argc - 1, argv + 1);
 
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
@@ -133,8 +154,10 @@ int main(int argc, char **argv)
         LLVMParseCommandLineOptions(COUNT_OF(cpu_options), cpu_options, NULL);
     LLVMInstallFatalErrorHandler(report_fatal_error);
 
-    if (strcmp(argv[1], "manifest") == 0 && !request.kernel)
-        compile_manifest(&request);
+    if (strcmp(argv[1], "opt") == 0 && request.passes)
+        run_named_steps(&request);
+    else if (strcmp(argv[1], "cut") == 0 && !request.kernel)
+        cut_module(&request);
     else if (strcmp(argv[1], "kernel") == 0 && request.kernel && !request.arch)
         compile_kernel(&request);
     else if (strcmp(argv[1], "ptx") == 0 && request.kernel && request.arch && !request.block[0] &&

@@ -6,15 +6,15 @@
 
 typedef void pass(struct compilation *compilation);
 
-/* module/: what all kernels of a module, and its manifest, have to agree on. */
-pass load_module, tidy_module, pass_objects_in_place, combine_reductions_in_place, guard_static_locals,
-    add_constructor_kernels, follow_records, number_function_pointers, list_kernels, raise_team_limits,
-    lay_out_variables, write_manifest;
+/* module/: what all kernels of a module, and its manifest, have to agree on, and the cut. */
+pass load_module, tidy_module, pass_objects_in_place, discard_lengths_for_tasks, combine_reductions_in_place,
+    guard_static_locals, add_constructor_kernels, follow_records, number_function_pointers, list_kernels,
+    raise_team_limits, lay_out_variables, make_manifest, detach_variables, write_cut;
 
-/* kernel/: from a module to one kernel that needs nothing else. */
-pass select_kernel, detach_variables, keep_only_line_tables, relax_attributes, lower_assembly, lower_traps,
-    lower_math_intrinsics, lower_library_intrinsics, link_device_library, link_cpu_library, match_call_types,
-    describe_primitives, expand_library, decide_contraction, check_symbols, pass_task_state,
+/* kernel/: from a slice to a kernel that needs nothing else. */
+pass select_kernel, detach_shared_memory, keep_only_line_tables, relax_attributes, lower_assembly,
+    lower_traps, lower_math_intrinsics, lower_library_intrinsics, link_device_library, link_cpu_library,
+    match_call_types, describe_primitives, expand_library, decide_contraction, check_symbols, pass_task_state,
     narrow_component_accesses, realign_locals;
 
 /* openmp/: clang's OpenMP code. */

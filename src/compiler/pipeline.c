@@ -9,23 +9,34 @@
 
 static void lower_for_engine(struct compilation *compilation)
 {
-    if (compilation->engine == HEDDLE_ENGINE_SIMD)
-        compilation->refusal = lower_for_simd_engine(compilation);
+    if (compilation->execution.engine == HEDDLE_ENGINE_SIMD)
+        compilation->execution.refusal = lower_for_simd_engine(compilation);
     else
         lower_for_reference_engine(compilation);
 }
 
 static const struct step module_steps[] = {
-    STEP(load_module),           STEP(tidy_module),
-    STEP(pass_objects_in_place), STEP(combine_reductions_in_place),
-    STEP(guard_static_locals),   STEP(add_constructor_kernels),
-    STEP(follow_records),        STEP(number_function_pointers),
-    STEP(list_kernels),          STEP(raise_team_limits),
+    STEP(load_module),
+    STEP(tidy_module),
+    STEP(pass_objects_in_place),
+    STEP(discard_lengths_for_tasks),
+    STEP(combine_reductions_in_place),
+    STEP(guard_static_locals),
+    STEP(add_constructor_kernels),
+    STEP(follow_records),
+    STEP(number_function_pointers),
+    STEP(list_kernels),
+    STEP(raise_team_limits),
     STEP(lay_out_variables),
+    STEP(check_opencl_symbols),
+    STEP(make_manifest),
+    STEP(detach_variables),
+    STEP(write_cut),
 };
 
 static const struct step kernel_steps[] = {
-    STEP(detach_variables),
+    STEP(load_module),
+    STEP(detach_shared_memory),
     STEP(select_kernel),
     STEP(narrow_component_accesses),
     STEP(allow_zero_divisors),
@@ -81,32 +92,30 @@ static const struct step kernel_steps[] = {
     STEP(emit_object),
 };
 
+struct step_list steps_of_module(void)
+{
+    return STEP_LIST(module_steps);
+}
+
+struct step_list steps_of_kernel(void)
+{
+    return STEP_LIST(kernel_steps);
+}
+
 /* A module may hold hundreds of kernels, and is verified as a whole only once, as it is loaded. */
-void prepare_module(struct compilation *compilation, const struct request *request)
-{
-    compilation_open(compilation, request);
-    for (size_t i = 0; i < COUNT_OF(module_steps); i++) {
-        module_steps[i].run(compilation);
-        if (request->dump)
-            checkpoint(compilation, module_steps[i].name);
-    }
-}
-
-void run_kernel_steps(struct compilation *compilation, const struct step *steps, size_t count)
-{
-    for (size_t i = 0; i < count && !compilation->refusal; i++) {
-        steps[i].run(compilation);
-        if (compilation->root && !compilation->refusal)
-            checkpoint(compilation, steps[i].name);
-    }
-}
-
-void compile_manifest(const struct request *request)
+void cut_module(const struct request *request)
 {
     struct compilation compilation;
-    prepare_module(&compilation, request);
-    check_opencl_symbols(&compilation);
-    write_manifest(&compilation);
+    struct whole_module whole = {0};
+    compilation_open(&compilation, request);
+    compilation.whole = &whole;
+    for (size_t i = 0; i < COUNT_OF(module_steps); i++) {
+        run_step(&compilation, &module_steps[i]);
+        if (request->dump)
+            checkpoint(&compilation, module_steps[i].name);
+    }
+    arrfree(whole.kernels);
+    arrfree(whole.manifest);
     compilation_close(&compilation);
 }
 
@@ -115,11 +124,11 @@ static char *compile_for(enum heddle_engine engine, const struct request *reques
                          const char *fallback_reason)
 {
     struct compilation compilation;
-    prepare_module(&compilation, request);
-    compilation.engine = engine;
-    compilation.fallback_reason = fallback_reason;
-    run_kernel_steps(&compilation, kernel_steps, COUNT_OF(kernel_steps));
-    char *refusal = compilation.refusal ? format_text("%s", compilation.refusal) : NULL;
+    compilation_open(&compilation, request);
+    compilation.execution.engine = engine;
+    compilation.object.fallback_reason = fallback_reason;
+    run_kernel_steps(&compilation, steps_of_kernel());
+    char *refusal = compilation.execution.refusal ? format_text("%s", compilation.execution.refusal) : NULL;
     compilation_close(&compilation);
     return refusal;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "opencl/program.h"
+#include "opencl/binary.h"
 
 enum { FORMAT_VERSION = 1 };
 static const char magic[8] = {'H', 'e', 'd', 'd', 'l', 'e', 'C', 'L'};

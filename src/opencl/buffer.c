@@ -1,8 +1,9 @@
 #include "opencl/buffer.h"
 
 #include <stdlib.h>
+#include <utlist.h>
 
-#include "opencl/mapping.h"
+#include "opencl/buffer.h"
 #include "opencl/platform.h"
 
 enum {
@@ -11,9 +12,38 @@ enum {
     HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
 };
 
+char *view_of(cl_mem buffer)
+{
+    cl_mem whole = whole_of(buffer);
+    pthread_mutex_lock(&driver_lock);
+    if (!whole->view)
+        whole->view = aligned_alloc(BUFFER_ALIGNMENT, __builtin_align_up(whole->bytes, BUFFER_ALIGNMENT));
+    char *view = whole->view;
+    pthread_mutex_unlock(&driver_lock);
+    return view ? view + origin_of(buffer) : NULL;
+}
+
+static cl_uint count_mappings(cl_mem buffer)
+{
+    cl_uint count;
+    struct mapping *mapping;
+    pthread_mutex_lock(&driver_lock);
+    LL_COUNT(buffer->mappings, mapping, count);
+    pthread_mutex_unlock(&driver_lock);
+    return count;
+}
+
+static void forget_mappings(cl_mem buffer)
+{
+    for (struct mapping *mapping; (mapping = buffer->mappings);) {
+        buffer->mappings = mapping->next;
+        free(mapping);
+    }
+}
+
 static bool lives_in_programs_memory(cl_mem buffer)
 {
-    return buffer->flags & CL_MEM_USE_HOST_PTR && !device_limits()->is_gpu;
+    return buffer->flags & CL_MEM_USE_HOST_PTR && device_limits()->is_host_addressable;
 }
 
 static void destroy_buffer(void *object)
@@ -45,14 +75,14 @@ static cl_int give_memory(cl_mem buffer, void *host)
     struct heddle_error error;
     if (lives_in_programs_memory(buffer))
         buffer->memory = host;
-    else if (device_limits()->is_gpu)
+    else if (!device_limits()->is_host_addressable)
         buffer->memory = heddle_memory_allocate(runtime_device(), buffer->bytes, &error);
     else
         buffer->memory =
             heddle_memory_allocate_common(runtime_device(), HEDDLE_MEMORY_MANAGED, buffer->bytes, &error);
     if (buffer->flags & CL_MEM_USE_HOST_PTR)
         buffer->view = host;
-    else if (!device_limits()->is_gpu)
+    else if (device_limits()->is_host_addressable)
         buffer->view = buffer->memory;
     bool is_ready = buffer->memory &&
                     (!host || host == buffer->memory ||

@@ -5,6 +5,13 @@
 
 #include "opencl/submission.h"
 
+struct mapping {
+    char *pointer;
+    size_t offset, bytes;
+    bool is_for_writing;
+    struct mapping *next;
+};
+
 struct _cl_mem {
     struct object object;
     cl_context context;
@@ -27,6 +34,9 @@ static inline size_t origin_of(cl_mem buffer)
 {
     return (size_t)(buffer->memory - whole_of(buffer)->memory);
 }
+
+/* A sub-buffer is seen through its parent's view. Null if the host has no memory for one. */
+char *view_of(cl_mem buffer);
 
 enum host_access { HOST_READS = 1, HOST_WRITES = 2 };
 

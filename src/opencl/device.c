@@ -5,6 +5,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/machine.h"
 #include "opencl/event.h"
 #include "opencl/platform.h"
 
@@ -139,7 +140,7 @@ static cl_uint vendor_id(bool is_gpu)
     enum { PCI_VENDOR_AMD = 0x1022, PCI_VENDOR_INTEL = 0x8086, PCI_VENDOR_NVIDIA = 0x10de };
     if (is_gpu)
         return PCI_VENDOR_NVIDIA;
-    return __builtin_cpu_is("amd") ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
+    return machine_is_amd() ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
 }
 
 static cl_int answer_for_hardware(struct question question, cl_device_info name)
@@ -148,19 +149,22 @@ static cl_int answer_for_hardware(struct question question, cl_device_info name)
     const struct heddle_device_info *device = device_limits();
     switch (name) {
     case CL_DEVICE_VENDOR_ID:
-        return ANSWER(question, cl_uint, vendor_id(device->is_gpu));
+        return ANSWER(question, cl_uint, vendor_id(device->kind == HEDDLE_DEVICE_GPU));
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
-        return ANSWER(question, cl_uint, device->is_gpu ? device->clock_megahertz : cpu_megahertz());
+        return ANSWER(question, cl_uint,
+                      device->kind == HEDDLE_DEVICE_GPU ? device->clock_megahertz : cpu_megahertz());
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         return ANSWER(question, cl_ulong,
-                      device->is_gpu ? device->cache_bytes
-                                     : (cl_ulong)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 0));
+                      device->kind == HEDDLE_DEVICE_GPU ? device->cache_bytes
+                                                        : (cl_ulong)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 0));
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
-        return ANSWER(question, cl_uint, device->is_gpu ? GPU_CACHE_LINE_BYTES : CPU_CACHE_LINE_BYTES);
+        return ANSWER(question, cl_uint,
+                      device->kind == HEDDLE_DEVICE_GPU ? GPU_CACHE_LINE_BYTES : CPU_CACHE_LINE_BYTES);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
-        return ANSWER(question, cl_bool, !device->is_gpu);
+        return ANSWER(question, cl_bool, device->is_host_addressable);
     case CL_DEVICE_LOCAL_MEM_TYPE:
-        return ANSWER(question, cl_device_local_mem_type, device->is_gpu ? CL_LOCAL : CL_GLOBAL);
+        return ANSWER(question, cl_device_local_mem_type,
+                      device->kind == HEDDLE_DEVICE_GPU ? CL_LOCAL : CL_GLOBAL);
     default:
         return refuse_question(name);
     }

@@ -1,4 +1,6 @@
 /* The table through which the loader calls the driver, and the answers for what the device lacks. */
+#include <string.h>
+
 #include "opencl/object.h"
 #include "opencl/platform.h"
 
@@ -79,7 +81,28 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count, 
 
 #define OURS(name) .name = name
 
-const cl_icd_dispatch dispatch_table = {
+HEDDLE_EXPORT void *clGetExtensionFunctionAddress(const char *name)
+{
+    static const struct {
+        const char *name;
+        void *function;
+    } functions[] = {
+        {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
+        {"clGetPlatformInfo", (void *)clGetPlatformInfo},
+        {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
+    };
+    for (size_t i = 0; name && i < COUNT_OF(functions); i++)
+        if (strcmp(name, functions[i].name) == 0)
+            return functions[i].function;
+    return NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    return platform == &the_platform ? clGetExtensionFunctionAddress(name) : NULL;
+}
+
+static const cl_icd_dispatch entry_points = {
     .clGetPlatformIDs = clIcdGetPlatformIDsKHR,
     .clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
     .clRetainDeviceEXT = clRetainDevice,
@@ -215,3 +238,8 @@ const cl_icd_dispatch dispatch_table = {
     .clCreateImage2D = STAND_IN(makes_nothing_7),
     .clCreateImage3D = STAND_IN(makes_nothing_9),
 };
+
+__attribute__((constructor)) static void publish_entry_points(void)
+{
+    dispatch_table = entry_points;
+}

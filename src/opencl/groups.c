@@ -80,7 +80,7 @@ static void choose_groups(struct heddle_range *range, bool is_blind)
     for (int i = 0; i < 3; i++) {
         uint64_t size = range->enqueued_size[i] =
             fit(range->global_size[i], MIN(room, limits->max_block[i]), is_blind);
-        room = is_blind && size >= LONG_ROW && !limits->is_gpu ? 1 : room / size;
+        room = is_blind && size >= LONG_ROW && limits->kind == HEDDLE_DEVICE_CPU ? 1 : room / size;
     }
 }
 
@@ -89,7 +89,7 @@ static void choose_groups(struct heddle_range *range, bool is_blind)
 static bool deserves_other_groups(const struct heddle_range *range)
 {
     const struct heddle_device_info *limits = device_limits();
-    return !limits->is_gpu && range->enqueued_size[0] < LONG_ROW &&
+    return limits->kind == HEDDLE_DEVICE_CPU && range->enqueued_size[0] < LONG_ROW &&
            product_of(range->global_size) >=
                (uint64_t)GROUPS_PER_WORKER * limits->workers * limits->warp_size;
 }

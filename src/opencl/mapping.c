@@ -1,16 +1,9 @@
-#include "opencl/mapping.h"
-
+/* The commands that map, unmap and migrate a buffer. */
 #include <stdlib.h>
 #include <utlist.h>
 
+#include "opencl/buffer.h"
 #include "opencl/platform.h"
-
-struct mapping {
-    char *pointer;
-    size_t offset, bytes;
-    bool is_for_writing;
-    struct mapping *next;
-};
 
 /* A copy between a GPU's memory and the host's view of it. */
 struct refresh {
@@ -18,35 +11,6 @@ struct refresh {
     void *buffer;
     struct mapping region;
 };
-
-char *view_of(cl_mem buffer)
-{
-    cl_mem whole = whole_of(buffer);
-    pthread_mutex_lock(&driver_lock);
-    if (!whole->view)
-        whole->view = aligned_alloc(BUFFER_ALIGNMENT, __builtin_align_up(whole->bytes, BUFFER_ALIGNMENT));
-    char *view = whole->view;
-    pthread_mutex_unlock(&driver_lock);
-    return view ? view + origin_of(buffer) : NULL;
-}
-
-cl_uint count_mappings(cl_mem buffer)
-{
-    cl_uint count;
-    struct mapping *mapping;
-    pthread_mutex_lock(&driver_lock);
-    LL_COUNT(buffer->mappings, mapping, count);
-    pthread_mutex_unlock(&driver_lock);
-    return count;
-}
-
-void forget_mappings(cl_mem buffer)
-{
-    for (struct mapping *mapping; (mapping = buffer->mappings);) {
-        buffer->mappings = mapping->next;
-        free(mapping);
-    }
-}
 
 /* For a command with nothing to do, which still has to keep its buffers. */
 static cl_int submit_holding(const struct submission *submission, const cl_mem *buffers, size_t count)
@@ -85,7 +49,9 @@ static cl_int submit_refresh(const struct submission *submission, cl_mem buffer,
     struct refresh *refresh = malloc(sizeof *refresh);
     REQUIRE_MEMORY(refresh);
     *refresh = (struct refresh){
-        {device_limits()->is_gpu ? run : NULL, &refresh->buffer, .object_count = 1}, buffer, region};
+        {device_limits()->is_host_addressable ? NULL : run, &refresh->buffer, .object_count = 1},
+        buffer,
+        region};
     return submit(submission, &refresh->work);
 }
 

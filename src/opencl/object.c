@@ -22,6 +22,7 @@ struct registration {
 /* A released handle stays recognizable as such until this many others have been released too. */
 enum { RESTING_OBJECTS = 64 };
 
+cl_icd_dispatch dispatch_table;
 pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct {

@@ -18,7 +18,8 @@ struct object {
     struct object *next_spare;
 };
 
-extern const cl_icd_dispatch dispatch_table;
+/* Every handle points to it. dispatch.c, which knows all of the API, fills it in when the driver loads. */
+extern cl_icd_dispatch dispatch_table;
 
 /* Guards the set of all objects. Outside object.c, only a fork needs it. */
 extern pthread_mutex_t registry_lock;

@@ -1,7 +1,6 @@
 #include "opencl/platform.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "base/settings.h"
 #include "opencl/object.h"
@@ -68,27 +67,6 @@ HEDDLE_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info
     }
 }
 
-HEDDLE_EXPORT void *clGetExtensionFunctionAddress(const char *name)
-{
-    static const struct {
-        const char *name;
-        void *function;
-    } functions[] = {
-        {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
-        {"clGetPlatformInfo", (void *)clGetPlatformInfo},
-        {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
-    };
-    for (size_t i = 0; name && i < COUNT_OF(functions); i++)
-        if (strcmp(name, functions[i].name) == 0)
-            return functions[i].function;
-    return NULL;
-}
-
-void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
-{
-    return platform == &the_platform ? clGetExtensionFunctionAddress(name) : NULL;
-}
-
 /* A bad setting turns the log off too, and a platform with no device would explain nothing. */
 static bool start_runtime(void)
 {
@@ -103,7 +81,7 @@ static bool start_runtime(void)
 
 static enum heddle_opencl_type chosen_type(void)
 {
-    if (device_limits()->is_gpu)
+    if (device_limits()->kind == HEDDLE_DEVICE_GPU)
         return HEDDLE_OPENCL_GPU;
     return heddle_settings_get(&(struct heddle_error){0})->opencl_type;
 }
@@ -128,8 +106,9 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
     cl_device_type also = chosen_type() == HEDDLE_OPENCL_ANY ? CL_DEVICE_TYPE_GPU : 0;
     REQUIRE(type & (CL_DEVICE_TYPE_DEFAULT | device_type() | also), CL_DEVICE_NOT_FOUND,
             "Heddle's device is not of the type asked for. %s.",
-            device_limits()->is_gpu ? "Unset HEDDLE_DEVICE to run on the CPU"
-                                    : "HEDDLE_OPENCL_TYPE=any makes it answer as a GPU too");
+            device_limits()->kind == HEDDLE_DEVICE_GPU
+                ? "Unset HEDDLE_DEVICE to run on the CPU"
+                : "HEDDLE_OPENCL_TYPE=any makes it answer as a GPU too");
     if (devices)
         *devices = &the_device;
     if (count)

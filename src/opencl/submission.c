@@ -72,7 +72,7 @@ static enum heddle_start start_of(const struct submission *submission, const str
     /* The checker and the profile look for the program's call on the stack. */
     if (submission->blocks || !work || !work->run || device->checks || heddle_is_profiling())
         return HEDDLE_START_HERE;
-    if (device->is_gpu)
+    if (device->has_own_cores)
         return HEDDLE_START_NOW;
     /* On the CPU a transfer is bound by the memory that the host uses too, so an overlap would gain little.
      */

@@ -241,7 +241,7 @@ static bool fill_on_gpu(const struct fill *fill, struct heddle_error *error)
 static bool run_fill(struct work *work, struct heddle_error *error)
 {
     const struct fill *fill = (struct fill *)work;
-    if (device_limits()->is_gpu)
+    if (!device_limits()->is_host_addressable)
         return fill_on_gpu(fill, error);
     for (size_t done = 0; done < fill->bytes; done += FILL_BLOCK)
         memcpy(fill->start + done, fill->block, MIN(fill->bytes - done, FILL_BLOCK));

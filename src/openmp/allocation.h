@@ -8,9 +8,11 @@
 
 static inline void *allocated(void *memory)
 {
-    if (!memory)
-        heddle_die("the host has no memory left for the OpenMP runtime's records.");
-    return memory;
+    if (memory)
+        return memory;
+    struct heddle_error error;
+    heddle_out_of_memory(&error);
+    heddle_die("the OpenMP runtime cannot keep its records: %s", error.message);
 }
 
 static inline void *allocate_zeroed(size_t count, size_t bytes)

@@ -1,5 +1,6 @@
 /* The entry points of `target data`, `target enter data`, `target exit data` and `target update`.
  * clang wraps a directive that has `nowait` or `depend` in a task, so each may simply run to its end. */
+#include "openmp/clauses.h"
 #include "openmp/environment.h"
 #include "openmp/update.h"
 

@@ -29,11 +29,15 @@ struct deferred {
 
 /* A copy constructor may generate tasks between the allocation of one and its submission. */
 static _Thread_local struct deferred *unsubmitted;
+static _Thread_local const struct deferred *submitting; /* to libomp */
 
 static _Thread_local struct {
     const void *parent; /* that is waiting on this thread, or null */
     uintptr_t frame;
 } waiting;
+
+FROM_LIBOMP(__kmpc_omp_task_with_deps)
+FROM_LIBOMP(__kmpc_omp_taskwait)
 
 /* Not null in a thread that has deferred a task. */
 static pthread_key_t generator_key;
@@ -43,7 +47,7 @@ static void finish_thread(void *unused)
 {
     (void)unused;
     int32_t thread = __kmpc_global_thread_num(NULL);
-    __kmpc_omp_taskwait(NULL, thread);
+    deferred_taskwait(NULL, thread);
     /* For the children of its tasks. */
     heddle_queues_drain();
 }
@@ -130,18 +134,24 @@ static const struct heddle_event_operations operations = {.run = run, .retire = 
 /* In a parallel region, the wait may be a barrier, at which no thread would come for the command. */
 static enum heddle_start usual_start(void)
 {
-    bool is_gpu = device_count() > 0 && heddle_device_describe(heddle_device_at(0))->is_gpu;
-    return is_gpu || omp_get_level() > 0 ? HEDDLE_START_NOW : HEDDLE_START_SOON;
+    bool has_own_cores = device_count() > 0 && heddle_device_describe(heddle_device_at(0))->has_own_cores;
+    return has_own_cores || omp_get_level() > 0 ? HEDDLE_START_NOW : HEDDLE_START_SOON;
+}
+
+static enum heddle_start start_after_release(const struct deferred *deferred)
+{
+    if (deferred == submitting)
+        return usual_start();
+    bool runs_here = waiting.parent == deferred->parent && omp_get_level() == 0 &&
+                     waiting.frame - (uintptr_t)__builtin_frame_address(0) < MOST_NESTING_BYTES;
+    return runs_here ? HEDDLE_START_HERE : HEDDLE_START_NOW;
 }
 
 static void start_released(void *argument)
 {
     struct deferred *deferred = argument;
-    bool runs_here = waiting.parent == deferred->parent && omp_get_level() == 0 &&
-                     waiting.frame - (uintptr_t)__builtin_frame_address(0) < MOST_NESTING_BYTES;
     siblings_add_released(&deferred->sibling, &operations, deferred->parent);
-    heddle_event_let_go(&deferred->sibling.event, runs_here ? HEDDLE_START_HERE : usual_start(),
-                        HEDDLE_NO_ERROR);
+    heddle_event_let_go(&deferred->sibling.event, start_after_release(deferred), HEDDLE_NO_ERROR);
 }
 
 static void submit_through_libomp(struct deferred *deferred, struct dependence_list dependences)
@@ -151,8 +161,10 @@ static void submit_through_libomp(struct deferred *deferred, struct dependence_l
         if (dependences.items[i].kind == DEPEND_MUTEXINOUTSET)
             dependences.items[i].kind = DEPEND_INOUT;
     siblings_hand_over(deferred->location, deferred->thread, dependences);
+    submitting = deferred;
     stand_in_start(deferred->location, deferred->thread,
                    (struct stand_in){dependences, start_released, deferred}, &deferred->stand_in);
+    submitting = NULL;
 }
 
 void deferred_submit(struct task *task, struct dependence_list dependences)
@@ -165,6 +177,18 @@ void deferred_submit(struct task *task, struct dependence_list dependences)
     }
     siblings_add(&deferred->sibling, &operations, deferred->location, deferred->thread, dependences);
     heddle_event_let_go(&deferred->sibling.event, usual_start(), HEDDLE_NO_ERROR);
+}
+
+int32_t deferred_submit_any(const struct source_location *location, int32_t thread, struct task *task,
+                            struct dependence_list dependences)
+{
+    if (deferred_owns(task)) {
+        deferred_submit(task, dependences);
+        return 0;
+    }
+    siblings_hand_over(location, thread, dependences);
+    return libomp__kmpc_omp_task_with_deps()(location, thread, task, dependences.count, dependences.items, 0,
+                                             NULL);
 }
 
 struct call {
@@ -205,23 +229,19 @@ void deferred_call(void (*function)(const void *data), const void *data, size_t 
     call->function = function;
     memcpy(call->data, data, bytes);
     struct dependence_list dependences = gather(object_count, objects);
-    if (deferred_owns(task))
-        deferred_submit(task, dependences);
-    else
-        __kmpc_omp_task_with_deps(&nowhere, thread, task, dependences.count, dependences.items, 0, NULL);
+    deferred_submit_any(&nowhere, thread, task, dependences);
     free(dependences.items);
 }
 
-const void *deferred_begin_wait(int32_t thread)
+/* While the thread waits in libomp, it may as well run the children that libomp releases. */
+int32_t deferred_taskwait(const struct source_location *location, int32_t thread)
 {
     const void *outer = waiting.parent;
     waiting.parent = (void *)__kmpc_omp_get_target_async_handle_ptr(thread);
     if (!outer)
         waiting.frame = (uintptr_t)__builtin_frame_address(0);
-    return outer;
-}
-
-void deferred_end_wait(const void *outer)
-{
+    siblings_await_all(thread);
+    int32_t result = libomp__kmpc_omp_taskwait()(location, thread);
     waiting.parent = outer;
+    return result;
 }

@@ -10,13 +10,14 @@ bool deferred_owns(const struct task *task);
 
 void deferred_submit(struct task *task, struct dependence_list dependences);
 
+/* For a task that may be libomp's. */
+int32_t deferred_submit_any(const struct source_location *location, int32_t thread, struct task *task,
+                            struct dependence_list dependences);
+
 /* A deferred task that calls the function with a copy of the data. Each object stands for its dependences. */
 void deferred_call(void (*function)(const void *data), const void *data, size_t bytes, int object_count,
                    omp_depend_t *objects);
 
-/* Between the two, the thread waits in libomp for its task's children, and so may as well run them. The
- * second takes what the first has returned. */
-const void *deferred_begin_wait(int32_t thread);
-void deferred_end_wait(const void *outer);
+int32_t deferred_taskwait(const struct source_location *location, int32_t thread);
 
 #endif

@@ -8,7 +8,6 @@
 
 #include "abi/repairs.h"
 #include "openmp/allocation.h"
-#include "openmp/forks.h"
 #include "openmp/report.h"
 
 /* libomp's reading of OMP_TARGET_OFFLOAD. */
@@ -21,6 +20,37 @@ static pthread_once_t started = PTHREAD_ONCE_INIT;
 static struct device *devices; /* these two never change once `started` has run */
 static int count;
 static atomic_bool has_tables; /* for those who must not start the runtime */
+
+static atomic_bool shares_host_memory;
+
+void devices_require_unified_memory(void)
+{
+    atomic_store_explicit(&shares_host_memory, true, memory_order_relaxed);
+}
+
+bool devices_share_host_memory(void)
+{
+    return atomic_load_explicit(&shares_host_memory, memory_order_relaxed);
+}
+
+/* A fork waits until no other thread is changing what the child inherits. */
+static void lock_tables(void)
+{
+    for (struct device *device = devices; device < devices + count; device++) {
+        pthread_mutex_lock(&device->table.lock);
+        while (device->table.transfer_count > 0)
+            pthread_cond_wait(&device->table.transfer_done, &device->table.lock);
+    }
+}
+
+static void unlock_tables(bool is_child)
+{
+    for (struct device *device = devices; device < devices + count; device++) {
+        if (is_child) /* it still counts the parent's waiting threads */
+            pthread_cond_init(&device->table.transfer_done, NULL);
+        pthread_mutex_unlock(&device->table.lock);
+    }
+}
 
 static void start(void)
 {
@@ -37,7 +67,8 @@ static void start(void)
         table_initialize(&devices[number].table, devices[number].runtime);
     }
     atomic_store_explicit(&has_tables, true, memory_order_release);
-    watch_forks();
+    static const struct fork_handler handler = {lock_tables, unlock_tables};
+    heddle_watch_forks(FORK_OPENMP_TABLES, &handler);
 }
 
 int device_count(void)

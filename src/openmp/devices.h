@@ -14,6 +14,10 @@ struct device {
 /* Starts the runtime at the first call. There are none under OMP_TARGET_OFFLOAD=disabled. */
 int device_count(void);
 
+/* Whether a registered image says `requires unified_shared_memory`. */
+bool devices_share_host_memory(void);
+void devices_require_unified_memory(void);
+
 /* Both return null for the host, and end the program if there is no such device. */
 struct device *device_of_directive(const struct source_location *location, int64_t number);
 struct device *device_of_routine(const char *routine, int number);

@@ -4,10 +4,7 @@
 
 #include "base/bounds.h"
 #include "openmp/allocation.h"
-#include "openmp/images.h"
-#include "openmp/members.h"
 #include "openmp/report.h"
-#include "openmp/snapshots.h"
 
 #define PARENT_BITS (UINT64_MAX << MAP_PARENT_SHIFT)
 
@@ -104,6 +101,8 @@ struct item *directive_add_item(struct directive *directive, void *base, void *b
     if (directive->count == directive->capacity)
         grow(directive);
     enum heddle_item_kind kind = directive_decode(&bytes);
+    if (kind != HEDDLE_ITEM_OF_CLANG || (type & PARENT_BITS) || bytes < 0)
+        directive->is_plain = false;
     struct item *item = &directive->items[directive->count++];
     *item = (struct item){
         .role = role_of(type, bytes),
@@ -119,16 +118,6 @@ struct item *directive_add_item(struct directive *directive, void *base, void *b
     else
         read_kind(item);
     return item;
-}
-
-static void check_lengths(const struct directive *directive)
-{
-    for_each_item (item, directive) {
-        if (item->role != ITEM_VALUE && (int64_t)item->bytes < 0)
-            heddle_die("%s names %s, which has a negative length. Check the bounds of the array section.",
-                       describe_directive(directive->location).text,
-                       describe_storage(item->name, item->begin, (int64_t)item->bytes).text);
-    }
 }
 
 HEDDLE_EXPORT void __tgt_push_mapper_component(void *components, void *base, void *begin, int64_t bytes,
@@ -161,7 +150,7 @@ void directive_add_element(struct directive *directive, size_t section, char *el
     mapped->mapper(&expansion, element, element, (int64_t)bytes, mapped->type & ~MAP_STRIDED, mapped->name);
 }
 
-static void expand_mappers(struct directive *directive, const struct map_clauses *clauses)
+void directive_expand_mappers(struct directive *directive, const struct map_clauses *clauses)
 {
     for (int32_t i = 0; i < clauses->count; i++) {
         struct item *item = &directive->items[i];
@@ -175,38 +164,6 @@ static void expand_mappers(struct directive *directive, const struct map_clauses
         item->mapper(&expansion, item->base, item->begin, (int64_t)item->bytes,
                      expansion.mapped.type & ~(uint64_t)MAP_POINTEE, item->name);
     }
-}
-
-void directive_open(struct directive *directive, const struct source_location *location,
-                    struct device *device, const struct map_clauses *clauses)
-{
-    images_map_variables(device);
-    if (heddle_is_profiling())
-        heddle_profile_purpose(locate_directive(location).text, "");
-    directive->location = location;
-    directive->device = device;
-    directive->items = directive->inline_items;
-    directive->count = 0;
-    directive->capacity = DIRECTIVE_INLINE_ITEMS;
-    for (int32_t i = 0; i < clauses->count; i++)
-        directive_add_item(directive, clauses->bases[i], clauses->begins[i], clauses->sizes[i],
-                           clauses->types[i], clauses->names ? clauses->names[i] : NULL);
-    members_settle(directive);
-    snapshots_use(directive);
-    check_lengths(directive);
-    if (!clauses->mappers)
-        return;
-    expand_mappers(directive, clauses);
-    members_find_references(directive);
-    check_lengths(directive);
-}
-
-void directive_close(struct directive *directive)
-{
-    if (heddle_is_profiling())
-        heddle_profile_purpose("", "");
-    if (directive->items != directive->inline_items)
-        free(directive->items);
 }
 
 struct item *directive_parent(const struct directive *directive, const struct item *item)

@@ -29,9 +29,15 @@ struct item {
     struct mapping *mapping; /* valid under the table's lock or while in transfer; a private item's always */
     char *device_base;       /* known once the directive has been entered */
     bool is_copied;          /* by the step under way */
+    bool is_copied_early;    /* to the host, right behind the kernel */
 };
 
 enum { DIRECTIVE_INLINE_ITEMS = 32 };
+
+struct marked_mappings {
+    struct mapping **items;
+    size_t count, room;
+};
 
 struct directive {
     const struct source_location *location;
@@ -39,6 +45,9 @@ struct directive {
     struct item *items; /* those of the clauses, in their order, and then those of mappers */
     size_t count;
     size_t capacity;
+    bool is_plain;                 /* no item is a member, the plugin's or of negative length */
+    bool is_batched;               /* its operations on the device are one batch */
+    struct marked_mappings marked; /* see transfers.h */
     struct item inline_items[DIRECTIVE_INLINE_ITEMS];
 };
 
@@ -46,16 +55,15 @@ struct directive {
     for (struct item * (each) = (directive)->items; (each) < (directive)->items + (directive)->count; \
          (each)++)
 
-void directive_open(struct directive *directive, const struct source_location *location,
-                    struct device *device, const struct map_clauses *clauses);
-void directive_close(struct directive *directive);
-
 /* Takes the kind out of the size that clang has passed. */
 enum heddle_item_kind directive_decode(int64_t *bytes);
 
 /* Adds an item as clang passes one. All items may move. */
 struct item *directive_add_item(struct directive *directive, void *base, void *begin, int64_t bytes,
                                 uint64_t type, const char *name);
+
+/* Adds the items that the mappers make of the clauses' own. All items may move. */
+void directive_expand_mappers(struct directive *directive, const struct map_clauses *clauses);
 
 /* Adds the items that a strided section's mapper makes of one element. All items may move. */
 void directive_add_element(struct directive *directive, size_t section, char *element, size_t bytes);

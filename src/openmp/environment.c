@@ -1,11 +1,11 @@
 /* A directive makes all its changes to the table in one step under the lock, so the order of its items does
- * not matter and no thread sees it half done. Only large copies run outside, with their mappings marked. */
+ * not matter and no thread sees it half done. Only some copies run outside, as transfers.h says. */
 #include "openmp/environment.h"
 
 #include "openmp/constants.h"
-#include "openmp/images.h"
 #include "openmp/parts.h"
 #include "openmp/report.h"
+#include "openmp/transfers.h"
 
 static struct table *table_of(const struct directive *directive)
 {
@@ -24,7 +24,7 @@ static struct mapping *look_up(const struct table *table, const struct item *ite
         return table_find(table, item->begin, item->bytes);
     struct mapping *mapping = table_find_pointee(table, item->begin);
     /* With unified memory, what follows a mapping is storage that the device may use as it is. */
-    return mapping || images_share_host_memory() ? mapping : table_find_ending_at(table, item->begin);
+    return mapping || devices_share_host_memory() ? mapping : table_find_ending_at(table, item->begin);
 }
 
 static struct claim claim_of(const struct item *item, uint64_t serial)
@@ -62,33 +62,27 @@ static bool must_wait(const struct directive *directive)
 }
 
 /* Takes the table's lock, and returns the serial number of this step. */
-static uint64_t begin_step(const struct directive *directive)
+static uint64_t begin_step(struct directive *directive)
 {
     struct table *table = table_of(directive);
     pthread_mutex_lock(&table->lock);
+    transfers_settle(directive);
     while (must_wait(directive))
         pthread_cond_wait(&table->transfer_done, &table->lock);
     return ++table->directive_count;
 }
 
 /* Other threads may unmap whatever is not marked while the lock is free, so the directive lets go of that. */
-static void mark_in_transfer(const struct directive *directive)
+static void mark_in_transfer(struct directive *directive, uint64_t serial)
 {
     for_each_item (item, directive) {
-        if (item->role != ITEM_STORAGE || !item->mapping)
+        struct mapping *mapping = item->mapping;
+        if (item->role != ITEM_STORAGE || !mapping)
             continue;
-        if (item->is_copied || item->mapping->leaving)
-            item->mapping->in_transfer = true;
+        if (item->is_copied || mapping->leaving || mapping->created_by == serial)
+            transfers_mark(directive, mapping);
         else
             item->mapping = NULL;
-    }
-}
-
-static void clear_marks(const struct directive *directive)
-{
-    for_each_item (item, directive) {
-        if (item->role == ITEM_STORAGE && item->mapping)
-            item->mapping->in_transfer = false;
     }
 }
 
@@ -113,30 +107,34 @@ static void copy_unnamed(const struct directive *directive, const struct mapping
     parts_copy(table_of(directive)->device, mapping, direction, claim);
 }
 
-static void copy_items(const struct directive *directive, enum direction direction, uint64_t serial)
+static void copy_item(const struct directive *directive, const struct item *item, enum direction direction,
+                      uint64_t serial)
 {
-    struct table *table = table_of(directive);
+    if (item->kind == HEDDLE_ITEM_IMPLIED)
+        copy_unnamed(directive, item->mapping, direction, claim_of(item, serial), directive->items);
+    else
+        parts_copy(table_of(directive)->device, item->mapping, direction, claim_of(item, serial));
+}
+
+/* Leaves the directive to be settled. */
+static void copy_items(struct directive *directive, enum direction direction, uint64_t serial)
+{
     size_t bytes = 0;
     for_each_item (item, directive)
         bytes += item->is_copied ? item->bytes : 0;
+    bool unlocks = bytes > TABLE_LOCKED_COPY_BYTES;
+    if (unlocks || directive->is_batched)
+        mark_in_transfer(directive, serial);
     if (bytes == 0)
         return;
-
-    bool unlocks = bytes > TABLE_LOCKED_COPY_BYTES;
-    if (unlocks) {
-        mark_in_transfer(directive);
-        table_begin_transfer(table);
-    }
+    if (unlocks)
+        pthread_mutex_unlock(&table_of(directive)->lock);
     for_each_item (item, directive) {
-        if (item->is_copied && item->kind == HEDDLE_ITEM_IMPLIED)
-            copy_unnamed(directive, item->mapping, direction, claim_of(item, serial), directive->items);
-        else if (item->is_copied)
-            parts_copy(table->device, item->mapping, direction, claim_of(item, serial));
+        if (item->is_copied)
+            copy_item(directive, item, direction, serial);
     }
-    if (unlocks) {
-        table_end_transfer(table);
-        clear_marks(directive);
-    }
+    if (unlocks)
+        pthread_mutex_lock(&table_of(directive)->lock);
 }
 
 /* The members have the counts, unless the struct is mapped as a whole. */
@@ -172,8 +170,11 @@ static struct mapping *allocate_for(const struct directive *directive, const str
         heddle_die("%s maps %s through a null pointer. Allocate the memory first, or map a length of 0.",
                    describe_directive(directive->location).text, describe_item(item).text);
     struct heddle_error error;
-    struct mapping *mapping = table_allocate(table_of(directive), item->base, item->begin, item->bytes,
-                                             alignment_of(directive, item), &error);
+    struct mapping *mapping = table_allocate(
+        table_of(directive),
+        (struct host_storage){item->base, item->begin, item->bytes,
+                              directive->is_plain ? 0 : alignment_of(directive, item), item->is_span},
+        &error);
     if (!mapping)
         heddle_die("%s cannot map %s: %s", describe_directive(directive->location).text,
                    describe_item(item).text, error.message);
@@ -227,7 +228,7 @@ static bool map_item(const struct directive *directive, struct item *item, uint6
     if (item->mapping) {
         if (!mapping_contains(item->mapping, item->begin, item->bytes))
             check_overlap(directive, item);
-    } else if (item->bytes > 0 && (!images_share_host_memory() || (item->type & MAP_CLOSE))) {
+    } else if (item->bytes > 0 && (!devices_share_host_memory() || (item->type & MAP_CLOSE))) {
         item->mapping = allocate_for(directive, item);
         item->mapping->created_by = serial;
         item->mapping->is_in_parts = item->is_span;
@@ -240,7 +241,7 @@ static void check_presence(const struct directive *directive)
 {
     for_each_item (item, directive) {
         if (!(item->type & MAP_PRESENT) || item->role == ITEM_VALUE || item->role == ITEM_ATTACHMENT ||
-            images_share_host_memory())
+            devices_share_host_memory())
             continue;
         const struct mapping *mapping = look_up(table_of(directive), item);
         bool is_in_gap =
@@ -276,6 +277,7 @@ static void enter_item(const struct directive *directive, struct item *item, uin
 {
     if (item->role == ITEM_PRIVATE && item->bytes > 0) {
         item->mapping = allocate_for(directive, item);
+        item->mapping->created_by = serial;
         item->is_copied = item->type & MAP_TO;
     } else if (item->role != ITEM_VALUE && !item->mapping) {
         item->mapping = look_up(table_of(directive), item);
@@ -297,9 +299,9 @@ static struct mapping *holder_of_pointer(const struct directive *directive, cons
     return mapping_of_pointer(table_of(directive), item->pointer);
 }
 
-static void attach(const struct directive *directive, const struct item *item, uint64_t serial)
+static void attach(struct directive *directive, struct item *item, uint64_t serial)
 {
-    if (!item->mapping && !images_share_host_memory())
+    if (!item->mapping && !devices_share_host_memory())
         return;
     struct mapping *holder = holder_of_pointer(directive, item);
     if (!holder)
@@ -308,11 +310,15 @@ static void attach(const struct directive *directive, const struct item *item, u
         parts_are_due(holder, TO_DEVICE, (struct claim){item->pointer, sizeof(void *), .serial = serial}) ||
         (item->mapping &&
          parts_are_due(item->mapping, TO_DEVICE, (struct claim){item->begin, .serial = serial}));
-    if (item->role != ITEM_ATTACHMENT || either_is_new || (item->type & MAP_ALWAYS))
-        mapping_attach(table_of(directive)->device, holder, item->pointer, item->device_base);
+    if (item->role == ITEM_ATTACHMENT && !either_is_new && !(item->type & MAP_ALWAYS))
+        return;
+    mapping_attach(table_of(directive)->device, holder, item->pointer, &item->device_base);
+    if (directive->is_batched)
+        transfers_mark(directive, holder);
 }
 
-void environment_enter(struct directive *directive)
+/* Returns with the table's lock, and with the step's serial number. */
+static uint64_t enter(struct directive *directive)
 {
     uint64_t serial = begin_step(directive);
     check_presence(directive);
@@ -324,6 +330,31 @@ void environment_enter(struct directive *directive)
             attach(directive, item, serial);
     }
     copy_items(directive, TO_DEVICE, serial);
+    return serial;
+}
+
+void environment_enter(struct directive *directive)
+{
+    enter(directive);
+    transfers_settle(directive);
+    pthread_mutex_unlock(&table_of(directive)->lock);
+}
+
+static bool has_marked_only_its_own(const struct directive *directive, uint64_t serial)
+{
+    for (size_t i = 0; i < directive->marked.count; i++)
+        if (directive->marked.items[i]->created_by != serial)
+            return false;
+    return true;
+}
+
+/* What the directive has made stays marked while the kernel runs. So nobody else can map it, and it is sure
+ * to be unmapped and copied out afterwards. */
+void environment_enter_for_kernel(struct directive *directive)
+{
+    uint64_t serial = enter(directive);
+    if (!directive->is_batched || !has_marked_only_its_own(directive, serial))
+        transfers_settle(directive);
     pthread_mutex_unlock(&table_of(directive)->lock);
 }
 
@@ -372,7 +403,7 @@ static bool is_copied_out(const struct item *item, uint64_t serial)
 
 void environment_exit(struct directive *directive)
 {
-    if (!holds_memory(directive))
+    if (!holds_memory(directive) && directive->marked.count == 0)
         return;
     uint64_t serial = begin_step(directive);
     check_presence(directive);
@@ -381,8 +412,28 @@ void environment_exit(struct directive *directive)
             release_storage(directive, item, serial);
     }
     for_each_item (item, directive)
-        item->is_copied = is_copied_out(item, serial);
+        item->is_copied = !item->is_copied_early && is_copied_out(item, serial);
     copy_items(directive, TO_HOST, serial);
+    transfers_settle(directive);
     remove_leaving(directive);
     pthread_mutex_unlock(&table_of(directive)->lock);
+}
+
+/* While the directive has marks, all that its items still refer to is its own. */
+static void copy_out_early(const struct directive *directive)
+{
+    for_each_item (item, directive) {
+        item->is_copied_early = item->role == ITEM_STORAGE && item->mapping && !item->mapping->is_in_parts &&
+                                (item->type & MAP_FROM) && !is_host_constant(item->begin);
+        if (item->is_copied_early)
+            copy_item(directive, item, TO_HOST, 0);
+    }
+}
+
+void environment_exit_after_kernel(struct directive *directive)
+{
+    if (directive->marked.count > 0)
+        copy_out_early(directive);
+    transfers_wait(directive);
+    environment_exit(directive);
 }

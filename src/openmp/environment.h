@@ -10,4 +10,9 @@ void environment_enter(struct directive *directive);
 /* Copies the items out and unmaps them, as far as their reference counts say. */
 void environment_exit(struct directive *directive);
 
+/* The same two around a launch. On a GPU they wait only once for the copies and the kernel together, unless
+ * they copy storage that was present before. */
+void environment_enter_for_kernel(struct directive *directive);
+void environment_exit_after_kernel(struct directive *directive);
+
 #endif

@@ -47,7 +47,7 @@ static uint32_t team_size(const struct heddle_kernel_info *kernel, const struct 
 
 static uint64_t most_loop_teams(const struct heddle_device_info *device, uint32_t threads)
 {
-    if (!device->is_gpu)
+    if (device->kind == HEDDLE_DEVICE_CPU)
         return (uint64_t)LOOP_TEAMS_PER_WORKER * device->workers;
     return (uint64_t)MIN(MULTIPROCESSOR_THREADS / threads, MULTIPROCESSOR_BLOCKS) * device->workers;
 }

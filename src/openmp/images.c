@@ -52,13 +52,6 @@ static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct image *images; /* in the order in which they map their variables */
 /* Devices that have the variables of all images. Written under registry_lock. */
 static _Atomic uint64_t up_to_date_devices;
-static atomic_bool shares_host_memory;
-
-bool images_share_host_memory(void)
-{
-    return atomic_load_explicit(&shares_host_memory, memory_order_relaxed);
-}
-
 static struct heddle_module *loaded_module(struct image *image, const struct device *device)
 {
     pthread_mutex_lock(&image->load_lock);
@@ -103,19 +96,26 @@ static struct heddle_module *load(struct image *image, struct device *device)
     return module;
 }
 
-void images_hold(void)
+/* No image is loading or registering during a fork. */
+static void hold_images(void)
 {
     pthread_rwlock_wrlock(&loads);
     pthread_mutex_lock(&registry_lock);
 }
 
-void images_resume(bool is_child)
+static void resume_images(bool is_child)
 {
     pthread_mutex_unlock(&registry_lock);
     if (is_child) /* the lock knows its writer by a thread id that the child does not have */
         pthread_rwlock_init(&loads, NULL);
     else
         pthread_rwlock_unlock(&loads);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    static const struct fork_handler handler = {hold_images, resume_images};
+    heddle_watch_forks(FORK_OPENMP_IMAGES, &handler);
 }
 
 static uint64_t bit_of(const struct device *device)
@@ -241,7 +241,7 @@ HEDDLE_EXPORT void __tgt_register_lib(const struct offload_binary *binary)
     pthread_mutex_init(&image->load_lock, NULL);
     index_kernels(image);
     if (image->binary.requires_unified_memory)
-        atomic_store_explicit(&shares_host_memory, true, memory_order_relaxed);
+        devices_require_unified_memory();
 
     /* The executable's variables may have no way to stand back for a library's. */
     bool goes_first = image->binary.has_variables && binary_is_executable(&image->binary);

@@ -5,9 +5,6 @@
 
 #include "openmp/devices.h"
 
-/* Whether a registered image says `requires unified_shared_memory`. */
-bool images_share_host_memory(void);
-
 /* Puts all declare-target variables in the device's table. Call it before any other use of the table. */
 void images_map_variables(struct device *device);
 
@@ -17,9 +14,5 @@ struct heddle_kernel *images_find_kernel(struct device *device, const void *key,
 
 /* Whether the kernel is `ompx_bare`. This needs no device. */
 bool images_kernel_is_bare(const void *key, const struct source_location *location);
-
-/* Around a fork: no image is loading or registering between the two. */
-void images_hold(void);
-void images_resume(bool is_child);
 
 #endif

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "openmp/allocation.h"
+#include "openmp/clauses.h"
 #include "openmp/environment.h"
 #include "openmp/geometry.h"
 #include "openmp/images.h"
@@ -61,7 +62,7 @@ static int run_on_host(const struct source_location *location, const void *key)
 static void check_unified_memory(const struct heddle_device_info *device,
                                  const struct source_location *location)
 {
-    if (device->is_gpu && !device->reaches_host_memory && images_share_host_memory())
+    if (!device->reaches_host_memory && devices_share_host_memory())
         heddle_die(
             "%s is in a program that requires unified_shared_memory, but the %s cannot reach the host's "
             "ordinary memory. Map the data instead, or unset HEDDLE_DEVICE to run on the CPU.",
@@ -90,15 +91,16 @@ HEDDLE_EXPORT int __tgt_target_kernel(const struct source_location *location, in
     geometry_choose(&launch, heddle_kernel_describe(kernel), heddle_device_describe(device->runtime),
                     request);
 
-    launch.shares_host_memory = images_share_host_memory();
+    launch.shares_host_memory = devices_share_host_memory();
     launch.is_deferred = request->flags & KERNEL_NOWAIT;
 
     struct directive directive;
     directive_open(&directive, location, device, &clauses);
-    environment_enter(&directive);
+    environment_enter_for_kernel(&directive);
     run(kernel, &launch, &directive);
-    environment_exit(&directive);
+    environment_exit_after_kernel(&directive);
     directive_close(&directive);
-    snapshots_free(&clauses);
+    if (!directive.is_plain)
+        snapshots_free(&clauses);
     return RAN_ON_DEVICE;
 }

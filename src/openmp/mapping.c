@@ -17,34 +17,26 @@ void transfer(struct heddle_device *device, enum direction direction, void *on_d
         heddle_die("%s", error.message);
 }
 
-/* The index of the first attached pointer that starts at or after `address`. */
-static size_t first_attached_from(const struct mapping *mapping, uintptr_t address)
+static void insert_attached(struct mapping *mapping, uintptr_t begin, uintptr_t end)
 {
-    size_t low = 0;
-    size_t high = mapping->attached_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (mapping->attached[middle] < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    struct range_node *node = allocate_zeroed(1, sizeof *node);
+    *node = (struct range_node){.begin = begin, .end = end};
+    range_tree_insert(&mapping->attached, node);
 }
 
-static void record_attached(struct mapping *mapping, uintptr_t pointer)
+static void record_attached(struct mapping *mapping, uintptr_t begin)
 {
-    size_t index = first_attached_from(mapping, pointer);
-    if (index < mapping->attached_count && mapping->attached[index] == pointer)
-        return;
-    if (mapping->attached_count == mapping->attached_capacity) {
-        mapping->attached_capacity = 2 * mapping->attached_capacity + 4;
-        mapping->attached =
-            allocated(reallocarray(mapping->attached, mapping->attached_capacity, sizeof(uintptr_t)));
+    uintptr_t end = begin + sizeof(void *);
+    for (struct range_node *next;
+         (next = range_tree_at_or_above(mapping->attached, begin - 1)) && next->begin <= end;) {
+        if (next->begin <= begin && next->end >= end)
+            return;
+        begin = MIN(begin, next->begin);
+        end = MAX(end, next->end);
+        range_tree_remove(&mapping->attached, next);
+        free(next);
     }
-    uintptr_t *slot = &mapping->attached[index];
-    memmove(slot + 1, slot, (mapping->attached_count++ - index) * sizeof *slot);
-    *slot = pointer;
+    insert_attached(mapping, begin, end);
 }
 
 static void name_transfers(const struct mapping *mapping)
@@ -53,23 +45,26 @@ static void name_transfers(const struct mapping *mapping)
         heddle_profile_purpose(NULL, name_storage(mapping->name).text);
 }
 
-void mapping_attach(struct heddle_device *device, struct mapping *mapping, const void *pointer, void *value)
+void mapping_attach(struct heddle_device *device, struct mapping *mapping, const void *pointer, char **value)
 {
     record_attached(mapping, (uintptr_t)pointer);
     name_transfers(mapping);
-    transfer(device, TO_DEVICE, mapping_translate(mapping, pointer), (void *)&value, sizeof value);
+    transfer(device, TO_DEVICE, mapping_translate(mapping, pointer), (void *)value, sizeof *value);
     for (const struct mirror *mirror = mapping->mirrors; mirror; mirror = mirror->next)
-        transfer(device, TO_DEVICE, mirror->on_device, (void *)&value, sizeof value);
+        transfer(device, TO_DEVICE, mirror->on_device, (void *)value, sizeof *value);
 }
 
 void mapping_detach(struct mapping *mapping, uintptr_t begin, uintptr_t end)
 {
-    size_t first = first_attached_from(mapping, begin), last = first_attached_from(mapping, end);
-    if (first == last)
-        return;
-    memmove(mapping->attached + first, mapping->attached + last,
-            (mapping->attached_count - last) * sizeof(uintptr_t));
-    mapping->attached_count -= last - first;
+    for (struct range_node *next;
+         (next = range_tree_at_or_above(mapping->attached, begin)) && next->begin < end;) {
+        range_tree_remove(&mapping->attached, next);
+        if (next->begin < begin)
+            insert_attached(mapping, next->begin, begin);
+        if (next->end > end)
+            insert_attached(mapping, end, next->end);
+        free(next);
+    }
 }
 
 void mapping_copy(struct heddle_device *device, const struct mapping *mapping, enum direction direction,
@@ -78,13 +73,13 @@ void mapping_copy(struct heddle_device *device, const struct mapping *mapping, e
     name_transfers(mapping);
     uintptr_t position = MAX((uintptr_t)host, mapping->host.begin);
     uintptr_t end = MIN((uintptr_t)host + bytes, mapping->host.end);
-    for (size_t next = first_attached_from(mapping, position - (sizeof(void *) - 1)); position < end;
-         next++) {
-        uintptr_t gap = next < mapping->attached_count ? MIN(mapping->attached[next], end) : end;
+    while (position < end) {
+        const struct range_node *next = range_tree_at_or_above(mapping->attached, position);
+        uintptr_t gap = next ? MIN(next->begin, end) : end;
         if (position < gap) {
             char *piece = host + (position - (uintptr_t)host);
             transfer(device, direction, mapping_translate(mapping, piece), piece, gap - position);
         }
-        position = gap + sizeof(void *);
+        position = next ? next->end : end;
     }
 }

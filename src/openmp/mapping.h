@@ -32,33 +32,30 @@ struct counts {
     struct reference_count hold; /* of ompx_hold, which `delete` and `exit data` leave alone */
 };
 
+/* A program may have millions, so the fields are packed tightly. */
 struct mapping {
     struct range_node host; /* first, so that a node is its mapping */
     uintptr_t host_base;    /* of the array or struct that this is a part of */
     char *device_begin;
     const char *name; /* for messages; may be null */
-    enum mapping_kind kind;
     struct counts counts;
     uint64_t created_by; /* a directive's serial number */
-    bool in_transfer;    /* a thread is copying without the table's lock: others must wait */
-    bool leaving;        /* the directive that is copying will then remove it */
 
-    /* If it was made for some members of a struct, only its parts are present, and they have the counts. */
-    bool is_in_parts;
-    struct part *parts; /* in no order; they do not overlap */
-    size_t part_count;
+    /* The host's addresses of the attached pointers inside. Neighbours share a node. */
+    struct range_node *attached;
 
     const struct heddle_module *module; /* that holds a variable */
-    bool is_lent;                       /* other modules use that variable too */
     struct mirror *mirrors;             /* a list */
 
-    /* Host addresses of the attached pointers inside, in ascending order. */
-    uintptr_t *attached;
-    size_t attached_count;
-    size_t attached_capacity;
+    /* If it was made for some members of a struct, only its parts are present, and they have the counts. */
+    struct part *parts; /* in no order; they do not overlap */
+    uint32_t part_count;
+    bool is_in_parts : 1;
 
-    char *storage; /* device memory that the mapping owns, or null */
-    size_t storage_bytes;
+    bool is_lent : 1; /* other modules use its variable too */
+    uint8_t kind;     /* a mapping_kind; a counted one owns its device memory */
+    bool in_transfer; /* a directive is copying without the table's lock: others must wait */
+    bool leaving;     /* that directive will then remove it */
 };
 
 static inline bool is_held(const struct counts *counts)
@@ -80,8 +77,9 @@ static inline bool mapping_contains(const struct mapping *mapping, const void *h
     return begin >= mapping->host.begin && begin < mapping->host.end && bytes <= mapping->host.end - begin;
 }
 
-/* Sets the device's copy of `pointer`, which lies in the mapping. From now on copies leave both alone. */
-void mapping_attach(struct heddle_device *device, struct mapping *mapping, const void *pointer, void *value);
+/* Sets the device's copy of `pointer`, which lies in the mapping. From now on copies leave both alone.
+ * The value has to stay in its place while a batch may read it. */
+void mapping_attach(struct heddle_device *device, struct mapping *mapping, const void *pointer, char **value);
 
 /* The pointers in this range are ordinary bytes again. */
 void mapping_detach(struct mapping *mapping, uintptr_t begin, uintptr_t end);

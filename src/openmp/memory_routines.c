@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "openmp/allocation.h"
 #include "openmp/deferred.h"
-#include "openmp/images.h"
+#include "openmp/devices.h"
 
 enum { SUCCESS = 0, FAILURE = -1 };
 

@@ -43,9 +43,8 @@ static void decrease(struct counts *counts, struct claim claim)
 
 static void clear_absent(struct mapping *mapping)
 {
-    size_t kept = 0;
-    for_each_part(part, mapping)
-    {
+    uint32_t kept = 0;
+    for_each_part (part, mapping) {
         if (is_held(&part->counts))
             mapping->parts[kept++] = *part;
         else
@@ -60,8 +59,7 @@ static void fill_gaps(struct mapping *mapping, struct claim claim)
     uintptr_t end = MIN((uintptr_t)claim.begin + claim.bytes, mapping->host.end);
     for (uintptr_t at = MAX((uintptr_t)claim.begin, mapping->host.begin); at < end;) {
         struct part next = {.begin = end, .end = end};
-        for_each_part(part, mapping)
-        {
+        for_each_part (part, mapping) {
             if (part->end > at && part->begin < next.begin)
                 next = *part;
         }
@@ -76,8 +74,7 @@ static void fill_gaps(struct mapping *mapping, struct claim claim)
 /* Of a variable that no clause names, the part that is present stands for the whole. */
 static bool has_stand_in(const struct mapping *mapping, struct claim claim)
 {
-    for_each_part(part, mapping)
-    {
+    for_each_part (part, mapping) {
         if ((claim.type & MAP_IMPLICIT) && part->created_by != claim.serial &&
             overlaps(part, claim.begin, claim.bytes))
             return true;
@@ -96,8 +93,7 @@ void parts_enter(struct mapping *mapping, struct claim claim)
     clear_absent(mapping);
     if (!has_stand_in(mapping, claim))
         fill_gaps(mapping, claim);
-    for_each_part(part, mapping)
-    {
+    for_each_part (part, mapping) {
         if (overlaps(part, claim.begin, claim.bytes))
             increase(&part->counts, claim);
     }
@@ -109,8 +105,7 @@ void parts_release(struct mapping *mapping, struct claim claim)
         return;
     if (!mapping->is_in_parts)
         decrease(&mapping->counts, claim);
-    for_each_part(part, mapping)
-    {
+    for_each_part (part, mapping) {
         if (is_held(&part->counts) && overlaps(part, claim.begin, claim.bytes))
             decrease(&part->counts, claim);
     }
@@ -119,7 +114,8 @@ void parts_release(struct mapping *mapping, struct claim claim)
 uint64_t parts_count(const struct mapping *mapping)
 {
     uint64_t most = mapping->counts.dynamic.value + mapping->counts.hold.value;
-    for_each_part(part, mapping) most = MAX(most, part->counts.dynamic.value + part->counts.hold.value);
+    for_each_part (part, mapping)
+        most = MAX(most, part->counts.dynamic.value + part->counts.hold.value);
     return most;
 }
 
@@ -130,8 +126,7 @@ bool parts_are_held(const struct mapping *mapping)
 
 bool parts_have(const struct mapping *mapping, const void *begin, size_t bytes)
 {
-    for_each_part(part, mapping)
-    {
+    for_each_part (part, mapping) {
         if (is_held(&part->counts) && overlaps(part, begin, bytes))
             return true;
     }
@@ -153,8 +148,7 @@ bool parts_are_due(const struct mapping *mapping, enum direction direction, stru
     if (!mapping->is_in_parts)
         return (claim.type & MAP_ALWAYS) ||
                (direction == TO_DEVICE ? mapping->created_by == claim.serial : !parts_are_held(mapping));
-    for_each_part(part, mapping)
-    {
+    for_each_part (part, mapping) {
         if (is_due(part, direction, claim))
             return true;
     }
@@ -166,8 +160,7 @@ void parts_copy(struct heddle_device *device, const struct mapping *mapping, enu
 {
     if (!mapping->is_in_parts)
         mapping_copy(device, mapping, direction, claim.begin, claim.bytes);
-    for_each_part(part, mapping)
-    {
+    for_each_part (part, mapping) {
         uintptr_t begin = MAX(part->begin, (uintptr_t)claim.begin);
         if (claim.bytes > 0 && is_due(part, direction, claim))
             mapping_copy(device, mapping, direction, (char *)begin,

@@ -257,6 +257,8 @@ static void add_to_family(struct sibling *sibling, const struct heddle_event_ope
     submit(&sibling->event, operations, &sibling->family->queue, predecessors);
 }
 
+FROM_LIBOMP(__kmpc_omp_wait_deps)
+
 /* All covers read this, so a wait to write it is a wait for them and for none of the host's tasks. */
 static const char cover_token;
 
@@ -266,8 +268,8 @@ static void wait_now_and_then(const struct source_location *location, int32_t th
     if (++generated % TASKS_BETWEEN_WAITS != 0)
         return;
     siblings_await_all(thread);
-    __kmpc_omp_wait_deps(location, thread, 1, &(struct dependence){(uintptr_t)&cover_token, 1, DEPEND_INOUT},
-                         0, NULL);
+    libomp__kmpc_omp_wait_deps()(location, thread, 1,
+                                 &(struct dependence){(uintptr_t)&cover_token, 1, DEPEND_INOUT}, 0, NULL);
 }
 
 void siblings_add(struct sibling *sibling, const struct heddle_event_operations *operations,

@@ -7,7 +7,8 @@
 #include "abi/kernel.h"
 #include "openmp/allocation.h"
 
-enum { SPARE_BYTES_LIMIT = 64 << 20 };
+/* Beyond this many, small mappings go without the margins and the alignment that a GPU would give them. */
+enum { ROOMY_MAPPINGS = 1 << 14, LEAST_ALIGNMENT = 16 };
 
 void table_initialize(struct table *table, struct heddle_device *device)
 {
@@ -57,96 +58,56 @@ struct mapping *table_next(const struct table *table, const struct mapping *mapp
     return at_or_above(table, mapping ? mapping->host.end : 0);
 }
 
-void table_begin_transfer(struct table *table)
+/* Up to HEDDLE_MEMORY_ALIGNMENT. */
+static size_t alignment_of(const void *address)
 {
-    table->transfer_count++;
-    pthread_mutex_unlock(&table->lock);
+    uintptr_t bits = (uintptr_t)address | HEDDLE_MEMORY_ALIGNMENT;
+    return bits & -bits;
 }
 
-void table_end_transfer(struct table *table)
+/* Device code reaches the storage through the base, so that is as aligned as the host's. Where room is dear,
+ * it is enough for a section of an array that each address in it is. */
+static size_t alignment_to_keep(struct host_storage host, bool is_packed)
 {
-    pthread_mutex_lock(&table->lock);
-    table->transfer_count--;
-    pthread_cond_broadcast(&table->transfer_done);
+    size_t most = alignment_of(host.base), alignment = MAX(alignment_of(host.begin), LEAST_ALIGNMENT);
+    while (alignment < MIN(host.bytes, most))
+        alignment *= 2;
+    return is_packed && !host.is_for_members ? MIN(alignment, most) : most;
 }
 
-static void destroy(struct table *table, struct mapping *mapping)
+struct mapping *table_allocate(struct table *table, struct host_storage host, struct heddle_error *error)
 {
-    if (mapping->storage)
-        heddle_memory_release(table->device, mapping->storage);
-    free(mapping->attached);
-    free(mapping);
-}
-
-static struct mapping *take_spare(struct table *table, int index)
-{
-    struct mapping *spare = table->spares[index];
-    table->spare_count--;
-    table->spare_bytes -= spare->storage_bytes;
-    struct mapping **slot = &table->spares[index];
-    memmove(slot, slot + 1, (size_t)(table->spare_count - index) * sizeof *slot);
-    return spare;
-}
-
-static struct mapping *obtain_storage(struct table *table, size_t bytes, struct heddle_error *error)
-{
-    for (int i = table->spare_count - 1; i >= 0; i--)
-        if (table->spares[i]->storage_bytes == bytes)
-            return take_spare(table, i);
-    char *storage = heddle_memory_allocate(table->device, bytes, error);
+    bool is_packed = table->allocation_count >= ROOMY_MAPPINGS && !host.alignment;
+    size_t alignment = alignment_to_keep(host, is_packed);
+    size_t padding = host.alignment ? host.alignment : (uintptr_t)host.begin % alignment;
+    char *storage = is_packed
+                        ? heddle_memory_allocate_packed(table->device, padding + host.bytes, alignment, error)
+                        : heddle_memory_allocate(table->device, padding + host.bytes, error);
     if (!storage)
         return NULL;
-    struct mapping *mapping = allocate_zeroed(1, sizeof *mapping);
-    mapping->storage = storage;
-    mapping->storage_bytes = bytes;
-    return mapping;
-}
-
-/* Device code reaches a part of a struct or array through the base, so that must be as aligned as the host's.
- */
-static size_t padding_before(uintptr_t base, uintptr_t begin)
-{
-    uintptr_t bits = base | HEDDLE_MEMORY_ALIGNMENT;
-    uintptr_t base_alignment = bits & -bits;
-    return begin % base_alignment;
-}
-
-struct mapping *table_allocate(struct table *table, const void *base, const void *begin, size_t bytes,
-                               size_t alignment, struct heddle_error *error)
-{
-    size_t padding = alignment ? alignment : padding_before((uintptr_t)base, (uintptr_t)begin);
-    struct mapping *mapping = obtain_storage(table, padding + bytes, error);
-    if (!mapping)
-        return NULL;
-    if (alignment)
-        padding = ((uintptr_t)begin - (uintptr_t)base - (uintptr_t)mapping->storage) % alignment;
+    if (host.alignment)
+        padding = ((uintptr_t)host.begin - (uintptr_t)host.base - (uintptr_t)storage) % host.alignment;
+    struct mapping *mapping = allocated(malloc(sizeof *mapping));
     *mapping = (struct mapping){
-        .host = {.begin = (uintptr_t)begin, .end = (uintptr_t)begin + bytes},
-        .host_base = (uintptr_t)base,
-        .device_begin = mapping->storage + padding,
+        .host = {.begin = (uintptr_t)host.begin, .end = (uintptr_t)host.begin + host.bytes},
+        .host_base = (uintptr_t)host.base,
+        .device_begin = storage + padding,
         .kind = MAPPING_COUNTED,
-        .attached = mapping->attached,
-        .attached_capacity = mapping->attached_capacity,
-        .storage = mapping->storage,
-        .storage_bytes = mapping->storage_bytes,
     };
+    table->allocation_count++;
     return mapping;
 }
 
 void table_discard(struct table *table, struct mapping *mapping)
 {
-    free(mapping->parts);
-    /* The checker has to see memory go. */
-    if (!mapping->storage || mapping->storage_bytes > SPARE_BYTES_LIMIT ||
-        heddle_device_describe(table->device)->checks) {
-        destroy(table, mapping);
-        return;
+    struct heddle_allocation storage;
+    if (mapping->kind == MAPPING_COUNTED && heddle_memory_find(mapping->device_begin, &storage)) {
+        heddle_memory_release(table->device, storage.begin);
+        table->allocation_count--;
     }
-    while (table->spare_count == TABLE_SPARE_LIMIT ||
-           table->spare_bytes + mapping->storage_bytes > SPARE_BYTES_LIMIT)
-        destroy(table, take_spare(table, 0));
-    table->spares[table->spare_count++] = mapping;
-    table->spare_bytes += mapping->storage_bytes;
+    mapping_detach(mapping, 0, UINTPTR_MAX);
+    free(mapping->parts);
+    free(mapping);
 }
 
 void table_insert(struct table *table, struct mapping *mapping)

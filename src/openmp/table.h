@@ -7,7 +7,6 @@
 #include "openmp/mapping.h"
 
 enum {
-    TABLE_SPARE_LIMIT = 64,
     /* Up to this size a copy takes less time than handing the lock to another thread would. */
     TABLE_LOCKED_COPY_BYTES = 32 << 10,
 };
@@ -20,12 +19,8 @@ struct table {
     pthread_cond_t transfer_done;
     struct range_node *root;
     uint64_t directive_count; /* the source of serial numbers, which start at 1 */
-    int transfer_count;       /* directives that are copying without the lock */
-
-    /* Discarded mappings with their storage, oldest first, so that a repeated directive allocates nothing. */
-    struct mapping *spares[TABLE_SPARE_LIMIT];
-    int spare_count;
-    size_t spare_bytes;
+    int transfer_count;       /* directives that have marked mappings as in transfer */
+    size_t allocation_count;  /* of the mappings from table_allocate */
 };
 
 void table_initialize(struct table *table, struct heddle_device *device);
@@ -42,15 +37,17 @@ struct mapping *table_find_settled(struct table *table, const void *begin, size_
 /* The mappings in order of address: the lowest if `mapping` is null, and null after the last. */
 struct mapping *table_next(const struct table *table, const struct mapping *mapping);
 
-/* The lock is free between these two. The caller marks the mappings that it copies as in_transfer before the
- * first, and clears that after the second. */
-void table_begin_transfer(struct table *table);
-void table_end_transfer(struct table *table);
+/* The host storage that a mapping is for. */
+struct host_storage {
+    const char *base, *begin;
+    size_t bytes;
+    size_t alignment;    /* 0, or what the base needs beyond HEDDLE_MEMORY_ALIGNMENT */
+    bool is_for_members; /* of a struct at the base */
+};
 
-/* A counted mapping with storage of its own, not yet in the table. Null is a failure. `alignment` is 0, or
- * what the base needs beyond HEDDLE_MEMORY_ALIGNMENT. */
-struct mapping *table_allocate(struct table *table, const void *base, const void *begin, size_t bytes,
-                               size_t alignment, struct heddle_error *error);
+/* A counted mapping with storage of its own, not yet in the table. Null is a failure. */
+struct mapping *table_allocate(struct table *table, struct host_storage host, struct heddle_error *error);
+
 /* Takes back what table_allocate gave, once it is out of the table. */
 void table_discard(struct table *table, struct mapping *mapping);
 

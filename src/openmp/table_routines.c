@@ -27,7 +27,7 @@ static void *translate(const char *routine, const void *host, int number)
     const struct mapping *mapping = table_find_settled(table, host, 1);
     void *on_device = mapping && parts_have(mapping, host, 1) ? mapping_translate(mapping, host) : NULL;
     pthread_mutex_unlock(&table->lock);
-    return !on_device && images_share_host_memory() ? (void *)host : on_device;
+    return !on_device && devices_share_host_memory() ? (void *)host : on_device;
 }
 
 HEDDLE_EXPORT void *omp_get_mapped_ptr(const void *host, int number)
@@ -43,7 +43,7 @@ HEDDLE_EXPORT int omp_target_is_present(const void *host, int number)
 HEDDLE_EXPORT int omp_target_is_accessible(const void *host, size_t bytes, int number)
 {
     (void)bytes; /* either all of the host's memory is accessible, or none */
-    return host && (!device_of_routine(__func__, number) || images_share_host_memory());
+    return host && (!device_of_routine(__func__, number) || devices_share_host_memory());
 }
 
 HEDDLE_EXPORT int omp_target_associate_ptr(const void *host, const void *on_device, size_t bytes,

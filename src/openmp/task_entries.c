@@ -5,10 +5,8 @@
 #include "openmp/siblings.h"
 
 FROM_LIBOMP(__kmpc_omp_task)
-FROM_LIBOMP(__kmpc_omp_task_with_deps)
 FROM_LIBOMP(__kmpc_omp_wait_deps)
 FROM_LIBOMP(__kmpc_omp_taskwait_deps_51)
-FROM_LIBOMP(__kmpc_omp_taskwait)
 FROM_LIBOMP(__kmpc_taskgroup)
 FROM_LIBOMP(__kmpc_end_taskgroup)
 
@@ -26,13 +24,8 @@ HEDDLE_EXPORT int32_t __kmpc_omp_task_with_deps(const struct source_location *lo
                                                 struct dependence *dependences, int32_t second_count,
                                                 struct dependence *second)
 {
-    if (deferred_owns(task)) {
-        deferred_submit(task, (struct dependence_list){count, dependences});
-        return 0;
-    }
-    siblings_hand_over(location, thread, (struct dependence_list){count, dependences});
-    return libomp__kmpc_omp_task_with_deps()(location, thread, task, count, dependences, second_count,
-                                             second);
+    (void)second_count, (void)second;
+    return deferred_submit_any(location, thread, task, (struct dependence_list){count, dependences});
 }
 
 HEDDLE_EXPORT void __kmpc_omp_wait_deps(const struct source_location *location, int32_t thread, int32_t count,
@@ -54,11 +47,7 @@ HEDDLE_EXPORT void __kmpc_omp_taskwait_deps_51(const struct source_location *loc
 
 HEDDLE_EXPORT int32_t __kmpc_omp_taskwait(const struct source_location *location, int32_t thread)
 {
-    const void *outer = deferred_begin_wait(thread);
-    siblings_await_all(thread);
-    int32_t result = libomp__kmpc_omp_taskwait()(location, thread);
-    deferred_end_wait(outer);
-    return result;
+    return deferred_taskwait(location, thread);
 }
 
 HEDDLE_EXPORT void __kmpc_taskgroup(const struct source_location *location, int32_t thread)

@@ -2,19 +2,23 @@
 
 #include <sys/param.h>
 
-#include "openmp/images.h"
 #include "openmp/parts.h"
 #include "openmp/report.h"
 #include "openmp/sections.h"
+#include "openmp/transfers.h"
 
 /* Copies whatever parts of the range are mapped. The table's lock is held, but let go for a large part. */
 static void update_range(struct directive *directive, size_t index, char *begin, size_t bytes)
 {
     const struct item *item = &directive->items[index];
     struct table *table = &directive->device->table;
-    bool must_be_present = (item->type & MAP_PRESENT) && !images_share_host_memory();
+    bool must_be_present = (item->type & MAP_PRESENT) && !devices_share_host_memory();
     while (bytes > 0) {
-        struct mapping *mapping = table_find_settled(table, begin, bytes);
+        struct mapping *mapping = table_find(table, begin, bytes);
+        if (mapping && mapping->in_transfer && !transfers_have_marked(directive, mapping)) {
+            transfers_settle(directive);
+            mapping = table_find_settled(table, begin, bytes);
+        }
         if (must_be_present &&
             !(mapping && mapping_contains(mapping, begin, bytes) && parts_have(mapping, begin, bytes)))
             directive_refuse_absent(directive, item);
@@ -22,16 +26,14 @@ static void update_range(struct directive *directive, size_t index, char *begin,
             return;
         size_t covered = MIN(bytes, mapping->host.end - (uintptr_t)begin);
         bool unlocks = covered > TABLE_LOCKED_COPY_BYTES;
-        if (unlocks) {
-            mapping->in_transfer = true;
-            table_begin_transfer(table);
-        }
+        if (unlocks || directive->is_batched)
+            transfers_mark(directive, mapping);
+        if (unlocks)
+            pthread_mutex_unlock(&table->lock);
         parts_copy(table->device, mapping, item->type & MAP_TO ? TO_DEVICE : TO_HOST,
                    (struct claim){begin, covered, MAP_ALWAYS, UINT64_MAX});
-        if (unlocks) {
-            table_end_transfer(table);
-            mapping->in_transfer = false;
-        }
+        if (unlocks)
+            pthread_mutex_lock(&table->lock);
         begin += covered;
         bytes -= covered;
     }
@@ -62,5 +64,6 @@ void update_items(struct directive *directive)
         else
             update_range(directive, index, item->begin, item->bytes);
     }
+    transfers_settle(directive);
     pthread_mutex_unlock(&table->lock);
 }

@@ -5,7 +5,6 @@
 #include "abi/repairs.h"
 #include "openmp/allocation.h"
 #include "openmp/constants.h"
-#include "openmp/images.h"
 
 /* A module's own copy of a variable. */
 struct device_copy {
@@ -35,7 +34,7 @@ static void add_mirror(const struct device *device, struct mapping *first, void 
     mirror->on_device = on_device;
     LL_PREPEND(first->mirrors, mirror);
     first->is_lent = true;
-    if (first->attached_count == 0)
+    if (!first->attached)
         return;
     void *value = NULL;
     transfer(device->runtime, TO_HOST, first->device_begin, (void *)&value, sizeof value);
@@ -64,7 +63,7 @@ static void borrow(const struct device *device, const struct binary *binary,
                  sizeof first->device_begin);
     } else if (entry->flags & ENTRY_LINK) {
         add_mirror(device, first, copy.address);
-    } else if (!images_share_host_memory()) {
+    } else if (!devices_share_host_memory()) {
         heddle_die(
             "declare-target variable '%s' is defined in %s and in another module, which cannot share one "
             "copy on the device. Compile both with -fPIC, and keep its address out of initializers.",
@@ -85,7 +84,7 @@ static void map_variable(struct device *device, const struct binary *binary,
     heddle_memory_describe(device->runtime,
                            &(struct heddle_memory_note){copy.address, copy.bytes, .host = entry->address});
     /* With unified memory clang makes each variable a pointer to the host's. */
-    if (images_share_host_memory() && !(entry->flags & HEDDLE_ENTRY_BY_RECORD))
+    if (devices_share_host_memory() && !(entry->flags & HEDDLE_ENTRY_BY_RECORD))
         transfer(device->runtime, TO_DEVICE, copy.address, entry->address, copy.bytes);
 
     struct table *table = &device->table;

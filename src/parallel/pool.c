@@ -12,11 +12,11 @@
 #include <string.h>
 #include <sys/param.h>
 #include <utlist.h>
-#include <x86intrin.h>
 
 #include "base/bounds.h"
 #include "base/forks.h"
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/threads.h"
 #include "parallel/cpus.h"
 #include "parallel/waiting.h"
@@ -28,7 +28,7 @@ enum {
     CALLER_SLEEPS = 1 << 30,
 };
 
-struct job {
+struct posted_region {
     /* Members that nobody has begun. Only a thread that has lowered it may read the plain fields. */
     alignas(CACHE_LINES) atomic_int unclaimed;
     /* Members other than 0 that have not returned, and CALLER_SLEEPS. A futex. */
@@ -49,7 +49,7 @@ struct crew {
     int cpus;
     pthread_t *handles; /* of the workers; under `registry.lock` */
     struct crew *next;  /* among those that one thread dismisses */
-    struct job slots[SLOT_COUNT];
+    struct posted_region slots[SLOT_COUNT];
 };
 
 struct heddle_pool {
@@ -90,7 +90,7 @@ static void wake_workers(struct crew *crew, int count)
 }
 
 /* Returns 0, which is always the caller's, if no member is left. */
-static int claim_member(struct job *job)
+static int claim_member(struct posted_region *job)
 {
     int left = atomic_load_explicit(&job->unclaimed, memory_order_relaxed);
     while (left > 0)
@@ -119,7 +119,7 @@ static bool run_one_member(struct crew *crew, bool just_woken)
 {
     uint64_t slots = atomic_load_explicit(&crew->taken_slots, memory_order_relaxed);
     for (; slots; slots &= slots - 1) {
-        struct job *job = &crew->slots[__builtin_ctzll(slots)];
+        struct posted_region *job = &crew->slots[__builtin_ctzll(slots)];
         int member = claim_member(job);
         if (!member)
             continue;
@@ -155,7 +155,7 @@ static uint64_t spin_ticks(struct crew *crew)
  * spins nearby, as libomp's do. */
 static bool worth_spinning(struct crew *crew, uint64_t idle_since)
 {
-    return __rdtsc() - idle_since < spin_ticks(crew) &&
+    return machine_ticks() - idle_since < spin_ticks(crew) &&
            sched_getcpu() != atomic_load_explicit(&crew->caller_cpu, memory_order_relaxed);
 }
 
@@ -164,17 +164,17 @@ static void *work(void *argument)
     struct crew *crew = argument;
     is_caller_or_worker = true;
     bool just_woken = false;
-    uint64_t idle_since = __rdtsc();
+    uint64_t idle_since = machine_ticks();
     while (!atomic_load_explicit(&crew->closing, memory_order_relaxed)) {
         if (run_one_member(crew, just_woken)) {
             just_woken = false;
-            idle_since = __rdtsc();
+            idle_since = machine_ticks();
         } else if (worth_spinning(crew, idle_since)) {
-            _mm_pause();
+            machine_pause();
         } else {
             sleep_until_rung(crew);
             just_woken = true;
-            idle_since = __rdtsc();
+            idle_since = machine_ticks();
         }
     }
     /* A destructor of this thread's may yet post a job, to another crew. */
@@ -294,14 +294,14 @@ static void call_for_help(struct crew *crew, int slot, int helpers)
     wake_workers(crew, MIN(helpers, WAKE_FAN_OUT));
 }
 
-static void join(struct crew *crew, struct job *job)
+static void join(struct crew *crew, struct posted_region *job)
 {
-    uint64_t since = __rdtsc();
+    uint64_t since = machine_ticks();
     do {
         if (atomic_load_explicit(&job->unfinished, memory_order_acquire) == 0)
             return;
-        _mm_pause();
-    } while (__rdtsc() - since < spin_ticks(crew));
+        machine_pause();
+    } while (machine_ticks() - since < spin_ticks(crew));
 
     int state =
         atomic_fetch_or_explicit(&job->unfinished, CALLER_SLEEPS, memory_order_acquire) | CALLER_SLEEPS;
@@ -334,7 +334,7 @@ void heddle_pool_run(struct heddle_pool *pool, int team, heddle_region_body *tas
         return;
     }
 
-    struct job *job = &crew->slots[slot];
+    struct posted_region *job = &crew->slots[slot];
     job->team = team;
     job->task = task;
     job->argument = argument;

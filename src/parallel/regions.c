@@ -3,8 +3,8 @@
 #include <stdalign.h>
 #include <stddef.h>
 #include <sys/param.h>
-#include <x86intrin.h>
 
+#include "base/machine.h"
 #include "base/status.h"
 #include "parallel/backend.h"
 #include "parallel/cpus.h"
@@ -148,14 +148,14 @@ static void wait_for_team(struct member *member)
             futex_wake(&region->arrivals, INT_MAX);
         return;
     }
-    uint64_t since = __rdtsc(),
+    uint64_t since = machine_ticks(),
              ticks = member->threads > heddle_usable_cpus() ? CROWDED_SPIN_TICKS : SPIN_TICKS;
     while (!is_complete(member, atomic_load_explicit(&region->arrivals, memory_order_acquire))) {
-        if (__rdtsc() - since > ticks) {
+        if (machine_ticks() - since > ticks) {
             sleep_at_barrier(member);
             return;
         }
-        _mm_pause();
+        machine_pause();
     }
 }
 

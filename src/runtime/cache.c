@@ -29,7 +29,7 @@ XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes
 
 static bool compute_key(const struct cache_request *request, XXH128_hash_t *key, struct heddle_error *error)
 {
-    struct tool_identity compiler;
+    XXH128_hash_t compiler;
     if (!compiler_identify(&compiler, error))
         return false;
     *key = hash_llvm(hash_onto(request->bitcode->hash, &compiler, sizeof compiler));
@@ -139,8 +139,10 @@ static bool compile_from(const char *input, const struct cache_request *request,
     char *draft = write_whole(input, bitcode->content, bitcode->bytes, NULL, error)
                       ? create_draft(entry->path, error)
                       : NULL;
-    bool compiled = draft && compiler_run(request->options, input, draft, request->subject, error) &&
-                    seal_and_publish(draft, key, entry, error);
+    bool compiled =
+        draft &&
+        compiler_run(request->options, input, draft, request->subject, request->process_group, error) &&
+        seal_and_publish(draft, key, entry, error);
     if (draft && !compiled)
         unlink(draft);
     free(draft);
@@ -198,13 +200,35 @@ bool cache_check(const char *directory, struct heddle_error *error)
                        error->message);
 }
 
-bool cache_find(const char *directory, XXH128_hash_t key, const char *extension, struct cache_entry *entry)
+static bool find_in(const char *directory, XXH128_hash_t key, const char *extension,
+                    struct cache_entry *entry)
 {
     *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){0})};
     if (entry->path && read_entry(key, entry))
         return true;
     cache_entry_free(entry);
     return false;
+}
+
+bool cache_find(const char *directory, XXH128_hash_t key, const char *extension, struct cache_entry *entry)
+{
+    *entry = (struct cache_entry){0};
+    const char *read_only = cache_directory_read_only();
+    return (*directory && find_in(directory, key, extension, entry)) ||
+           (read_only && find_in(read_only, key, extension, entry));
+}
+
+static bool has_input(const char *directory, const struct bitcode *bitcode)
+{
+    char *input = directory ? path_of(directory, bitcode->hash, "bc", &(struct heddle_error){0}) : NULL;
+    bool exists = input && access(input, F_OK) == 0;
+    free(input);
+    return exists;
+}
+
+bool cache_has_seen(const char *directory, const struct bitcode *bitcode)
+{
+    return has_input(directory, bitcode) || has_input(cache_directory_read_only(), bitcode);
 }
 
 void cache_store(const char *directory, XXH128_hash_t key, const char *extension, struct cache_entry *entry)
@@ -221,14 +245,33 @@ void cache_store(const char *directory, XXH128_hash_t key, const char *extension
     free(path);
 }
 
+bool cache_peek(const struct cache_request *request, struct cache_entry *entry)
+{
+    struct heddle_error error;
+    XXH128_hash_t key;
+    return compute_key(request, &key, &error) &&
+           cache_find(cache_check(request->directory, &error) ? request->directory : "", key,
+                      request->extension, entry);
+}
+
+void cache_replace(const struct cache_request *request, struct cache_entry *entry)
+{
+    struct heddle_error error;
+    XXH128_hash_t key;
+    free(entry->path);
+    entry->path = NULL;
+    if (cache_check(request->directory, &error) && compute_key(request, &key, &error))
+        cache_store(request->directory, key, request->extension, entry);
+}
+
 bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error)
 {
     *entry = (struct cache_entry){0};
+    if (cache_peek(request, entry))
+        return true;
     XXH128_hash_t key;
     if (!cache_check(request->directory, error) || !compute_key(request, &key, error))
         return false;
-    if (cache_find(request->directory, key, request->extension, entry))
-        return true;
     struct cache_request roomy = *request;
     char *spare = cache_directory_with_room(request->directory, request->bitcode->bytes);
     roomy.directory = spare ? spare : request->directory;

@@ -3,6 +3,7 @@
 #define HEDDLE_RUNTIME_CACHE_H
 
 #include <stddef.h>
+#include <sys/types.h>
 #include <xxhash.h>
 
 #include "base/error.h"
@@ -24,6 +25,7 @@ struct cache_request {
     const char *extension;
     const char *subject; /* what is compiled, in words; may be null */
     bool may_link_libdevice;
+    _Atomic pid_t *process_group; /* for tool_run_apart; may be null */
 };
 
 struct cache_entry {
@@ -34,6 +36,15 @@ struct cache_entry {
 
 /* Runs the compiler unless the cache has an intact entry. */
 bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error);
+/* Only looks. */
+bool cache_peek(const struct cache_request *request, struct cache_entry *entry);
+
+/* Stores an entry that the caller has changed. It has no path afterwards if that fails. */
+void cache_replace(const struct cache_request *request, struct cache_entry *entry);
+
+/* Whether the compiler has been given this bitcode before, with whatever options. */
+bool cache_has_seen(const char *directory, const struct bitcode *bitcode);
+
 void cache_entry_free(struct cache_entry *entry);
 
 /* For results that another tool makes. The directory has to be checked before it is used. */

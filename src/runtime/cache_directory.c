@@ -107,10 +107,29 @@ static char *try_temporary_directory(const char *parent, struct heddle_error *er
     return chosen;
 }
 
+static char *read_only; /* set before any other thread can ask */
+
+const char *cache_directory_read_only(void)
+{
+    return read_only;
+}
+
+static char *try_for_reading(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real && check_lineage(real, &(struct heddle_error){0}) &&
+        faccessat(AT_FDCWD, real, R_OK | X_OK, AT_EACCESS) == 0)
+        return real;
+    free(real);
+    return NULL;
+}
+
 char *cache_directory_choose(const struct heddle_settings *settings, struct heddle_error *error)
 {
     struct heddle_error cause = {.message = "HOME is not set"};
     char *chosen = *settings->cache_directory ? try_directory(settings->cache_directory, &cause) : NULL;
+    free(read_only);
+    read_only = chosen ? NULL : try_for_reading(settings->cache_directory);
     if (chosen)
         return chosen;
 
@@ -123,6 +142,8 @@ char *cache_directory_choose(const struct heddle_settings *settings, struct hedd
                     "there is no place for the kernel cache: %s, and %s. Set HEDDLE_CACHE_DIR to a directory "
                     "that only you can write.",
                     cause.message, error->message);
+    else if (read_only)
+        heddle_log("new kernels go to %s, because %s", chosen, cause.message);
     else if (settings->cache_directory_was_named)
         fprintf(stderr,
                 "heddle: warning: HEDDLE_CACHE_DIR is not used, because %s. Kernels go to %s until it names "

@@ -9,6 +9,9 @@
 /* The directory of the settings if it is usable, else a temporary one: a path with no links, from malloc. */
 char *cache_directory_choose(const struct heddle_settings *settings, struct heddle_error *error);
 
+/* The directory of the settings if that can only be read, and else null. */
+const char *cache_directory_read_only(void);
+
 /* Checks a chosen directory again, and makes it anew if it has been removed. The error is only the cause. */
 bool cache_directory_revisit(const char *directory, struct heddle_error *error);
 

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "base/location.h"
+#include "runtime/identity.h"
 
 static const char program[] = "heddle-compile";
 
-bool compiler_identify(struct tool_identity *identity, struct heddle_error *error)
+bool compiler_identify(XXH128_hash_t *identity, struct heddle_error *error)
 {
-    return tool_identify(private_path_of(program).text, identity, error);
+    return identify_file(private_path_of(program).text, identity, error);
 }
 
 static bool judge(const struct tool_outcome *outcome, const char *input, struct heddle_error *error)
@@ -29,7 +30,7 @@ static bool judge(const struct tool_outcome *outcome, const char *input, struct 
 }
 
 bool compiler_run(const char *const *options, const char *input, const char *output, const char *subject,
-                  struct heddle_error *error)
+                  _Atomic pid_t *process_group, struct heddle_error *error)
 {
     enum { OTHER_WORDS = 4 };
     struct private_path path = private_path_of(program);
@@ -40,7 +41,9 @@ bool compiler_run(const char *const *options, const char *input, const char *out
     command[count++] = input;
     command[count] = output;
     struct tool_outcome outcome;
-    bool compiled = tool_run(command, NULL, subject, &outcome, error) && judge(&outcome, input, error);
+    bool compiled = (process_group ? tool_run_apart(command, process_group, &outcome, error)
+                                   : tool_run(command, NULL, subject, &outcome, error)) &&
+                    judge(&outcome, input, error);
     free(outcome.printed);
     return compiled;
 }

@@ -26,8 +26,9 @@ static struct device_traits traits_of(const struct heddle_device *device)
     enum heddle_isa level = HEDDLE_ISA_AVX512;
     while (level > HEDDLE_ISA_SSE42 && strcmp(info->isa, heddle_isa_name(level)) != 0)
         level--;
-    return (struct device_traits){device->number, info->is_gpu,
-                                  info->is_gpu ? gpu_features(info->isa) : processor_features(level)};
+    return (struct device_traits){device->number, info->kind == HEDDLE_DEVICE_GPU,
+                                  info->code_form == HEDDLE_CODE_PTX ? gpu_features(info->isa)
+                                                                     : processor_features(level)};
 }
 
 struct heddle_context *context_of_device(const struct heddle_device *device)

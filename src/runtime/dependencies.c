@@ -6,21 +6,22 @@
 
 #include "base/toolkit.h"
 #include "runtime/cache.h"
+#include "runtime/identity.h"
 #include "runtime/tool.h"
 
 /* The folder is the first `length` characters. */
-static bool identify_in(const char *folder, size_t length, const char *name, struct tool_identity *identity)
+static bool identify_in(const char *folder, size_t length, const char *name, XXH128_hash_t *identity)
 {
     char path[PATH_MAX];
     return snprintf(path, sizeof path, "%.*s%s%s", (int)length, folder, length ? "/" : "", name) <
                (int)sizeof path &&
-           tool_identify(path, identity, &(struct heddle_error){0});
+           identify_file(path, identity, &(struct heddle_error){0});
 }
 
 /* The dynamic linker searches LD_LIBRARY_PATH before the folder that the tools name. */
 static XXH128_hash_t hash_library(XXH128_hash_t hash, const char *name)
 {
-    struct tool_identity identity = {0};
+    XXH128_hash_t identity = {0};
     bool is_found = false;
     for (const char *folders = getenv("LD_LIBRARY_PATH"); folders && *folders && !is_found;) {
         size_t length = strcspn(folders, ":;");
@@ -45,7 +46,7 @@ XXH128_hash_t hash_clang_libraries(XXH128_hash_t hash)
 
 XXH128_hash_t hash_libdevice(XXH128_hash_t hash)
 {
-    struct tool_identity identity = {0};
+    XXH128_hash_t identity = {0};
     const char *folder = toolkit_folder();
     identify_in(folder, strlen(folder), LIBDEVICE_IN_TOOLKIT, &identity);
     return hash_onto(hash, &identity, sizeof identity);

@@ -2,7 +2,8 @@
 #ifndef HEDDLE_RUNTIME_DEVICE_H
 #define HEDDLE_RUNTIME_DEVICE_H
 
-#include "runtime/cache.h"
+#include "runtime/cuts.h"
+#include "runtime/heap.h"
 #include "runtime/runtime.h"
 
 /* A kernel as one device runs it. Each kind of device has this at the start of a struct of its own. */
@@ -18,20 +19,21 @@ struct specialization {
 };
 
 struct device_operations {
-    void *(*allocate)(struct heddle_device *device, size_t bytes, bool zeroed, struct heddle_error *error);
-    /* Null where that is no different. */
-    void *(*allocate_common)(struct heddle_device *device, enum heddle_memory_kind kind, size_t bytes,
-                             struct heddle_error *error);
-    void (*release)(struct heddle_device *device, void *memory);
     /* Each end is on the host or on a device of this kind, and neither is null. */
     bool (*copy)(struct heddle_device *device, void *destination, const void *source, size_t bytes,
                  struct heddle_error *error);
 
-    /* May be null. */
+    /* Both may be null. The second hears of the release of what is not allocated. */
     void (*describe)(struct heddle_device *device, const struct heddle_memory_note *note);
+    void (*release_stray)(void *memory);
+
+    /* As in runtime.h. They are null if the device does all work before the call returns. */
+    void (*begin_batch)(struct heddle_device *device);
+    bool (*wait_for_batch)(struct heddle_device *device, struct heddle_error *error);
+    void (*end_batch)(struct heddle_device *device);
 
     /* The error does not name the kernel. */
-    struct device_code *(*load_code)(struct heddle_device *device, const struct bitcode *bitcode,
+    struct device_code *(*load_code)(struct heddle_device *device, struct module_code *module,
                                      const struct heddle_kernel_info *kernel,
                                      const struct specialization *specialization, struct heddle_error *error);
     void (*unload_code)(struct heddle_device *device, struct device_code *code);
@@ -42,8 +44,12 @@ struct device_operations {
 
 struct heddle_device {
     const struct device_operations *operations;
+    struct heap *heap;
     struct heddle_device_info info;
     int number;
 };
+
+/* For the request's device. Null is a failure. */
+void *device_allocate(struct memory_request request, struct heddle_error *error);
 
 #endif

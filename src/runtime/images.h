@@ -2,22 +2,38 @@
 #ifndef HEDDLE_RUNTIME_IMAGES_H
 #define HEDDLE_RUNTIME_IMAGES_H
 
+#include "runtime/cuts.h"
 #include "runtime/device.h"
 #include "runtime/manifest.h"
 
-/* From a bundle, or else by image_compile. The content is a shared object for a CPU, and PTX for a GPU. Only
- * an entry of the cache has a path. */
-bool image_fetch(const struct heddle_device *device, const struct bitcode *bitcode,
-                 const struct heddle_kernel_info *kernel, const struct specialization *specialization,
-                 struct cache_entry *entry, struct heddle_error *error);
+/* A shared object for a CPU, and PTX for a GPU. */
+struct image {
+    struct cache_entry file; /* which has a path only if the cache holds it */
+    bool is_from_bundle;
+    uint64_t placement; /* the hash that abi/placement.h describes, or 0 */
+};
 
-bool image_compile(const struct heddle_device_info *target, const struct bitcode *bitcode, const char *kernel,
-                   const char *location, const struct specialization *specialization,
-                   struct cache_entry *entry, struct heddle_error *error);
+/* Which code is wanted. */
+struct image_order {
+    struct module_code *code;
+    const char *kernel, *location;
+    struct specialization specialization;
+};
 
-/* The manifest points into the file. */
-bool manifest_fetch(const struct heddle_device *device, const struct bitcode *bitcode, bool from_bundle,
-                    struct cache_entry *file, struct manifest *manifest, struct heddle_error *error);
+/* From a bundle, or else from the cache or the compiler. */
+bool image_fetch(const struct heddle_device *device, const struct image_order *order, struct image *image,
+                 struct heddle_error *error);
+
+/* Never from a bundle. Idle cores may compile other kernels meanwhile. */
+bool image_compile(const struct heddle_device_info *target, const struct image_order *order,
+                   struct image *image, struct heddle_error *error);
+
+/* The manifest points into the file, or else into the module's code. */
+bool manifest_fetch(const struct heddle_device *device, struct module_code *code, struct cache_entry *file,
+                    struct manifest *manifest, struct heddle_error *error);
+
+/* The launch that a kernel most likely gets. With zeros there is no telling. */
+struct specialization usual_launch(const struct heddle_manifest_kernel *kernel);
 
 struct shape_text {
     char text[sizeof "4294967295," * 3];

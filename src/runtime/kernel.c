@@ -64,8 +64,7 @@ static struct variant *load_variant(const struct heddle_kernel *kernel, const st
     struct heddle_device *device = kernel->home->device;
     *variant = (struct variant){.specialization = *wanted};
     uint64_t began = is_profiling ? nanoseconds_now() : 0;
-    variant->code =
-        device->operations->load_code(device, &kernel->home->bitcode, &kernel->info, wanted, error);
+    variant->code = device->operations->load_code(device, &kernel->home->code, &kernel->info, wanted, error);
     if (is_profiling)
         profile_compilation(kernel, began);
     if (variant->code)
@@ -170,8 +169,7 @@ static const struct device_code *code_for(struct heddle_kernel *kernel, const st
         return NULL;
     }
     struct specialization wanted = specialization_for(launch);
-    /* A GPU has its block's shape in registers, and the checker gains little from knowing it. */
-    if (limits->is_gpu || limits->checks)
+    if (!limits->specializes_blocks)
         wanted = (struct specialization){.range = wanted.range};
     const struct variant *variant = variant_for(kernel, wanted, error);
     if (!variant) {
@@ -203,7 +201,7 @@ bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_laun
     if (!code)
         return blame(kernel, error);
     if (!device->operations->launch(device, code, kernel->home->globals, launch, error)) {
-        error->code = error->code == HEDDLE_ERROR_OTHER ? HEDDLE_ERROR_KERNEL : error->code;
+        error->code = HEDDLE_ERROR_KERNEL;
         return blame(kernel, error);
     }
     if (is_profiling)

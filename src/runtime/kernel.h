@@ -7,13 +7,13 @@
 /* What the kernels of one module have in common. */
 struct kernel_home {
     struct heddle_device *device;
-    struct bitcode bitcode;
+    struct module_code code;
     char *globals;
 };
 
 struct heddle_kernel {
     struct heddle_kernel_info info;
-    const struct kernel_home *home;
+    struct kernel_home *home;
     /* Newest first. The list only grows, and a variant never changes once it is on it. */
     struct variant *_Atomic variants;
 };

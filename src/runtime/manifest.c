@@ -43,8 +43,9 @@ static bool is_consistent(const struct manifest *manifest)
         valid = is_string(manifest, kernel->name) && is_string(manifest, kernel->location) &&
                 kernel->mode <= HEDDLE_KERNEL_GENERIC;
         if (valid && kernel->flags & HEDDLE_KERNEL_OPENCL)
-            valid = is_string(manifest, kernel->attributes) &&
-                    fits_within(kernel->first_parameter, kernel->parameter_count, header->parameter_count);
+            valid = is_string(manifest, kernel->attributes);
+        if (valid && manifest_lists_parameters(kernel))
+            valid = fits_within(kernel->first_parameter, kernel->parameter_count, header->parameter_count);
     }
     for (uint64_t i = 0; valid && i < header->parameter_count; i++) {
         const struct heddle_manifest_parameter *parameter = &manifest->parameters[i];

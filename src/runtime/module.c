@@ -37,8 +37,6 @@ static void describe_opencl_kernel(const struct manifest *manifest,
     info->attributes = manifest->text + listed->attributes;
     info->shared_bytes = listed->shared_bytes;
     info->private_bytes = listed->private_bytes;
-    info->parameters = manifest->parameters + listed->first_parameter;
-    info->text = manifest->text;
 }
 
 static bool index_kernels(struct heddle_module *module, struct heddle_error *error)
@@ -59,7 +57,11 @@ static bool index_kernels(struct heddle_module *module, struct heddle_error *err
             .parameter_count = listed->parameter_count,
             .max_threads = listed->max_threads,
             .max_teams = listed->max_teams,
+            .language = manifest_language_of(listed),
             .flags = listed->flags,
+            .parameters =
+                manifest_lists_parameters(listed) ? manifest->parameters + listed->first_parameter : NULL,
+            .text = manifest->text,
         };
         if (listed->flags & HEDDLE_KERNEL_OPENCL)
             describe_opencl_kernel(manifest, listed, &entry->kernel.info);
@@ -92,7 +94,8 @@ static bool allocate_globals(struct heddle_module *module, struct heddle_error *
     const struct heddle_manifest_header *header = module->manifest.header;
     struct heddle_device *device = module->home.device;
     uint64_t slack = header->globals_alignment > HEDDLE_MEMORY_ALIGNMENT ? header->globals_alignment - 1 : 0;
-    char *start = device->operations->allocate(device, header->globals_bytes + slack, true, error);
+    char *start = device_allocate(
+        (struct memory_request){device, header->globals_bytes + slack, .is_zeroed = true}, error);
     if (!start)
         return false;
     module->globals_allocation = start;
@@ -148,6 +151,7 @@ static void free_module(struct heddle_module *module)
     free(module->variables);
     heddle_memory_release(module->home.device, module->globals_allocation);
     cache_entry_free(&module->manifest_file);
+    cuts_free(&module->home.code);
     free(module);
 }
 
@@ -171,10 +175,10 @@ struct heddle_module *heddle_module_open(struct heddle_device *device, const voi
         return NULL;
     }
     module->home.device = device;
-    module->home.bitcode = (struct bitcode){bitcode, bytes, XXH3_128bits(bitcode, bytes)};
-    bool is_indexed = manifest_fetch(device, &module->home.bitcode, true, &module->manifest_file,
-                                     &module->manifest, error) &&
-                      index_kernels(module, error) && index_variables(module, error);
+    module->home.code.bitcode = (struct bitcode){bitcode, bytes, XXH3_128bits(bitcode, bytes)};
+    bool is_indexed =
+        manifest_fetch(device, &module->home.code, &module->manifest_file, &module->manifest, error) &&
+        index_kernels(module, error) && index_variables(module, error);
     if (!is_indexed)
         refuse_module(error);
     else if (prepare_constructors(module, error))

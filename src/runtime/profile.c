@@ -120,7 +120,8 @@ static FILE *begin_kernel_event(const char *what, const struct heddle_kernel *ke
 {
     FILE *event = begin_event(what, kernel->info.location, began, nanoseconds_now());
     if (event)
-        event_add(event, "kernel", "%" PRIx64 " %s", kernel->home->bitcode.hash.low64, kernel->info.name);
+        event_add(event, "kernel", "%" PRIx64 " %s", kernel->home->code.bitcode.hash.low64,
+                  kernel->info.name);
     return event;
 }
 

@@ -36,6 +36,14 @@ struct heddle_queue {
 
 enum heddle_event_state { HEDDLE_EVENT_WAITING, HEDDLE_EVENT_RUNNING, HEDDLE_EVENT_ENDED };
 
+/* How soon a command starts once it is ready. */
+enum heddle_start {
+    HEDDLE_START_SOON,    /* the caller may well be about to wait for it */
+    HEDDLE_START_NOW,     /* on one of the runtime's threads */
+    HEDDLE_START_HERE,    /* on the thread that makes it ready, before that call returns */
+    HEDDLE_START_ON_CALL, /* not before heddle_event_let_go; the submission then runs nothing at all */
+};
+
 /* `later` waits for `earlier`. */
 struct heddle_edge {
     struct heddle_event *earlier; /* null once the wait is over */
@@ -52,7 +60,8 @@ struct heddle_event {
     uint64_t number;            /* in the order of all submissions */
     enum heddle_event_state state;
     enum heddle_error_code outcome;
-    bool is_observed, is_awaited, is_urgent;
+    enum heddle_start start;
+    bool is_observed, is_awaited;
     bool has_left; /* it has ended, and so has all before it in its queue */
 
     size_t unmet; /* its edges that still wait, and one for whoever holds it back */
@@ -65,14 +74,6 @@ struct heddle_event {
     struct heddle_event *prev, *next;             /* in its queue */
     struct heddle_event *prev_ready, *next_ready; /* among the ready ones, or a thread's chores */
     struct heddle_event *next_to_claim;
-};
-
-/* How soon a command starts if it is ready. */
-enum heddle_start {
-    HEDDLE_START_SOON,    /* the caller may well be about to wait for it */
-    HEDDLE_START_NOW,     /* on one of the runtime's threads */
-    HEDDLE_START_HERE,    /* on this thread, before the call returns */
-    HEDDLE_START_ON_CALL, /* not before heddle_event_let_go; the submission then runs nothing at all */
 };
 
 struct heddle_submission {

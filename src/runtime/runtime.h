@@ -16,11 +16,19 @@ struct heddle_device;
 struct heddle_module; /* a device image, loaded on one device */
 struct heddle_kernel; /* lives as long as its module */
 
+/* Front ends and the rest of the runtime ask for the capability that they need, and for the kind only to name
+ * it or to tune for it. */
 struct heddle_device_info {
     const char *name;
-    bool checks;     /* it runs kernels under the checker */
-    bool is_gpu;     /* then the host cannot address its memory */
-    const char *isa; /* such as "avx2" or "sm_90" */
+    enum heddle_device_kind { HEDDLE_DEVICE_CPU, HEDDLE_DEVICE_GPU } kind;
+    enum heddle_code_form { HEDDLE_CODE_OBJECT, HEDDLE_CODE_PTX } code_form;
+    bool is_host_addressable; /* the host can read and write its memory in place */
+    bool reaches_host_memory; /* all of it, and not only what is pinned or managed */
+    bool has_own_cores;       /* so the host loses nothing while it works */
+    bool specializes_blocks;  /* a kernel gains by being compiled for the shape of its blocks */
+    bool checks;              /* it runs kernels under the checker */
+    bool explains;            /* it prints how it runs each kernel */
+    const char *isa;          /* such as "avx2" or "sm_90" */
     const char *engine;
     const char *cache_directory;
     uint32_t workers; /* blocks that run at once */
@@ -31,7 +39,6 @@ struct heddle_device_info {
     uint64_t max_shared_bytes;
     uint64_t memory_bytes;
     /* Of a GPU only. */
-    bool reaches_host_memory; /* all of it, and not only what is pinned or managed */
     uint32_t clock_megahertz;
     uint64_t cache_bytes;
 };
@@ -51,10 +58,23 @@ HEDDLE_EXPORT void *heddle_memory_allocate(struct heddle_device *device, size_t 
                                            struct heddle_error *error);
 /* Memory that the host can address too. On a GPU, pinned memory stays on the host, and managed memory moves
  * to whoever uses it. */
-enum heddle_memory_kind { HEDDLE_MEMORY_PINNED, HEDDLE_MEMORY_MANAGED };
+enum heddle_memory_kind { HEDDLE_MEMORY_DEVICE, HEDDLE_MEMORY_PINNED, HEDDLE_MEMORY_MANAGED };
 HEDDLE_EXPORT void *heddle_memory_allocate_common(struct heddle_device *device, enum heddle_memory_kind kind,
                                                   size_t bytes, struct heddle_error *error);
+/* For one of very many small blocks. It is aligned only to this power of two, and has less of a margin. */
+HEDDLE_EXPORT void *heddle_memory_allocate_packed(struct heddle_device *device, size_t bytes,
+                                                  size_t alignment, struct heddle_error *error);
 HEDDLE_EXPORT void heddle_memory_release(struct heddle_device *device, void *memory);
+
+struct heddle_allocation {
+    void *begin;
+    size_t bytes;
+    enum heddle_memory_kind kind;
+};
+
+/* False unless the address lies in an allocation, of any device. */
+HEDDLE_EXPORT bool heddle_memory_find(const void *address, struct heddle_allocation *allocation);
+
 HEDDLE_EXPORT bool heddle_memory_write(struct heddle_device *device, void *destination, const void *source,
                                        size_t bytes, struct heddle_error *error);
 HEDDLE_EXPORT bool heddle_memory_read(struct heddle_device *device, void *destination, const void *source,
@@ -63,6 +83,13 @@ HEDDLE_EXPORT bool heddle_memory_read(struct heddle_device *device, void *destin
 /* To this device, from it or from another. */
 HEDDLE_EXPORT bool heddle_memory_copy(struct heddle_device *device, void *destination, const void *source,
                                       size_t bytes, struct heddle_error *error);
+
+/* In a batch, the calling thread's copies and launches on the device run in order, but may return before they
+ * have ended. All that they use has to stay until a wait, and the batch ends with nothing left to wait for.
+ * Beginning one returns false, and begins nothing, if the device gains nothing by it. */
+HEDDLE_EXPORT bool heddle_batch_begin(struct heddle_device *device);
+HEDDLE_EXPORT bool heddle_batch_wait(struct heddle_device *device, struct heddle_error *error);
+HEDDLE_EXPORT void heddle_batch_end(struct heddle_device *device);
 
 HEDDLE_EXPORT bool heddle_is_profiling(void);
 /* Under `heddle profile`, says what the calling thread's transfers are for from now on. A null place stays as
@@ -96,6 +123,7 @@ HEDDLE_EXPORT struct heddle_kernel *heddle_module_kernel_at(struct heddle_module
 struct heddle_kernel_info {
     const char *name;
     const char *location;
+    enum heddle_language language;
     enum heddle_kernel_mode mode;
     uint32_t parameter_count;
     uint32_t max_threads;
@@ -104,7 +132,8 @@ struct heddle_kernel_info {
     uint32_t required_block[3];
     const char *attributes;
     uint64_t shared_bytes, private_bytes;
-    const struct heddle_manifest_parameter *parameters;
+    const struct heddle_manifest_parameter
+        *parameters;  /* null only for an OpenMP kernel from an old bundle */
     const char *text; /* which the parameters point into */
 };
 

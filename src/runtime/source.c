@@ -12,6 +12,7 @@
 #include "runtime/bundle/lookup.h"
 #include "runtime/bundle/precompile.h"
 #include "runtime/dependencies.h"
+#include "runtime/identity.h"
 #include "runtime/job.h"
 #include "runtime/tool.h"
 
@@ -177,13 +178,14 @@ static bool reads_only_input(const char *const *options, const struct heddle_fil
 static bool translate(const char *cache, const struct order *order, bool is_whole,
                       struct heddle_translation *result, struct heddle_error *error)
 {
-    struct tool_identity clang;
-    if (!cache_check(cache, error) || !tool_identify(HEDDLE_CLANG, &clang, error))
+    XXH128_hash_t clang;
+    bool has_cache = cache_check(cache, error);
+    if (!identify_file(HEDDLE_CLANG, &clang, error))
         return false;
     XXH128_hash_t key =
         hash_words(hash_files(hash_clang_libraries(XXH3_128bits(&clang, sizeof clang)), order->source, 1),
                    order->options);
-    if (is_whole && find_result(cache, key, result))
+    if (is_whole && find_result(has_cache ? cache : "", key, result))
         return true;
     if (!job_run(cache, prepare_clang, order, result, error))
         return false;

@@ -5,15 +5,16 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "base/log.h"
 
 enum { PATIENCE_MILLISECONDS = 2000 };
@@ -24,16 +25,11 @@ enum { PATIENCE_MILLISECONDS = 2000 };
 static const char reporting_script[] = "\"$0\" \"$@\"; printf '\\n%3d' $?";
 enum { STATUS_TEXT_BYTES = 4 };
 
-bool tool_identify(const char *path, struct tool_identity *identity, struct heddle_error *error)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return heddle_fail(error, "the compiler %s is missing (%s). Build or install Heddle again.", path,
-                           strerror(errno));
-    *identity =
-        (struct tool_identity){status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    return true;
-}
+/* Each may be null. */
+struct run {
+    const char *input, *subject;
+    _Atomic pid_t *process_group;
+};
 
 /* A sanitizer or profiler that was preloaded into the program is not meant for the compiler. */
 static char **environment_without_preloads(void)
@@ -50,7 +46,7 @@ static char **environment_without_preloads(void)
 }
 
 /* The child starts with default signal settings and none of the program's files. Returns an errno value. */
-static int spawn(const char *const *command, const char *input, int transcript, pid_t *child)
+static int spawn(const char *const *command, const struct run *run, int transcript, pid_t *child)
 {
     char **environment = environment_without_preloads();
     if (!environment)
@@ -60,7 +56,8 @@ static int spawn(const char *const *command, const char *input, int transcript, 
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, transcript, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, transcript, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, input ? input : "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, run->input ? run->input : "/dev/null", O_RDONLY,
+                                     0);
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
 
     sigset_t all, none;
@@ -70,7 +67,8 @@ static int spawn(const char *const *command, const char *input, int transcript, 
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
+                                              (run->process_group ? POSIX_SPAWN_SETPGROUP : 0));
 
     int failure = posix_spawn(child, command[0], &files, &attributes, (char *const *)command, environment);
     posix_spawnattr_destroy(&attributes);
@@ -96,10 +94,25 @@ static bool read_outcome(int transcript, struct tool_outcome *outcome)
     return true;
 }
 
+static bool tells_of_memory(const char *printed)
+{
+    return strstr(printed, "of memory") || strstr(printed, "allocate memory") ||
+           strstr(printed, "memory to spare") || strstr(printed, "failed to map");
+}
+
 static bool has_run(const struct tool_outcome *outcome, struct heddle_error *error)
 {
     if (*outcome->printed)
         heddle_log("the compiler printed: %s", outcome->printed);
+    /* LLVM takes hundreds of megabytes of address space, and fails in many ways without them. */
+    struct limit_text limit = describe_memory_limit();
+    if (*limit.text && outcome->status != 0 &&
+        (outcome->status != TOOL_REFUSED || tells_of_memory(outcome->printed)))
+        return heddle_fail_as(
+            error, HEDDLE_ERROR_HOST_MEMORY,
+            "the compiler has failed, and %s, which may be too little for it. Raise that limit, or "
+            "run heddle precompile without it.",
+            limit.text);
     if (is_status_of_failed_start(outcome->status))
         return heddle_fail(
             error, "the compiler does not start (%.*s). Check the limits of ulimit, or install Heddle again.",
@@ -168,33 +181,36 @@ static void announce_if_long(pid_t child, const char *subject)
 }
 
 /* Returns an errno value. */
-static int run_to_end(const char *const *words, const char *input, const char *subject,
-                      struct tool_outcome *outcome)
+static int run_to_end(const char *const *words, const struct run *run, struct tool_outcome *outcome)
 {
     /* Not a pipe, whose end would never come if another thread forked meanwhile. */
     int transcript = memfd_create("heddle-compile", MFD_CLOEXEC);
     if (transcript < 0)
         return errno;
     pid_t child = 0;
-    int failure = spawn(words, input, transcript, &child);
+    int failure = spawn(words, run, transcript, &child);
     if (!failure) {
-        if (subject && isatty(STDERR_FILENO))
-            announce_if_long(child, subject);
+        if (run->subject && isatty(STDERR_FILENO))
+            announce_if_long(child, run->subject);
+        if (run->process_group)
+            atomic_store_explicit(run->process_group, child, memory_order_relaxed);
         /* ECHILD, too, means that the child has ended. */
         TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        if (run->process_group)
+            atomic_store_explicit(run->process_group, 0, memory_order_relaxed);
         failure = read_outcome(transcript, outcome) ? 0 : ENOMEM;
     }
     close(transcript);
     return failure;
 }
 
-bool tool_run(const char *const *command, const char *input, const char *subject,
-              struct tool_outcome *outcome, struct heddle_error *error)
+static bool run_tool(const char *const *command, struct run run, struct tool_outcome *outcome,
+                     struct heddle_error *error)
 {
     *outcome = (struct tool_outcome){0};
     log_command(command);
     const char **words = command_for_shell(command);
-    int failure = words ? run_to_end(words, input, subject, outcome) : ENOMEM;
+    int failure = words ? run_to_end(words, &run, outcome) : ENOMEM;
     free(words);
     if (!outcome->printed)
         return heddle_fail(error, "the system does not start the compiler (%s). Check the limits of ulimit.",
@@ -204,4 +220,16 @@ bool tool_run(const char *const *command, const char *input, const char *subject
     free(outcome->printed);
     outcome->printed = NULL;
     return false;
+}
+
+bool tool_run(const char *const *command, const char *input, const char *subject,
+              struct tool_outcome *outcome, struct heddle_error *error)
+{
+    return run_tool(command, (struct run){input, .subject = subject}, outcome, error);
+}
+
+bool tool_run_apart(const char *const *command, _Atomic pid_t *process_group, struct tool_outcome *outcome,
+                    struct heddle_error *error)
+{
+    return run_tool(command, (struct run){.process_group = process_group}, outcome, error);
 }

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "base/error.h"
 
@@ -28,17 +29,12 @@ struct tool_outcome {
 bool tool_run(const char *const *command, const char *input, const char *subject,
               struct tool_outcome *outcome, struct heddle_error *error);
 
+/* The same, in a process group of its own. `*process_group` is that one's number while it runs, and else 0.
+ */
+bool tool_run_apart(const char *const *command, _Atomic pid_t *process_group, struct tool_outcome *outcome,
+                    struct heddle_error *error);
+
 /* "exit status 3", or the name of a signal. */
 void tool_describe_end(int status, char *text, size_t room);
-
-/* Changes whenever the program is rebuilt or replaced. */
-struct tool_identity {
-    uint64_t inode;
-    uint64_t bytes;
-    uint64_t modified_seconds;
-    uint64_t modified_nanoseconds;
-};
-
-bool tool_identify(const char *path, struct tool_identity *identity, struct heddle_error *error);
 
 #endif

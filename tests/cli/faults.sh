@@ -93,7 +93,7 @@ test_the_cache_is_shown_cleared_and_limited() {
     heddle cc main.c square.c -o program
     ./program
     touch cache/notes.txt
-    expect 0 out '/cache: 3 files, [0-9.]+ KiB of at most 1.0 GiB$' heddle cache
+    expect 0 out '/cache: 4 files, [0-9.]+ KiB of at most 1.0 GiB$' heddle cache
     expect 0 out 'of at most 20.0 MiB$' env HEDDLE_CACHE_SIZE='20 mb' heddle cache show
     old=(cache/*.*)
     touch --date='2 days ago' "${old[@]}"

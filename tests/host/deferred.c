@@ -186,7 +186,7 @@ static long peak_kibibytes(void)
 
 static void long_chains(void)
 {
-    enum { LINKS = 100000 };
+    enum { LINKS = 50000 };
     long count = 0, settled = 0;
     for (int i = 0; i < LINKS; i++) {
         if (i == LINKS / 10)

@@ -42,13 +42,15 @@ order() {
 ' cuFuncSetAttribute cuLaunchKernel cuMemcpyAsync ' ]] || fail "the calls are $got"
     calls 1 'cuLaunchKernel 1,1,1 of 1,1,1 with 0$'
     calls 0 'cuCtxSetLimit 0'
-    local allocations
+    local allocations waits
+    waits=$(grep -c '^cuStreamSynchronize' "$STAND_IN_TRACE")
     allocations=$(grep -c '^cuMemAlloc ' "$STAND_IN_TRACE")
 
     passes "$kernels" ten_cells
     calls "$allocations" 'cuMemAlloc '
     calls 1 cuModuleLoadDataEx
     calls 10 cuLaunchKernel
+    calls $((waits + 9)) cuStreamSynchronize
 
     passes STAND_IN_MEET=2 "$kernels" two_at_once
     passes STAND_IN_GPUS=3 OMP_DEFAULT_DEVICE=2 "$kernels" one_cell

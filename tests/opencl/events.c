@@ -48,6 +48,43 @@ TEST(a_failure_passes_along_wait_lists)
     OK(clWaitForEvents(1, &(cl_event){fill(queue, buffer, 3, NULL)}));
 }
 
+TEST(one_failure_ends_a_command_but_not_the_order_of_its_queue)
+{
+    int word = 0;
+    cl_mem buffer = wrap(&word, sizeof word);
+    cl_event gates[] = {clCreateUserEvent(context, NULL), clCreateUserEvent(context, NULL),
+                        clCreateUserEvent(context, NULL)},
+             failed;
+    fill(queue, buffer, 1, gates[2]);
+    OK(clEnqueueMarkerWithWaitList(queue, 2, gates, &failed));
+    cl_event last = fill(queue, buffer, 2, NULL);
+    OK(clSetUserEventStatus(gates[0], -1));
+    assert_true(status_of(failed) < 0 && status_of(last) > CL_RUNNING);
+    OK(clReleaseEvent(gates[1]));
+    OK(clSetUserEventStatus(gates[2], CL_COMPLETE));
+    OK(clFinish(queue));
+    assert_int_equal(word, 2);
+}
+
+TEST(kernels_run_while_the_host_goes_on)
+{
+    atomic_int stage = 0;
+    cl_kernel kernel = build(SOURCE(kernel void run(volatile global int *stage) {
+                                 while (*stage % 2 == 0)
+                                     ;
+                                 atomic_inc(stage);
+                             }),
+                             NULL);
+    pass(kernel, 0, (void *)&stage, sizeof stage);
+    for (int i = 0; i < 3; i++)
+        OK(clEnqueueTask(queue, kernel, NO_EVENTS));
+    for (int i = 0; i < 3; i++)
+        for (stage++; atomic_load(&stage) % 2;)
+            usleep(100);
+    OK(clFinish(queue));
+    assert_int_equal(stage, 6);
+}
+
 TEST(out_of_order_only_barriers_hold_commands_up)
 {
     int word;
@@ -166,6 +203,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_user_event_holds_up_a_queue_and_what_waits_for_it),
         cmocka_unit_test(a_failure_passes_along_wait_lists),
+        cmocka_unit_test(one_failure_ends_a_command_but_not_the_order_of_its_queue),
+        cmocka_unit_test(kernels_run_while_the_host_goes_on),
         cmocka_unit_test(out_of_order_only_barriers_hold_commands_up),
         cmocka_unit_test(callbacks_get_the_status_that_they_asked_for_or_the_error),
         cmocka_unit_test(long_chains_of_commands_and_callbacks_need_no_stack),

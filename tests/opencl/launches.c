@@ -59,6 +59,7 @@ TEST(bad_arguments_and_ranges_are_refused)
     assert_int_equal(try_run(kernel, 2, NULL, SIZES(64, 64), SIZES(64, 64)), CL_INVALID_WORK_GROUP_SIZE);
     assert_int_equal(try_run(kernel, 3, NULL, SIZES(1, 1, 128), SIZES(1, 1, 128)), CL_INVALID_WORK_ITEM_SIZE);
     OK(try_run(kernel, 3, NULL, SIZES(0, 4, 4), NULL));
+    OK(clFinish(queue));
     OK(clReleaseMemObject(buffer));
     assert_int_equal(try_run(kernel, 1, NULL, SIZES(1), NULL), CL_INVALID_MEM_OBJECT);
 }
@@ -273,16 +274,19 @@ TEST(a_kernel_may_have_a_name_of_the_linker)
 TEST(a_kernel_that_fails_gives_an_error_and_a_message)
 {
     cl_kernel kernel = build("\nkernel void run(void) { __builtin_trap(); }", NULL);
-    cl_event gate = clCreateUserEvent(context, NULL), late;
+    int word;
+    cl_mem buffer = wrap(&word, sizeof word);
+    cl_event launch;
     begin_capture(STDERR_FILENO);
-    cl_int at_once = clEnqueueTask(queue, kernel, NO_EVENTS);
-    clEnqueueTask(queue, kernel, 1, &gate, &late);
-    clSetUserEventStatus(gate, CL_COMPLETE);
+    clEnqueueTask(queue, kernel, 0, NULL, &launch);
+    cl_int finished = clFinish(queue);
+    clEnqueueTask(queue, kernel, NO_EVENTS);
+    cl_int read = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof word, &(int){0}, NO_EVENTS);
     assert_contains(end_capture(), "heddle: kernel at program.cl:2 (run) failed");
-    assert_int_equal(at_once, CL_OUT_OF_RESOURCES);
-    assert_int_equal(ASK(cl_int, clGetEventInfo, late, CL_EVENT_COMMAND_EXECUTION_STATUS),
+    assert_int_equal(finished, CL_OUT_OF_RESOURCES);
+    assert_int_equal(read, CL_OUT_OF_RESOURCES);
+    assert_int_equal(ASK(cl_int, clGetEventInfo, launch, CL_EVENT_COMMAND_EXECUTION_STATUS),
                      CL_OUT_OF_RESOURCES);
-    assert_int_equal(clFinish(queue), CL_OUT_OF_RESOURCES);
     OK(clFinish(queue));
 }
 

@@ -33,7 +33,7 @@ static int start_empty(void **state)
     char name[32];
     snprintf(name, sizeof name, "a 'cache' %d", caches++);
     set_bitcode("warp");
-    request = (struct cache_request){scratch(name), &bitcode, options, "this machine", "so", NULL, false};
+    request = (struct cache_request){scratch(name), &bitcode, options, "this machine", .extension = "so"};
     install_compiler(SHOUTING_COMPILER);
     return 0;
 }

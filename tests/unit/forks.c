@@ -27,7 +27,7 @@ static void prepare_outer(void)
 {
     static const struct fork_handler latecomer = {prepare_inner, resume_inner};
     note('O');
-    forks_watch(FORK_OPENMP, &latecomer);
+    forks_watch(FORK_OPENMP_TABLES, &latecomer);
 }
 
 static void resume_outer(bool is_child)

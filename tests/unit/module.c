@@ -1,15 +1,16 @@
-/* runtime.h from outside. The stand-in compiler takes a manifest for bitcode. */
+/* runtime.h from outside. The stand-in compiler takes a cut for bitcode. */
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/cut.h"
 #include "runtime/runtime.h"
 #include "sample_module.h"
 #include "support.h"
 
 #define WORKING_COMPILER \
-    "if [ $1 = manifest ]; then cp \"$input\" \"$output\"; else cp '" KERNEL_OBJECT "' \"$output\"; fi"
+    "if [ $1 = cut ]; then cp \"$input\" \"$output\"; else cp '" KERNEL_OBJECT "' \"$output\"; fi"
 
 static struct heddle_error error;
 static struct heddle_device *device;
@@ -18,9 +19,23 @@ static struct heddle_kernel *kernel;
 static struct sample_globals *globals;
 static const uint64_t no_failure = 0;
 
+static struct {
+    struct heddle_cut_header header;
+    struct sample_manifest manifest;
+    struct sample_slice {
+        struct heddle_slice_head head;
+        char name[8], bitcode[8];
+    } slices[COUNT(sample_manifest.kernels)];
+} sample_cut;
+
 static int start_runtime(void **state)
 {
     (void)state;
+    sample_cut.header = (struct heddle_cut_header){sizeof sample_manifest, 0, COUNT(sample_cut.slices)};
+    sample_cut.manifest = sample_manifest;
+    for (size_t i = 0; i < COUNT(sample_cut.slices); i++)
+        sample_cut.slices[i] =
+            (struct sample_slice){{{i}, .name_bytes = 8, .bitcode_bytes = 8}, "count", "bitcode"};
     setenv("HEDDLE_CACHE_DIR", scratch("cache"), 1);
     setenv("HEDDLE_ENGINE", "simd", 1);
     setenv("HEDDLE_ISA", "sse4.2", 1);
@@ -35,7 +50,7 @@ static int load_module(void **state)
 {
     (void)state;
     install_compiler(WORKING_COMPILER);
-    module = heddle_module_load(device, &sample_manifest, sizeof sample_manifest, &error);
+    module = heddle_module_load(device, &sample_cut, sizeof sample_cut, &error);
     assert_non_null(module);
     size_t bytes;
     globals = heddle_module_variable(module, "globals", &bytes);
@@ -106,7 +121,7 @@ TEST(names_lead_to_what_the_manifest_lists)
 
 TEST(a_second_load_has_its_own_variables_and_destructors)
 {
-    struct heddle_module *twin = heddle_module_load(device, &sample_manifest, sizeof sample_manifest, &error);
+    struct heddle_module *twin = heddle_module_load(device, &sample_cut, sizeof sample_cut, &error);
     size_t bytes;
     struct sample_globals *twin_globals = heddle_module_variable(twin, "globals", &bytes);
     atomic_int tally = 0;

@@ -92,11 +92,3 @@ char *source_name(const char *symbol)
     free(plain);
     return name;
 }
-
-char *metadata_text(LLVMContextRef context, LLVMMetadataRef node, unsigned operand)
-{
-    LLVMValueRef string = LLVMGetOperand(LLVMMetadataAsValue(context, node), operand);
-    unsigned length = 0;
-    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
-    return format_text("%.*s", (int)length, text ? text : "");
-}

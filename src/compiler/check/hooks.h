@@ -35,7 +35,4 @@ struct local_name *name_locals(struct compilation *compilation, LLVMValueRef fun
 /* Hands to the checker those whose accesses cannot all be seen in the function itself. */
 void track_locals(struct compilation *compilation, LLVMValueRef function, struct local_name *names);
 
-/* The string that is this operand of a node, from malloc. */
-char *metadata_text(LLVMContextRef context, LLVMMetadataRef node, unsigned operand);
-
 #endif

@@ -8,6 +8,7 @@
 #include "compiler/check/hooks.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
 static const char done_attribute[] = "heddle-checked";
@@ -129,7 +130,7 @@ static void store_by_copy(struct compilation *compilation, const struct operatio
 
 static bool is_librarys_own(LLVMValueRef base)
 {
-    return is_call_to(base, "__heddle_task_state") ||
+    return calls_primitive(base, PRIMITIVE_TASK_STATE) ||
            (LLVMIsAGlobalVariable(base) && starts_with(name_of(base), LIBRARY_SHARED_PREFIX));
 }
 
@@ -220,25 +221,17 @@ static void copy_structs_passed_by_value(struct compilation *compilation, LLVMVa
 
 static void instrument_call(struct compilation *compilation, LLVMValueRef call)
 {
-    static const struct {
-        const char *name;
-        enum heddle_place place;
-    } places[] = {
-        {"__heddle_aligned_barrier", HEDDLE_AT_ALIGNED_BARRIER},
-        {"__heddle_barrier", HEDDLE_AT_OPERATION},
-        {"__heddle_shuffle", HEDDLE_AT_OPERATION},
-        {"__heddle_ballot", HEDDLE_AT_OPERATION},
-        {"__heddle_allocate", HEDDLE_AT_OPERATION},
-        {"__heddle_release", HEDDLE_AT_OPERATION},
-        {"ompx_sync_block_divergent", HEDDLE_AT_DIVERGENT_CALL},
-    };
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        if (is_call_to(call, places[i].name)) {
-            emit_before(compilation, call);
-            emit_hook(compilation, "at", compilation->void_type,
-                      VALUES(emit_i64(compilation, places[i].place)));
-        }
-    }
+    enum heddle_place place;
+    if (calls_primitive(call, PRIMITIVE_ALIGNED_BARRIER))
+        place = HEDDLE_AT_ALIGNED_BARRIER;
+    else if (calls_primitive_that(call, IS_BARRIER | IS_EXCHANGE | USES_HEAP))
+        place = HEDDLE_AT_OPERATION;
+    else if (is_call_to(call, "ompx_sync_block_divergent"))
+        place = HEDDLE_AT_DIVERGENT_CALL;
+    else
+        return;
+    emit_before(compilation, call);
+    emit_hook(compilation, "at", compilation->void_type, VALUES(emit_i64(compilation, place)));
 }
 
 static void instrument_function(struct instrumenter *instrumenter, LLVMValueRef function)

@@ -5,6 +5,7 @@
 
 #include "compiler/check/hooks.h"
 #include "compiler/support/call_graph.h"
+#include "compiler/support/debug_info.h"
 
 enum { VARIABLE_NAME = 1, LARGEST_NATURAL_ALIGNMENT = 64 };
 

@@ -7,10 +7,8 @@
 #include "compiler/check/hooks.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
+#include "compiler/support/debug_info.h"
 #include "compiler/support/symbols.h"
-
-/* Operands of a DISubprogram or a DILexicalBlock. */
-enum { SCOPE_PARENT = 1, SCOPE_NAME = 2 };
 
 struct binder {
     struct compilation *compilation;
@@ -52,9 +50,7 @@ static LLVMValueRef text_constant(struct binder *binder, const char *text)
 
 static char *function_name(LLVMContextRef context, LLVMMetadataRef scope)
 {
-    while (LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
-        scope = LLVMValueAsMetadata(LLVMGetOperand(LLVMMetadataAsValue(context, scope), SCOPE_PARENT));
-    char *name = metadata_text(context, scope, SCOPE_NAME);
+    char *name = metadata_text(context, subprogram_around(context, scope), SUBPROGRAM_NAME);
     const char *shown = name;
     if (strstr(name, "omp_outlined"))
         shown = "an OpenMP region";
@@ -65,18 +61,6 @@ static char *function_name(LLVMContextRef context, LLVMMetadataRef scope)
     char *result = format_text("%s", shown);
     free(name);
     return result;
-}
-
-/* clang writes a name relative to a folder of its own choice. */
-static char *path_of(LLVMMetadataRef file)
-{
-    unsigned name_length, folder_length;
-    const char *name = LLVMDIFileGetFilename(file, &name_length),
-               *folder = LLVMDIFileGetDirectory(file, &folder_length);
-    if (name_length == 0 || *name == '/' || folder_length == 0 || *folder != '/')
-        return format_text("%.*s", (int)name_length, name_length ? name : "");
-    return format_text("%.*s/%.*s", folder_length > 1 ? (int)folder_length : 0, folder, (int)name_length,
-                       name);
 }
 
 static bool is_system_file(const char *path)
@@ -96,7 +80,7 @@ static LLVMValueRef make_site(struct binder *binder, LLVMMetadataRef location)
         uint64_t line = LLVMDILocationGetLine(location);
         if (line == 0 || !file)
             continue;
-        char *name = path_of(file), *function = function_name(compilation->context, scope);
+        char *name = path_of_file(file), *function = function_name(compilation->context, scope);
         bool is_system = is_system_file(name);
         own = own < 0 && !is_system ? (int64_t)count : own;
         count++;
@@ -165,7 +149,7 @@ static LLVMValueRef list_shared_variables(struct binder *binder)
 {
     struct compilation *compilation = binder->compilation;
     LLVMValueRef *fields = NULL;
-    for_each_item (variable, compilation->checked_shared) {
+    for_each_item (variable, compilation->object.checked_shared) {
         arrput(fields,
                variable->name ? text_constant(binder, variable->name) : LLVMConstNull(compilation->pointer));
         arrput(fields, emit_i64(compilation, variable->offset));
@@ -199,13 +183,13 @@ void bind_checks(struct compilation *compilation)
         bind_hook(&binder, hooks[i].name, hooks[i].offset);
 
     LLVMValueRef descriptor = add_fields(
-        compilation,
-        VALUES(binder.hooks, add_fields(compilation, binder.sites, arrlen(binder.sites)),
-               list_shared_variables(&binder), emit_i64(compilation, arrlen(compilation->checked_shared))));
+        compilation, VALUES(binder.hooks, add_fields(compilation, binder.sites, arrlen(binder.sites)),
+                            list_shared_variables(&binder),
+                            emit_i64(compilation, arrlen(compilation->object.checked_shared))));
     set_name(descriptor, HEDDLE_CHECK_SYMBOL);
     LLVMSetLinkage(descriptor, LLVMExternalLinkage);
     LLVMSetVisibility(descriptor, LLVMDefaultVisibility);
-    arrfree(compilation->checked_shared);
+    arrfree(compilation->object.checked_shared);
     arrfree(binder.sites);
     hmfree(binder.by_location);
     shfree(binder.texts);

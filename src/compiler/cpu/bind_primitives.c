@@ -3,18 +3,19 @@
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 
 /* A function may use this much below the stack pointer. */
 enum { RED_ZONE_BYTES = 128 };
 
 static LLVMValueRef emit_block(struct compilation *compilation)
 {
-    return emit_call_to(compilation, "__heddle_block", compilation->pointer, NO_VALUES);
+    return emit_call_to(compilation, primitive_name(PRIMITIVE_BLOCK), compilation->pointer, NO_VALUES);
 }
 
 static LLVMValueRef emit_thread(struct compilation *compilation)
 {
-    return emit_call_to(compilation, "__heddle_thread_index", compilation->i32, NO_VALUES);
+    return emit_call_to(compilation, primitive_name(PRIMITIVE_THREAD_INDEX), compilation->i32, NO_VALUES);
 }
 
 static uint64_t constant_operand(LLVMValueRef call)
@@ -24,9 +25,9 @@ static uint64_t constant_operand(LLVMValueRef call)
 
 static LLVMValueRef emit_size(struct compilation *compilation, uint64_t axis)
 {
-    uint32_t extra = axis == 0 && compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0;
-    if (compilation->block[axis])
-        return emit_i32(compilation, compilation->block[axis] + extra);
+    uint32_t extra = axis == 0 ? extra_threads(compilation) : 0;
+    if (compilation->execution.block[axis])
+        return emit_i32(compilation, compilation->execution.block[axis] + extra);
     return emit_invariant_load(compilation, compilation->i32, emit_block(compilation),
                                offsetof(struct heddle_block, size) + axis * sizeof(uint32_t));
 }
@@ -76,12 +77,12 @@ static LLVMValueRef bind_thread_id(struct compilation *compilation, LLVMValueRef
 static LLVMValueRef bind_lane(struct compilation *compilation, LLVMValueRef call)
 {
     return LLVMBuildURem(compilation->builder, emit_thread(compilation),
-                         LLVMConstInt(LLVMTypeOf(call), HEDDLE_WARP_SIZE, false), "");
+                         LLVMConstInt(LLVMTypeOf(call), compilation->target->warp_size, false), "");
 }
 
 static LLVMValueRef bind_frame_bytes(struct compilation *compilation, LLVMValueRef call)
 {
-    return LLVMConstInt(LLVMTypeOf(call), compilation->frame_bytes, false);
+    return LLVMConstInt(LLVMTypeOf(call), compilation->object.frame_bytes, false);
 }
 
 static LLVMValueRef bind_stack_bottom(struct compilation *compilation, LLVMValueRef call)
@@ -99,19 +100,17 @@ static LLVMValueRef bind_no_stack(struct compilation *compilation, LLVMValueRef 
 }
 
 /* The services' masks have room for a warp of 64. */
-enum masks { NO_MASK = 0, TAKES_MASK = 1, GIVES_MASK = 2 };
-
-static LLVMValueRef emit_service(struct compilation *compilation, LLVMValueRef call, size_t offset,
-                                 unsigned masks)
+static LLVMValueRef emit_service(struct compilation *compilation, LLVMValueRef call,
+                                 const struct primitive_row *row)
 {
     LLVMValueRef block = emit_block(compilation), *arguments = arguments_of(call);
-    if (masks & TAKES_MASK)
+    if (row->traits & IS_EXCHANGE)
         arguments[0] = LLVMBuildZExt(compilation->builder, arguments[0], compilation->i64, "");
-    LLVMTypeRef type = masks & GIVES_MASK ? compilation->i64 : LLVMTypeOf(call);
+    LLVMTypeRef type = row->traits & GIVES_MASK ? compilation->i64 : LLVMTypeOf(call);
     arrins(arguments, 0, block);
     LLVMValueRef services = emit_invariant_load(compilation, compilation->pointer, block,
                                                 offsetof(struct heddle_block, services));
-    LLVMValueRef service = emit_invariant_load(compilation, compilation->pointer, services, offset);
+    LLVMValueRef service = emit_invariant_load(compilation, compilation->pointer, services, row->service);
     LLVMValueRef result =
         LLVMBuildCall2(compilation->builder, signature_for(type, arguments, arrlen(arguments)), service,
                        arguments, arrlen(arguments), "");
@@ -121,55 +120,30 @@ static LLVMValueRef emit_service(struct compilation *compilation, LLVMValueRef c
             add_attribute(result, FUNCTION_ITSELF, kept[i], 0);
     add_attribute(result, FUNCTION_ITSELF, "nounwind", 0);
     arrfree(arguments);
-    return masks & GIVES_MASK ? LLVMBuildTrunc(compilation->builder, result, LLVMTypeOf(call), "") : result;
+    return row->traits & GIVES_MASK ? LLVMBuildTrunc(compilation->builder, result, LLVMTypeOf(call), "")
+                                    : result;
 }
 
-#define SERVICE(name) .service = offsetof(struct heddle_services, name)
-
-static const struct primitive {
-    const char *name;
-    LLVMValueRef (*bind)(struct compilation *compilation, LLVMValueRef call);
-    size_t service; /* if there is no function to bind it */
-    unsigned masks;
-} primitives[] = {
-    {"__heddle_block_pointer", .bind = bind_field},
-    {"__heddle_block_word", .bind = bind_field},
-    {"__heddle_block_long", .bind = bind_field},
-    {"__heddle_block_size", .bind = bind_block_size},
-    {"__heddle_thread_id", .bind = bind_thread_id},
-    {"__heddle_lane", .bind = bind_lane},
-    {"__heddle_frame_bytes", .bind = bind_frame_bytes},
-    {"__heddle_stack_bottom", .bind = bind_stack_bottom},
-    {"__heddle_thread_stack_top", .bind = bind_no_stack},
-    {"__heddle_fail", SERVICE(fail)},
-    {"__heddle_print", SERVICE(print)},
-    {"__heddle_allocate", SERVICE(allocate)},
-    {"__heddle_release", SERVICE(release)},
-    {"__heddle_nanoseconds", SERVICE(nanoseconds)},
-    {"__heddle_barrier", SERVICE(barrier)},
-    {"__heddle_aligned_barrier", SERVICE(barrier)},
-    {"__heddle_shuffle", SERVICE(shuffle), .masks = TAKES_MASK},
-    {"__heddle_ballot", SERVICE(ballot), .masks = TAKES_MASK | GIVES_MASK},
-    {"__heddle_active_mask", SERVICE(active_mask), .masks = GIVES_MASK},
-    {"__heddle_poll", SERVICE(poll)},
-    {"__heddle_yield", SERVICE(yield)},
-    {"__heddle_exit_thread", SERVICE(exit_thread)},
-    {"__heddle_park", SERVICE(park)},
-    {"__heddle_unpark", SERVICE(unpark)},
-    {"__heddle_run_on_fiber", SERVICE(run_on_fiber)},
-    {"__heddle_thread_stack", SERVICE(thread_stack)},
+/* add_entry binds the addresses that are parameters, and earlier passes have dealt with the rest. */
+static LLVMValueRef (*const lowerings[PRIMITIVE_COUNT])(struct compilation *compilation,
+                                                        LLVMValueRef call) = {
+    [PRIMITIVE_BLOCK_POINTER] = bind_field,       [PRIMITIVE_BLOCK_WORD] = bind_field,
+    [PRIMITIVE_BLOCK_LONG] = bind_field,          [PRIMITIVE_BLOCK_SIZE] = bind_block_size,
+    [PRIMITIVE_THREAD_ID] = bind_thread_id,       [PRIMITIVE_LANE] = bind_lane,
+    [PRIMITIVE_FRAME_BYTES] = bind_frame_bytes,   [PRIMITIVE_STACK_BOTTOM] = bind_stack_bottom,
+    [PRIMITIVE_THREAD_STACK_TOP] = bind_no_stack,
 };
 
 void bind_primitives(struct compilation *compilation)
 {
-    for (const struct primitive *primitive = primitives; primitive < primitives + COUNT_OF(primitives);
-         primitive++) {
-        LLVMValueRef *calls = calls_named(compilation->module, primitive->name);
+    for (enum primitive primitive = 0; primitive < PRIMITIVE_COUNT; primitive++) {
+        const struct primitive_row *row = &primitives[primitive];
+        LLVMValueRef *calls =
+            row->is_service || lowerings[primitive] ? calls_named(compilation->module, row->name) : NULL;
         for_each_item (call, calls) {
             emit_before(compilation, *call);
-            replace_and_erase(*call, primitive->bind ? primitive->bind(compilation, *call)
-                                                     : emit_service(compilation, *call, primitive->service,
-                                                                    primitive->masks));
+            replace_and_erase(*call, row->is_service ? emit_service(compilation, *call, row)
+                                                     : lowerings[primitive](compilation, *call));
         }
         arrfree(calls);
     }

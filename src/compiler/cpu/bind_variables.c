@@ -6,6 +6,7 @@
 #include "compiler/check/hooks.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
 enum { CACHE_LINE_BYTES = 64 };
@@ -24,8 +25,8 @@ struct binding {
 
 static uint64_t next_shared_offset(const struct compilation *compilation, uint64_t alignment)
 {
-    return compilation->request->check ? heddle_spaced_offset(compilation->shared_bytes)
-                                       : roundup(compilation->shared_bytes, alignment);
+    return compilation->request->check ? heddle_spaced_offset(compilation->object.shared_bytes)
+                                       : roundup(compilation->object.shared_bytes, alignment);
 }
 
 static void place_shared_variable(struct binding *binding, LLVMValueRef global)
@@ -38,13 +39,13 @@ static void place_shared_variable(struct binding *binding, LLVMValueRef global)
                       LLVMGetAlignment(global), HEDDLE_MEMORY_ALIGNMENT);
     uint64_t offset = next_shared_offset(compilation, alignment);
     hmput(binding->offsets, global, offset);
-    compilation->shared_bytes = offset + bytes;
+    compilation->object.shared_bytes = offset + bytes;
     bool is_users = starts_with(name_of(global), USER_SHARED_PREFIX);
     if (is_users)
-        compilation->user_shared_bytes += bytes;
+        compilation->object.user_shared_bytes += bytes;
     if (compilation->request->check)
         arrput(
-            compilation->checked_shared,
+            compilation->object.checked_shared,
             ((struct heddle_shared_variable){
                 is_users ? source_name(name_of(global) + strlen(USER_SHARED_PREFIX)) : NULL, offset, bytes}));
 }
@@ -60,9 +61,9 @@ static void find_offsets(struct binding *binding)
         else if (is_shared_variable(global) && global != dynamic)
             place_shared_variable(binding, global);
     }
-    compilation->shared_bytes = next_shared_offset(compilation, HEDDLE_MEMORY_ALIGNMENT);
+    compilation->object.shared_bytes = next_shared_offset(compilation, HEDDLE_MEMORY_ALIGNMENT);
     if (dynamic)
-        hmput(binding->offsets, dynamic, compilation->shared_bytes);
+        hmput(binding->offsets, dynamic, compilation->object.shared_bytes);
 }
 
 static LLVMValueRef emit_address(struct binding *binding, LLVMValueRef global)
@@ -70,8 +71,8 @@ static LLVMValueRef emit_address(struct binding *binding, LLVMValueRef global)
     struct compilation *compilation = binding->compilation;
     LLVMValueRef base =
         is_shared_variable(global)
-            ? emit_call_to(compilation, "__heddle_shared", compilation->pointer, NO_VALUES)
-            : emit_call_to(compilation, "__heddle_block_pointer", compilation->pointer,
+            ? emit_call_to(compilation, primitive_name(PRIMITIVE_SHARED), compilation->pointer, NO_VALUES)
+            : emit_call_to(compilation, primitive_name(PRIMITIVE_BLOCK_POINTER), compilation->pointer,
                            VALUES(emit_i64(compilation, offsetof(struct heddle_block, globals))));
     LLVMValueRef address = emit_offset(compilation, base, hmget(binding->offsets, global));
     return LLVMBuildPointerCast(compilation->builder, address, LLVMTypeOf(global), "");

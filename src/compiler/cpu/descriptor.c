@@ -1,4 +1,6 @@
-/* Adds the object's symbols: a struct heddle_kernel_descriptor, and its size. */
+/* Adds the object's symbols: a struct heddle_kernel_descriptor, its size, and room for the hash of its
+ * placement. */
+#include "abi/placement.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
@@ -29,24 +31,26 @@ static void export_constant(struct compilation *compilation, const char *name, L
 
 void add_descriptor(struct compilation *compilation)
 {
-    if (fflush(compilation->explanation_stream) != 0)
+    if (fflush(compilation->object.explanation_stream) != 0)
         compiler_fail("the compiler has run out of memory.");
-    const char *reason = compilation->fallback_reason;
+    const char *reason = compilation->object.fallback_reason;
     LLVMValueRef fields[] = {
         compilation->root,
         reason ? emit_text(compilation, reason) : LLVMConstNull(compilation->pointer),
-        emit_text(compilation, compilation->explanation),
-        emit_i64(compilation, compilation->shared_bytes),
-        emit_i64(compilation, compilation->user_shared_bytes),
-        emit_i64(compilation, compilation->frame_bytes),
+        emit_text(compilation, compilation->object.explanation),
+        emit_i64(compilation, compilation->object.shared_bytes),
+        emit_i64(compilation, compilation->object.user_shared_bytes),
+        emit_i64(compilation, compilation->object.frame_bytes),
         emit_i64(compilation, count_stack_bytes(compilation)),
-        emit_i32(compilation, compilation->engine),
-        emit_i32(compilation, compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0),
-        emit_i64(compilation, compilation->most_extra_blocks),
-        emit_i64(compilation, HEDDLE_WARP_SIZE),
+        emit_i32(compilation, compilation->execution.engine),
+        emit_i32(compilation, extra_threads(compilation)),
+        emit_i64(compilation, compilation->object.most_extra_blocks),
+        emit_i64(compilation, compilation->target->warp_size),
     };
     export_constant(compilation, HEDDLE_KERNEL_SYMBOL,
                     LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false));
+    /* Not 0, which would take up no room in the file. */
+    export_constant(compilation, HEDDLE_PLACEMENT_SYMBOL, emit_i64(compilation, 1));
     export_constant(compilation, HEDDLE_KERNEL_BYTES_SYMBOL,
                     emit_i64(compilation, sizeof(struct heddle_kernel_descriptor)));
 }

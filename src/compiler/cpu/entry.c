@@ -6,6 +6,7 @@
 #include "compiler/simd/simd.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/hidden_parameter.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
 /* Like a parameter, this is known to an entry alone. */
@@ -16,10 +17,10 @@ static void describe_parameters(const struct compilation *compilation, LLVMValue
     add_attribute(entry, PARAMETER_BLOCK + 1, "dereferenceable", sizeof(struct heddle_block));
     add_attribute(entry, PARAMETER_BLOCK + 1, "align", _Alignof(struct heddle_block));
     /* On the reference engine other threads run, and write shared memory, during this call. */
-    if (compilation->engine != HEDDLE_ENGINE_SIMD)
+    if (compilation->execution.engine != HEDDLE_ENGINE_SIMD)
         return;
-    const uint64_t bytes[] = {[PARAMETER_SHARED] = compilation->shared_bytes,
-                              [PARAMETER_FRAME] = compilation->frame_bytes};
+    const uint64_t bytes[] = {[PARAMETER_SHARED] = compilation->object.shared_bytes,
+                              [PARAMETER_FRAME] = compilation->object.frame_bytes};
     for (unsigned parameter = PARAMETER_SHARED; parameter <= PARAMETER_FRAME; parameter++) {
         add_attribute(entry, parameter + 1, "noalias", 0);
         add_attribute(entry, parameter + 1, "align", HEDDLE_MEMORY_ALIGNMENT);
@@ -82,11 +83,11 @@ void add_entry(struct compilation *compilation)
     LLVMBuildRetVoid(compilation->builder);
     compilation->root = entry;
 
-    hand_down_from_entries(compilation, "__heddle_stack_top", STACK_TOP);
-    hand_down_from_entries(compilation, "__heddle_thread_index", PARAMETER_THREAD);
-    hand_down_from_entries(compilation, "__heddle_frame", PARAMETER_FRAME);
-    hand_down_from_entries(compilation, "__heddle_shared", PARAMETER_SHARED);
-    hand_down_from_entries(compilation, "__heddle_block", PARAMETER_BLOCK);
+    hand_down_from_entries(compilation, primitive_name(PRIMITIVE_STACK_TOP), STACK_TOP);
+    hand_down_from_entries(compilation, primitive_name(PRIMITIVE_THREAD_INDEX), PARAMETER_THREAD);
+    hand_down_from_entries(compilation, primitive_name(PRIMITIVE_FRAME), PARAMETER_FRAME);
+    hand_down_from_entries(compilation, primitive_name(PRIMITIVE_SHARED), PARAMETER_SHARED);
+    hand_down_from_entries(compilation, primitive_name(PRIMITIVE_BLOCK), PARAMETER_BLOCK);
     for_each_function (function, compilation->module)
         if (is_fiber_entry(function))
             make_internal(function);

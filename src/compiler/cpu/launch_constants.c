@@ -2,6 +2,7 @@
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 
 static void answer(struct compilation *compilation, const char *question, uint64_t value)
 {
@@ -13,22 +14,22 @@ static void answer(struct compilation *compilation, const char *question, uint64
 
 static void fold_block_size(struct compilation *compilation)
 {
-    LLVMValueRef *calls = calls_named(compilation->module, "__heddle_block_size");
+    LLVMValueRef *calls = calls_named(compilation->module, primitive_name(PRIMITIVE_BLOCK_SIZE));
     for_each_item (call, calls) {
         uint64_t axis = LLVMConstIntGetZExtValue(LLVMGetOperand(*call, 0));
-        uint32_t extra = axis == 0 && compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0;
-        replace_and_erase(*call, emit_i32(compilation, compilation->block[axis] + extra));
+        uint32_t extra = axis == 0 ? extra_threads(compilation) : 0;
+        replace_and_erase(*call, emit_i32(compilation, compilation->execution.block[axis] + extra));
     }
     arrfree(calls);
 }
 
 void fold_launch_constants(struct compilation *compilation)
 {
-    answer(compilation, "__heddle_kernel_mode", compilation->mode);
-    answer(compilation, "__heddle_has_main_thread", compilation->has_main_thread);
-    answer(compilation, "__heddle_deals_on_demand", compilation->deals_on_demand);
-    answer(compilation, "__heddle_has_ordered_loops", compilation->has_ordered_loops);
+    answer(compilation, "__heddle_kernel_mode", compilation->execution.mode);
+    answer(compilation, "__heddle_has_main_thread", compilation->execution.has_main_thread);
+    answer(compilation, "__heddle_deals_on_demand", compilation->execution.deals_on_demand);
+    answer(compilation, "__heddle_has_ordered_loops", compilation->execution.has_ordered_loops);
     answer(compilation, "__heddle_range_kind", compilation->request->range);
-    if (compilation->block[0])
+    if (compilation->execution.block[0])
         fold_block_size(compilation);
 }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "compiler/cpu/machine_repairs.h"
+#include "compiler/cpu/placement_sites.h"
 #include "compiler/passes.h"
 
 enum { MESSAGE_BYTES = 400 };
@@ -56,7 +57,8 @@ static void save(int result, const char *path)
     size_t bytes = (size_t)lseek(result, 0, SEEK_END);
     void *content = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, result, 0);
     FILE *file = content == MAP_FAILED ? NULL : fopen(path, "wb");
-    bool is_written = file && fwrite(content, bytes, 1, file) == 1;
+    bool is_written =
+        file && fwrite(content, bytes, 1, file) == 1 && write_placement_sites(content, bytes, file);
     if (!file || fclose(file) != 0 || !is_written)
         compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
     munmap(content, bytes);
@@ -71,10 +73,12 @@ static void forgo_strength_reduction(void)
 
 void emit_object(struct compilation *compilation)
 {
-    if (compilation->is_all_vector_code)
+    if (compilation->object.is_all_vector_code)
         forgo_strength_reduction();
-    if (compilation->isa == ISA_AVX512)
-        add_machine_repairs();
+    if (compilation->target->has_mask_registers)
+        add_machine_repairs((struct machine_repairs){!is_skipped(compilation, "refuse_doubtful_tables"),
+                                                     !is_skipped(compilation, "keep_zeros_of_masks"),
+                                                     !is_skipped(compilation, "keep_masks_of_signs")});
     int object = open_file_in_memory(), result = open_file_in_memory();
     char *path = format_text("/proc/self/fd/%d", object), *problem;
     if (LLVMTargetMachineEmitToFile(compilation->machine, compilation->module, path, LLVMObjectFile,

@@ -48,8 +48,8 @@ void keep_mask_of_signs(llvm::MachineInstr &instruction, llvm::StringRef name, c
             .addReg(instruction.getOperand(0).getReg());
 }
 
-// fences.c cannot foresee every way in which the back end comes by a choice of bits. LLVM mixes up these two
-// tables, but a release that does not would make the same two, so they cannot be swapped back.
+// misfused_pairs.c cannot foresee every way in which the back end comes by a choice of bits. LLVM mixes up
+// these two tables, but a release that does not would make the same two, so they cannot be swapped back.
 void refuse_doubtful_table(llvm::MachineInstr &instruction, llvm::StringRef name, const llvm::MCInstrInfo &)
 {
     constexpr uint8_t SECOND_CHOOSES = 0xb8, THIRD_CHOOSES = 0xe4;
@@ -88,13 +88,16 @@ template <Visitor visit> class VisitInstructions : public llvm::MachineFunctionP
 
 } // namespace
 
-void add_machine_repairs()
+void add_machine_repairs(machine_repairs wanted)
 {
     static const llvm::RegisterTargetPassConfigCallback registration(
-        [](llvm::TargetMachine &, llvm::PassManagerBase &, llvm::TargetPassConfig *passes) {
-            passes->insertPass(&llvm::FinalizeISelID, new VisitInstructions<refuse_doubtful_table>);
+        [wanted](llvm::TargetMachine &, llvm::PassManagerBase &, llvm::TargetPassConfig *passes) {
+            if (wanted.refuses_doubtful_tables)
+                passes->insertPass(&llvm::FinalizeISelID, new VisitInstructions<refuse_doubtful_table>);
             // This is after the last pass that makes such instructions, and before registers are allocated.
-            passes->insertPass(&llvm::ProcessImplicitDefsID, new VisitInstructions<keep_zeros_of_mask>);
-            passes->insertPass(&llvm::ProcessImplicitDefsID, new VisitInstructions<keep_mask_of_signs>);
+            if (wanted.keeps_zeros_of_masks)
+                passes->insertPass(&llvm::ProcessImplicitDefsID, new VisitInstructions<keep_zeros_of_mask>);
+            if (wanted.keeps_masks_of_signs)
+                passes->insertPass(&llvm::ProcessImplicitDefsID, new VisitInstructions<keep_mask_of_signs>);
         });
 }

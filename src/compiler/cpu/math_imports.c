@@ -13,7 +13,7 @@ enum { SSE_BITS = 128, AVX_BITS = 256 };
 
 static const char *extension_for(const struct compilation *compilation, unsigned lanes, uint64_t bits)
 {
-    bool has_fma = compilation->isa != ISA_SSE42;
+    bool has_fma = compilation->target->has_fma;
     if (lanes == 1)
         return has_fma ? "purecfma" : "purec";
     if (bits == SSE_BITS)
@@ -39,7 +39,7 @@ LLVMValueRef sleef_function(struct compilation *compilation, LLVMValueRef import
     LLVMTypeRef scalar = LLVMGetReturnType(LLVMGlobalGetValueType(import));
     LLVMTypeRef type = lanes == 1 ? scalar : LLVMVectorType(scalar, lanes), parameters[] = {type, type};
     char *name = format_text(
-        "Sleef_%s_%.*s%u_%s%s", compilation->isa == ISA_SSE42 ? "cinz" : "finz", (int)(dot - stem), stem,
+        "Sleef_%s_%.*s%u_%s%s", compilation->target->has_fma ? "finz" : "cinz", (int)(dot - stem), stem,
         lanes, dot + 1, extension_for(compilation, lanes, LLVMSizeOfTypeInBits(compilation->layout, type)));
     LLVMValueRef function =
         declare_pure(compilation, name, LLVMFunctionType(type, parameters, LLVMCountParams(import), false));

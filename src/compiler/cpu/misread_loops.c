@@ -74,10 +74,11 @@ static bool counts_down(LLVMValueRef instruction)
 static void hide_in_block(struct compilation *compilation, const struct graph *graph, int node)
 {
     for_each_instruction (instruction, graph->nodes[node].block) {
-        if (is_narrow_counter(graph, graph->nodes[node].loop, instruction) ||
-            chooses_pointer(graph, node, instruction)) {
+        if ((is_narrow_counter(graph, graph->nodes[node].loop, instruction) &&
+             !is_skipped(compilation, "hide_narrow_counters")) ||
+            (chooses_pointer(graph, node, instruction) && !is_skipped(compilation, "hide_chosen_pointers"))) {
             freeze_result(compilation->builder, instruction);
-        } else if (counts_down(instruction)) {
+        } else if (counts_down(instruction) && !is_skipped(compilation, "hide_countdowns")) {
             LLVMSetNUW(instruction, false);
             LLVMSetNSW(instruction, false);
         }

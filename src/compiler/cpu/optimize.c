@@ -34,8 +34,6 @@ enum { MOST_LOOPS_TIMES_BLOCKS = 100000 };
 static const char without_loop_analysis[] =
     "always-inline,cgscc(inline),globaldce,function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "simplifycfg,loop-mssa(licm),adce)";
-static const unsigned register_bits[] = {[ISA_SSE42] = 128, [ISA_AVX2] = 256, [ISA_AVX512] = 512};
-
 /* The math library calls SLEEF mostly for rare arguments, so this takes a mask, and skips an empty one. */
 static LLVMValueRef make_masked_variant(struct compilation *compilation, LLVMValueRef import, unsigned lanes)
 {
@@ -74,7 +72,8 @@ static void offer_variants(struct compilation *compilation, LLVMValueRef import,
         return;
     unsigned lane_bits = LLVMSizeOfTypeInBits(compilation->layout, LLVMTypeOf(calls[0]));
     char *list = format_text("%s", "");
-    for (unsigned bits = register_bits[ISA_SSE42]; bits <= register_bits[compilation->isa]; bits *= 2) {
+    for (unsigned bits = compilation->target->narrowest_register_bits;
+         bits <= compilation->target->register_bits; bits *= 2) {
         LLVMValueRef variant = make_masked_variant(compilation, import, bits / lane_bits);
         arrput(*variants, variant);
         char *longer = format_text("%s%s_ZGV_LLVM_M%u%.*s_%s(%s)", list, *list ? "," : "", bits / lane_bits,
@@ -109,7 +108,8 @@ static bool is_huge(LLVMModuleRef module)
 static void optimize_and_vectorize(struct compilation *compilation)
 {
     run_llvm_passes(compilation, NULL, before_vectorizers);
-    unmark_private_stores(compilation);
+    if (!is_skipped(compilation, "unmark_private_stores"))
+        unmark_private_stores(compilation);
     hide_misread_loops(compilation);
     for (size_t i = 0; i < COUNT_OF(with_vectorizers); i++)
         run_llvm_passes(compilation, NULL, with_vectorizers[i]);
@@ -117,13 +117,13 @@ static void optimize_and_vectorize(struct compilation *compilation)
 
 void optimize_bound_kernel(struct compilation *compilation)
 {
-    if (compilation->engine != HEDDLE_ENGINE_SIMD || compilation->is_all_vector_code) {
+    if (compilation->execution.engine != HEDDLE_ENGINE_SIMD || compilation->object.is_all_vector_code) {
         run_llvm_passes(compilation, NULL,
                         is_huge(compilation->module) ? without_loop_analysis : without_vectorizers);
         return;
     }
     LLVMValueRef *variants = NULL;
-    if (compilation->mode != HEDDLE_KERNEL_BARE)
+    if (compilation->execution.mode != HEDDLE_KERNEL_BARE)
         for_each_function (import, compilation->module)
             if (starts_with(name_of(import), SLEEF_PREFIX))
                 offer_variants(compilation, import, &variants);

@@ -2,17 +2,15 @@
  * runtime does all the rest; it only has to be told where threads may wait for each other. */
 #include "compiler/check/hooks.h"
 #include "compiler/ir/graph.h"
-#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
-
-static const char active_mask[] = "__heddle_active_mask";
+#include "compiler/support/primitives.h"
 
 /* Lanes are together only if they came by the same calls, so each path needs a site of its own. */
 static void inline_paths_to_active_masks(struct compilation *compilation)
 {
-    LLVMValueRef primitive = LLVMGetNamedFunction(compilation->module, active_mask);
+    LLVMValueRef primitive = LLVMGetNamedFunction(compilation->module, primitive_name(PRIMITIVE_ACTIVE_MASK));
     if (!primitive)
         return;
     function_set paths = NULL;
@@ -29,7 +27,7 @@ static void number_sites(struct compilation *compilation, LLVMValueRef function,
     struct graph graph = graph_of(function);
     for_each_item (node, graph.nodes)
         for_each_instruction (call, node->block)
-            if (is_call_to(call, active_mask))
+            if (calls_primitive(call, PRIMITIVE_ACTIVE_MASK))
                 LLVMSetOperand(call, 0, emit_i32(compilation, ++*sites));
     graph_free(&graph);
 }
@@ -55,7 +53,7 @@ static void add_polls(struct compilation *compilation, LLVMValueRef function)
     for_each_instruction_in (instruction, function) {
         if (may_be_polling(instruction)) {
             emit_before(compilation, start_of_access(compilation, instruction));
-            emit_call_to(compilation, "__heddle_poll", compilation->void_type, NO_VALUES);
+            emit_call_to(compilation, primitive_name(PRIMITIVE_POLL), compilation->void_type, NO_VALUES);
         }
     }
 }

@@ -262,3 +262,22 @@ LLVMMetadataRef location_for(LLVMValueRef instruction, LLVMValueRef function)
     return LLVMDIBuilderCreateDebugLocation(LLVMGetValueContext(function), 0, 0, LLVMGetSubprogram(function),
                                             NULL);
 }
+
+void set_number(LLVMModuleRef module, const char *name, uint32_t number)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMMetadataRef value = LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), number, false));
+    LLVMAddNamedMetadataOperand(module, name,
+                                LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &value, 1)));
+}
+
+uint32_t number_of(LLVMModuleRef module, const char *name, uint32_t otherwise)
+{
+    LLVMValueRef *nodes = zeroed_array(LLVMGetNamedMetadataNumOperands(module, name), sizeof *nodes);
+    LLVMGetNamedMetadataOperands(module, name, nodes);
+    LLVMValueRef number = arrlen(nodes) > 0 && LLVMGetMDNodeNumOperands(nodes[0]) > 0
+                              ? LLVMIsAConstantInt(LLVMGetOperand(nodes[0], 0))
+                              : NULL;
+    arrfree(nodes);
+    return number ? (uint32_t)LLVMConstIntGetZExtValue(number) : otherwise;
+}

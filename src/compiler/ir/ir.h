@@ -68,6 +68,10 @@ LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind);
 /* A null node removes it. */
 void set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node);
 
+/* A module's named metadata that holds one number. */
+void set_number(LLVMModuleRef module, const char *name, uint32_t number);
+uint32_t number_of(LLVMModuleRef module, const char *name, uint32_t otherwise);
+
 /* Positions the builder before an instruction, with that instruction's source location. */
 void position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Gives the users of an instruction a freeze of it. */

@@ -37,7 +37,7 @@ struct finding {
 /* A GPU runs inline PTX as it is. */
 static bool is_lacking(const struct compilation *compilation, LLVMValueRef operand)
 {
-    return culprit_in(operand) && !(compilation->request->arch && LLVMIsAInlineAsm(operand));
+    return culprit_in(operand) && !(compilation->target->is_gpu && LLVMIsAInlineAsm(operand));
 }
 
 static struct finding find_culprit(const struct compilation *compilation)

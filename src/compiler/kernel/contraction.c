@@ -37,7 +37,7 @@ static void replace_with_multiply_add(struct compilation *compilation, LLVMValue
     if (may_only_contract(instruction))
         flags &= ~LLVMFastMathAllowContract;
     LLVMValueRef result =
-        compilation->isa == ISA_SSE42
+        !compilation->target->has_fma
             ? LLVMBuildFAdd(builder, with_flags(LLVMBuildFMul(builder, a, b, ""), flags), c, "")
             : emit_intrinsic(compilation, "llvm.fma", LLVMTypeOf(a), VALUES(a, b, c));
     replace_and_erase(instruction, with_flags(result, flags));

@@ -1,56 +1,56 @@
 /* Tells the optimizer what the primitives do. clang calls every device function convergent, which forbids
  * much; only those are that lead to an operation between threads. */
 #include "compiler/passes.h"
-#include "compiler/simd/simd.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
-enum { MAX_THREADS = HEDDLE_MAX_BLOCK_THREADS + HEDDLE_WARP_SIZE };
-
-/* The primitives whose result never changes while a thread runs. A bound of 0 means none. */
-static const struct query {
-    const char *name;
+/* From `lowest` up to `bound`, or anything if that is 0. */
+struct bounds {
     uint64_t lowest, bound;
-} queries[] = {
-    {"__heddle_block_long", 0, 0},
-    {"__heddle_block_pointer", 0, 0},
-    {"__heddle_block_size", 1, MAX_THREADS + 1},
-    {"__heddle_block_word", 0, (uint64_t)INT32_MAX + 1},
-    {"__heddle_lane", 0, HEDDLE_WARP_SIZE},
-    {"__heddle_thread_id", 0, MAX_THREADS},
-    {"__heddle_thread_index", 0, MAX_THREADS},
 };
 
-static void describe_query(LLVMValueRef function, const struct query *query)
+static struct bounds bounds_of(const struct target *target, enum primitive_range range)
+{
+    uint64_t most_threads = HEDDLE_MAX_BLOCK_THREADS + target->warp_size;
+    const struct bounds bounds[] = {
+        [ANY_RESULT] = {0, 0},
+        [RESULT_IS_SIZE] = {1, most_threads + 1},
+        [RESULT_IS_THREAD] = {0, most_threads},
+        [RESULT_IS_LANE] = {0, target->warp_size},
+        [RESULT_IS_NOT_NEGATIVE] = {0, (uint64_t)INT32_MAX + 1},
+    };
+    return bounds[range];
+}
+
+static void describe_query(LLVMValueRef function, struct bounds result)
 {
     add_attribute(function, FUNCTION_ITSELF, "memory", 0);
     add_attribute(function, FUNCTION_ITSELF, "nosync", 0);
     add_attribute(function, FUNCTION_ITSELF, "speculatable", 0);
     add_attribute(function, FUNCTION_ITSELF, "willreturn", 0);
     add_attribute(function, LLVMAttributeReturnIndex, "noundef", 0);
-    if (query->bound == 0)
+    if (result.bound == 0)
         return;
     unsigned kind = attribute_kind("range");
     unsigned bits = LLVMGetIntTypeWidth(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
     LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex,
                             LLVMCreateConstantRangeAttribute(LLVMGetValueContext(function), kind, bits,
-                                                             &query->lowest, &query->bound));
+                                                             &result.lowest, &result.bound));
 }
 
 static bool is_collective(LLVMValueRef function)
 {
-    static const char *const names[] = {"__heddle_barrier", "__heddle_aligned_barrier", "__heddle_shuffle",
-                                        "__heddle_ballot",  "__heddle_active_mask",     REGION_THREADS};
-    return has_prefix_among(name_of(function), names, COUNT_OF(names));
+    return traits_of(function) & IS_CONVERGENT;
 }
 
 void describe_primitives(struct compilation *compilation)
 {
-    for (size_t i = 0; i < COUNT_OF(queries); i++) {
-        LLVMValueRef function = LLVMGetNamedFunction(compilation->module, queries[i].name);
-        if (function)
-            describe_query(function, &queries[i]);
+    for (const struct primitive_row *row = primitives; row < primitives + PRIMITIVE_COUNT; row++) {
+        LLVMValueRef function = LLVMGetNamedFunction(compilation->module, row->name);
+        if (function && (row->traits & IS_QUERY))
+            describe_query(function, bounds_of(compilation->target, row->range));
     }
     function_set convergent = functions_where(compilation->module, is_collective);
     add_callers(&convergent, NULL);

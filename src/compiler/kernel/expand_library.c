@@ -1,19 +1,29 @@
 /* Inlines what the device library marks as EXPANDED. That turns its callbacks into direct calls, and gives
  * each failure the source line of the user's code. */
+#include "abi/placement.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
 enum { OPERAND_WHERE = 1 };
 
+static LLVMValueRef emit_place(struct compilation *compilation, const char *where)
+{
+    LLVMValueRef text = emit_text(compilation, where);
+    if (!compilation->target->is_gpu)
+        LLVMSetSection(text, HEDDLE_PLACES_SECTION);
+    return text;
+}
+
 static void locate_failures(struct compilation *compilation)
 {
-    LLVMValueRef *calls = calls_named(compilation->module, "__heddle_fail");
+    LLVMValueRef *calls = calls_named(compilation->module, primitive_name(PRIMITIVE_FAIL));
     for_each_item (call, calls) {
         char *where = source_line(*call, LLVMGetDebugLocLine(*call));
         if (where && LLVMIsNull(LLVMGetOperand(*call, OPERAND_WHERE)))
-            LLVMSetOperand(*call, OPERAND_WHERE, emit_text(compilation, where));
+            LLVMSetOperand(*call, OPERAND_WHERE, emit_place(compilation, where));
         free(where);
     }
     arrfree(calls);

@@ -62,8 +62,8 @@ void link_library(struct compilation *compilation, enum library library)
 
 void link_device_library(struct compilation *compilation)
 {
-    link_library(compilation,
-                 compilation->engine == HEDDLE_ENGINE_SIMD ? LIBRARY_DIRECT : LIBRARY_STATE_MACHINE);
+    link_library(compilation, compilation->execution.engine == HEDDLE_ENGINE_SIMD ? LIBRARY_DIRECT
+                                                                                  : LIBRARY_STATE_MACHINE);
 }
 
 /* The code generator calls memcpy, fma and the like by name, and has to get the C library's. */

@@ -2,7 +2,6 @@
  * host's libm, one lane at a time, with other results than <math.h> gives on the device. */
 #include <string.h>
 
-#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 

@@ -1,19 +1,11 @@
-/* Makes the root, which calls the kernel with the launch's arguments, and drops all that it does not need. */
+/* Makes the root, which calls the kernel with the launch's arguments. */
 #include <string.h>
 
 #include "compiler/nvidia/passes.h"
-#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
-
-static const struct kernel *find_kernel(const struct compilation *compilation)
-{
-    for_each_item (kernel, compilation->kernels)
-        if (strcmp(name_of(kernel->function), compilation->request->kernel) == 0)
-            return kernel;
-    compiler_fail("the device code has no kernel called %s.", compilation->request->kernel);
-}
 
 static LLVMValueRef wrap_bare_kernel(struct compilation *compilation, LLVMValueRef kernel)
 {
@@ -52,7 +44,7 @@ static LLVMValueRef make_root(struct compilation *compilation, LLVMValueRef kern
         emit_function(compilation, "heddle.root", LLVMFunctionType(compilation->void_type, NULL, 0, false));
     LLVMSetLinkage(root, LLVMExternalLinkage);
     LLVMValueRef slots =
-        emit_call_to(compilation, "__heddle_block_pointer", compilation->pointer,
+        emit_call_to(compilation, primitive_name(PRIMITIVE_BLOCK_POINTER), compilation->pointer,
                      VALUES(emit_i64(compilation, offsetof(struct heddle_block, arguments))));
     LLVMValueRef *arguments = parameters_of(callee);
     for (unsigned i = 0; i < arrlen(arguments); i++)
@@ -73,7 +65,9 @@ static bool is_own_definition(const struct compilation *compilation, LLVMValueRe
 
 void select_kernel(struct compilation *compilation)
 {
-    const struct kernel *kernel = find_kernel(compilation);
+    LLVMValueRef kernel = LLVMGetNamedFunction(compilation->module, compilation->request->kernel);
+    if (!kernel)
+        compiler_fail("the device code has no kernel called %s.", compilation->request->kernel);
     for_each_function (function, compilation->module)
         if (is_own_definition(compilation, function))
             make_internal(function);
@@ -81,14 +75,13 @@ void select_kernel(struct compilation *compilation)
         if (is_own_definition(compilation, global))
             make_internal(global);
 
-    LLVMValueRef function = kernel->function;
+    LLVMValueRef function = kernel;
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
     force_inlining(function);
-    compilation->mode = kernel->mode;
-    if (kernel->mode == HEDDLE_KERNEL_BARE)
+    compilation->execution.mode = number_of(compilation->module, KERNEL_MODE_METADATA, HEDDLE_KERNEL_BARE);
+    if (compilation->execution.mode == HEDDLE_KERNEL_BARE)
         function = wrap_bare_kernel(compilation, function);
-    compilation->root = compilation->request->arch ? make_gpu_entry(compilation, kernel->function, function)
-                                                   : make_root(compilation, kernel->function, function);
-    arrfree(compilation->kernels);
+    compilation->root = compilation->target->is_gpu ? make_gpu_entry(compilation, kernel, function)
+                                                    : make_root(compilation, kernel, function);
     run_llvm_passes(compilation, NULL, "globaldce");
 }

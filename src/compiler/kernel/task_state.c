@@ -4,9 +4,8 @@
 #include "compiler/simd/simd.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/hidden_parameter.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
-
-static const char primitive[] = "__heddle_task_state";
 
 static bool starts_thread(LLVMValueRef function)
 {
@@ -17,7 +16,7 @@ static void give_own_state(struct compilation *compilation, LLVMValueRef functio
 {
     LLVMValueRef state = NULL;
     for_each_instruction_in (call, function) {
-        if (!is_call_to(call, primitive))
+        if (!calls_primitive(call, PRIMITIVE_TASK_STATE))
             continue;
         if (!state) {
             emit_at_start(compilation, function);
@@ -31,7 +30,7 @@ static void give_own_state(struct compilation *compilation, LLVMValueRef functio
 
 void pass_task_state(struct compilation *compilation)
 {
-    make_hidden_parameter(compilation, primitive, starts_thread);
+    make_hidden_parameter(compilation, primitive_name(PRIMITIVE_TASK_STATE), starts_thread);
     for_each_function (function, compilation->module)
         if (starts_thread(function))
             give_own_state(compilation, function);

@@ -4,6 +4,10 @@
  * The first run sees the whole module, so a number means the same in every kernel. It leaves alone the
  * callbacks that clang hands to the device library, most of which inlining turns into direct calls. A second
  * run, on one kernel with its library, takes the rest. */
+#define XXH_INLINE_ALL
+#include <string.h>
+#include <xxhash.h>
+
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
@@ -11,10 +15,11 @@
 
 /* A pointer to a member function tells virtual ones by its low bit, and programs may tag pointers too. */
 enum { INDEX_SHIFT = 4 };
-/* A hash of the module lies above the index, so that a pointer from another library leads to no function. */
+/* A tag of the module lies above the index, so that a pointer from another library leads to no function. The
+ * second run has a tag that no module has. */
 enum { MODULE_SHIFT = 27, MODULE_BITS = 20 };
 
-struct target {
+struct pointee {
     LLVMValueRef function;
     LLVMValueRef number;
     LLVMValueRef host_address; /* the variable that holds it, if the function is `indirect` */
@@ -23,7 +28,8 @@ struct target {
 struct numbering {
     struct compilation *compilation;
     bool spares_callbacks;
-    struct target *targets;
+    uint64_t tag;
+    struct pointee *targets;
     struct {
         LLVMTypeRef key;
         LLVMValueRef value;
@@ -74,16 +80,15 @@ static LLVMValueRef add_host_address(struct compilation *compilation, LLVMValueR
 static void give_number(struct numbering *numbering, LLVMValueRef function)
 {
     struct compilation *compilation = numbering->compilation;
-    uint64_t module = compilation->module_hash % (UINT64_C(1) << MODULE_BITS);
-    LLVMValueRef number =
-        emit_i64(compilation, module << MODULE_SHIFT | ++compilation->function_indices << INDEX_SHIFT);
+    LLVMValueRef number = emit_i64(compilation, numbering->tag << MODULE_SHIFT |
+                                                    (arrlenu(numbering->targets) + 1) << INDEX_SHIFT);
     LLVMValueRef host_address = add_host_address(compilation, function);
     LLVMValueRef *calls = calls_of(function);
     LLVMReplaceAllUsesWith(function, LLVMConstIntToPtr(number, compilation->pointer));
     for_each_item (call, calls)
         set_callee(*call, function);
     arrfree(calls);
-    arrput(numbering->targets, ((struct target){function, number, host_address}));
+    arrput(numbering->targets, ((struct pointee){function, number, host_address}));
 }
 
 static void emit_forwarding(struct compilation *compilation, LLVMValueRef dispatcher, LLVMValueRef function)
@@ -156,9 +161,28 @@ static void dispatch(struct numbering *numbering, LLVMValueRef call)
     arrfree(arguments);
 }
 
+/* An edit that leaves the set of these functions alone leaves the numbers alone. But a bundle's manifest
+ * holds numbers, and a kernel that the bundle lacks has to agree with them whichever release compiles it. */
+static uint64_t tag_of_module(const struct numbering *numbering)
+{
+    const struct compilation *compilation = numbering->compilation;
+    uint64_t hash = compilation->request->is_for_bundle ? compilation->whole->bitcode_hash : 0;
+    for_each_function (function, compilation->module) {
+        if (compilation->request->is_for_bundle || !escapes(numbering, function))
+            continue;
+        char *file = source_line(function, 1);
+        char *identity = format_text("%s %s", name_of(function), file ? file : "");
+        hash = XXH3_64bits_withSeed(identity, strlen(identity), hash);
+        free(identity);
+        free(file);
+    }
+    return hash % (UINT64_C(1) << MODULE_BITS);
+}
+
 void number_function_pointers(struct compilation *compilation)
 {
-    struct numbering numbering = {compilation, .spares_callbacks = !compilation->root};
+    struct numbering numbering = {compilation, .spares_callbacks = compilation->whole};
+    numbering.tag = compilation->whole ? tag_of_module(&numbering) : UINT64_C(1) << MODULE_BITS;
     for_each_function (function, compilation->module)
         if (escapes(&numbering, function))
             give_number(&numbering, function);

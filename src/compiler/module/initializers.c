@@ -60,7 +60,7 @@ static uint64_t offset_of_indices(const struct evaluation *evaluation, LLVMValue
 
 static struct address address_of(const struct evaluation *evaluation, LLVMValueRef global)
 {
-    const struct device_variable *variable = hmgetp_null(evaluation->compilation->variables, global);
+    const struct device_variable *variable = hmgetp_null(evaluation->compilation->whole->variables, global);
     if (variable)
         return (struct address){variable->offset, 1};
     if (is_shared_variable(global))
@@ -145,9 +145,10 @@ static void add_constant(struct evaluation *evaluation, uint64_t offset, LLVMVal
 struct initial_data evaluate_initializers(struct compilation *compilation)
 {
     struct evaluation evaluation = {.compilation = compilation};
-    for (ptrdiff_t i = 0; i < hmlen(compilation->variables); i++) {
-        evaluation.variable = compilation->variables[i].key;
-        add_constant(&evaluation, compilation->variables[i].offset, LLVMGetInitializer(evaluation.variable));
+    for (ptrdiff_t i = 0; i < hmlen(compilation->whole->variables); i++) {
+        evaluation.variable = compilation->whole->variables[i].key;
+        add_constant(&evaluation, compilation->whole->variables[i].offset,
+                     LLVMGetInitializer(evaluation.variable));
     }
     return evaluation.data;
 }

@@ -58,6 +58,6 @@ void list_kernels(struct compilation *compilation)
     add_callers(&parallel, NULL);
     for_each_function (function, compilation->module)
         if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv && !LLVMIsDeclaration(function))
-            arrput(compilation->kernels, describe(function, set_has(parallel, function)));
+            arrput(compilation->whole->kernels, describe(function, set_has(parallel, function)));
     hmfree(parallel);
 }

@@ -1,11 +1,13 @@
 /* Reads the input, and makes sure that it is valid device code. */
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/IRReader.h>
 #include <string.h>
 #include <xxhash.h>
 
 #include "compiler/ir/ir.h"
 #include "compiler/passes.h"
+#include "compiler/support/symbols.h"
 
 static _Noreturn void fail_for_damage(const char *problem)
 {
@@ -26,6 +28,14 @@ static void handle_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *argument)
     compiler_fail("LLVM rejects it (%.*s).", (int)strcspn(text, "\n"), text);
 }
 
+/* clang says of OpenCL C only which version it is. */
+static enum heddle_language language_of(LLVMModuleRef module)
+{
+    bool has_version = LLVMGetNamedMetadataNumOperands(module, "opencl.ocl.version") > 0;
+    return number_of(module, LANGUAGE_METADATA,
+                     has_version ? HEDDLE_LANGUAGE_OPENCL : HEDDLE_LANGUAGE_OPENMP);
+}
+
 void load_module(struct compilation *compilation)
 {
     const char *path = compilation->request->input;
@@ -35,16 +45,22 @@ void load_module(struct compilation *compilation)
     if (LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &problem))
         compiler_fail("the compiler cannot read %s (%s).", path, problem);
     LLVMModuleRef module;
-    if (LLVMParseBitcodeInContext2(compilation->context, file, &module))
+    if (compilation->request->passes && LLVMParseIRInContext2(compilation->context, file, &module, &problem))
+        compiler_fail("%s", problem);
+    if (!compilation->request->passes && LLVMParseBitcodeInContext2(compilation->context, file, &module))
         fail_for_damage("it does not parse");
-    compilation->module_hash = XXH3_64bits(LLVMGetBufferStart(file), LLVMGetBufferSize(file));
+    if (compilation->whole) {
+        compilation->whole->bitcode_bytes = LLVMGetBufferSize(file);
+        compilation->whole->bitcode_hash = XXH3_64bits(LLVMGetBufferStart(file), LLVMGetBufferSize(file));
+    }
     LLVMDisposeMemoryBuffer(file);
     if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
         fail_for_damage(problem);
     LLVMDisposeMessage(problem);
-    if (!starts_with(LLVMGetTarget(module), "nvptx64"))
+    if (!compilation->request->passes && !starts_with(LLVMGetTarget(module), "nvptx64"))
         compiler_fail("the device code is for '%s', not for nvptx64. Compile the program with heddle cc.",
                       LLVMGetTarget(module));
     compilation->module = module;
+    compilation->language = language_of(module);
     compilation->layout = LLVMGetModuleDataLayout(module);
 }

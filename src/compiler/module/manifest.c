@@ -1,40 +1,26 @@
-/* Writes the file that abi/manifest.h describes. */
-#include <errno.h>
+/* Makes the file that abi/manifest.h describes. */
 #include <stdio.h>
 #include <string.h>
 
 #include "compiler/ir/ir.h"
 #include "compiler/module/initializers.h"
 #include "compiler/module/manifest_text.h"
+#include "compiler/module/slice_names.h"
 #include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/symbols.h"
 
-static const char *last_line_mark(const char *name)
-{
-    const char *last = NULL;
-    for (const char *mark = name; (mark = strstr(mark, "_l")); mark++)
-        if (mark[2] >= '0' && mark[2] <= '9')
-            last = mark;
-    return last;
-}
-
-/* clang names a kernel __omp_offloading_DEVICE_FILE_FUNCTION_lLINE, with _COUNT after it if a line has many.
- */
 static char *location_of(LLVMValueRef kernel)
 {
-    const char *name = name_of(kernel), *mark = last_line_mark(name);
-    int start = 0;
-    if (sscanf(name, "__omp_offloading_%*[0-9a-f]_%*[0-9a-f]_%n", &start) == EOF || !start || !mark ||
-        mark < name + start)
-        return demangled(name);
-    unsigned line = strtoul(mark + strlen("_l"), NULL, 10);
+    struct kernel_name name = parse_kernel_name(name_of(kernel));
+    if (!name.function)
+        return demangled(name.whole);
+    unsigned line = name.line;
     char *location = source_line(kernel, line);
     if (location)
         return location;
 
-    char *symbol = format_text("%.*s", (int)(mark - name - start), name + start),
-         *function = demangled(symbol);
+    char *symbol = format_text("%.*s", name.function_length, name.function), *function = demangled(symbol);
     static const char anonymous[] = "(anonymous namespace)::";
     const char *shown = starts_with(function, anonymous) ? function + strlen(anonymous) : function;
     location = format_text("%.*s:%u", (int)strcspn(shown, "("), shown, line);
@@ -56,7 +42,7 @@ static struct heddle_manifest_kernel *describe_kernels(const struct compilation 
                                                        char **text)
 {
     struct heddle_manifest_kernel *kernels = NULL;
-    for_each_item (kernel, compilation->kernels) {
+    for_each_item (kernel, compilation->whole->kernels) {
         char *location =
             is_opencl(compilation) ? opencl_location_of(kernel->function) : location_of(kernel->function);
         struct heddle_manifest_kernel entry = {
@@ -64,11 +50,17 @@ static struct heddle_manifest_kernel *describe_kernels(const struct compilation 
             .parameter_count = LLVMCountParams(kernel->function),
             .max_threads = kernel->max_threads,
             .max_teams = kernel->max_teams,
+            .flags = HEDDLE_KERNEL_LISTS_PARAMETERS,
+            .first_parameter = arrlen(*parameters),
         };
         entry.name = add_string(text, name_of(kernel->function), strlen(name_of(kernel->function)));
         entry.location = add_string(text, location, strlen(location));
+        for (unsigned i = 0; i < entry.parameter_count; i++)
+            arrput(*parameters, describe_parameter(compilation, kernel->function, i, text));
         if (is_opencl(compilation) && kernel->mode == HEDDLE_KERNEL_BARE)
-            describe_opencl_kernel(compilation, kernel->function, &entry, parameters, text);
+            describe_opencl_kernel(compilation, kernel->function, &entry, *parameters, text);
+        else
+            entry.flags |= compilation->language << HEDDLE_KERNEL_LANGUAGE_SHIFT;
         arrput(kernels, entry);
         free(location);
     }
@@ -78,8 +70,8 @@ static struct heddle_manifest_kernel *describe_kernels(const struct compilation 
 static struct heddle_manifest_variable *describe_variables(const struct compilation *compilation, char **text)
 {
     struct heddle_manifest_variable *variables = NULL;
-    for (ptrdiff_t i = 0; i < hmlen(compilation->variables); i++) {
-        const struct device_variable *variable = &compilation->variables[i];
+    for (ptrdiff_t i = 0; i < hmlen(compilation->whole->variables); i++) {
+        const struct device_variable *variable = &compilation->whole->variables[i];
         if (LLVMGetLinkage(variable->key) == LLVMPrivateLinkage && !compilation->request->check)
             continue;
         uint64_t name = add_string(text, name_of(variable->key), strlen(name_of(variable->key)));
@@ -88,22 +80,23 @@ static struct heddle_manifest_variable *describe_variables(const struct compilat
     return variables;
 }
 
-static bool put(FILE *file, const void *items, size_t item_bytes, size_t count)
+static void put(char **file, const void *items, size_t bytes)
 {
-    return count == 0 || fwrite(items, item_bytes, count, file) == count;
+    if (bytes > 0)
+        memcpy(arraddnptr(*file, bytes), items, bytes);
 }
 
-#define PUT_ARRAY(file, array) put(file, array, sizeof *(array), arrlen(array))
+#define PUT_ARRAY(file, array) put(file, array, arrlenu(array) * sizeof *(array))
 
-void write_manifest(struct compilation *compilation)
+void make_manifest(struct compilation *compilation)
 {
     struct initial_data data = evaluate_initializers(compilation);
     struct heddle_manifest_variable *variables = describe_variables(compilation, &data.text);
     struct heddle_manifest_parameter *parameters = NULL;
     struct heddle_manifest_kernel *kernels = describe_kernels(compilation, &parameters, &data.text);
     const struct heddle_manifest_header header = {
-        .globals_bytes = compilation->globals_bytes,
-        .globals_alignment = compilation->globals_alignment,
+        .globals_bytes = compilation->whole->globals_bytes,
+        .globals_alignment = compilation->whole->globals_alignment,
         .variable_count = arrlen(variables),
         .kernel_count = arrlen(kernels),
         .segment_count = arrlen(data.segments),
@@ -111,14 +104,14 @@ void write_manifest(struct compilation *compilation)
         .text_bytes = arrlen(data.text),
         .parameter_count = arrlen(parameters),
     };
-    const char *path = compilation->request->output;
-    FILE *file = fopen(path, "wb");
-    bool written = file && put(file, &header, sizeof header, 1) && PUT_ARRAY(file, variables) &&
-                   PUT_ARRAY(file, kernels) && PUT_ARRAY(file, data.segments) &&
-                   PUT_ARRAY(file, data.relocations) && PUT_ARRAY(file, parameters) &&
-                   PUT_ARRAY(file, data.text);
-    if (!file || fclose(file) != 0 || !written)
-        compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
+    char **file = &compilation->whole->manifest;
+    put(file, &header, sizeof header);
+    PUT_ARRAY(file, variables);
+    PUT_ARRAY(file, kernels);
+    PUT_ARRAY(file, data.segments);
+    PUT_ARRAY(file, data.relocations);
+    PUT_ARRAY(file, parameters);
+    PUT_ARRAY(file, data.text);
     arrfree(variables);
     arrfree(kernels);
     arrfree(parameters);

@@ -19,7 +19,7 @@ static void make_room(struct compilation *compilation, LLVMValueRef call, LLVMVa
     function_set callers = NULL;
     set_add(&callers, function_of(call));
     add_callers(&callers, NULL);
-    for_each_item (kernel, compilation->kernels)
+    for_each_item (kernel, compilation->whole->kernels)
         if (set_has(callers, kernel->function))
             kernel->asked_threads = MAX(kernel->asked_threads, MIN(threads, HEDDLE_MAX_BLOCK_THREADS));
     hmfree(callers);
@@ -57,7 +57,7 @@ void raise_team_limits(struct compilation *compilation)
     LLVMValueRef *settings = calls_named(compilation->module, "omp_set_num_threads");
     for_each_item (call, settings)
         make_room(compilation, *call, LLVMGetOperand(*call, 0));
-    for_each_item (kernel, compilation->kernels)
+    for_each_item (kernel, compilation->whole->kernels)
         if (kernel->max_threads == CLANG_DEFAULT_THREADS && kernel->mode != HEDDLE_KERNEL_SERIAL)
             kernel->max_threads = MAX(kernel->max_threads, kernel->asked_threads);
     arrfree(regions);

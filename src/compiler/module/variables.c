@@ -43,18 +43,18 @@ static bool is_plain_constant(LLVMValueRef global)
 
 void lay_out_variables(struct compilation *compilation)
 {
-    compilation->globals_alignment = HEDDLE_MEMORY_ALIGNMENT;
+    compilation->whole->globals_alignment = HEDDLE_MEMORY_ALIGNMENT;
     for_each_global (global, compilation->module) {
         if (LLVMIsDeclaration(global) || is_shared_variable(global) || is_plain_constant(global))
             continue;
         uint64_t alignment = LLVMPreferredAlignmentOfGlobal(compilation->layout, global);
-        uint64_t end = compilation->request->check ? heddle_spaced_offset(compilation->globals_bytes)
-                                                   : compilation->globals_bytes;
+        uint64_t end = compilation->request->check ? heddle_spaced_offset(compilation->whole->globals_bytes)
+                                                   : compilation->whole->globals_bytes;
         struct device_variable variable = {
             global, roundup(end, alignment),
             LLVMABISizeOfType(compilation->layout, LLVMGlobalGetValueType(global))};
-        hmputs(compilation->variables, variable);
-        compilation->globals_bytes = variable.offset + MAX(variable.bytes, 1);
-        compilation->globals_alignment = MAX(compilation->globals_alignment, alignment);
+        hmputs(compilation->whole->variables, variable);
+        compilation->whole->globals_bytes = variable.offset + MAX(variable.bytes, 1);
+        compilation->whole->globals_alignment = MAX(compilation->whole->globals_alignment, alignment);
     }
 }

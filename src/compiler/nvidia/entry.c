@@ -7,6 +7,7 @@
 #include "compiler/opencl/signatures.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/hidden_parameter.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
 enum { PARAMETER_LAUNCH, FIRST_OWN_PARAMETER };
@@ -52,7 +53,7 @@ static void describe_launch(const struct compilation *compilation, LLVMValueRef 
 }
 
 /* What a restrict pointer only reads, the GPU may fetch through a faster path. */
-static void describe_parameter(LLVMValueRef entry, LLVMValueRef kernel, unsigned parameter)
+static void add_parameter_attributes(LLVMValueRef entry, LLVMValueRef kernel, unsigned parameter)
 {
     const LLVMAttributeIndex own = parameter + 1, index = own + FIRST_OWN_PARAMETER;
     if (LLVMTypeOf(LLVMGetParam(entry, index - 1)) != LLVMTypeOf(LLVMGetParam(kernel, parameter)))
@@ -78,7 +79,7 @@ LLVMValueRef make_gpu_entry(struct compilation *compilation, LLVMValueRef kernel
         set_text_attribute(entry, SUBNORMALS_ATTRIBUTE, text_attribute(kernel, SUBNORMALS_ATTRIBUTE));
     describe_launch(compilation, entry);
     for (unsigned i = 0; i < arrlen(arguments); i++) {
-        describe_parameter(entry, kernel, i);
+        add_parameter_attributes(entry, kernel, i);
         arguments[i] = emit_argument(compilation, LLVMGetParam(entry, FIRST_OWN_PARAMETER + i), arguments[i]);
     }
     build_call(compilation->builder, callee, arguments, arrlen(arguments));
@@ -96,7 +97,7 @@ void bind_launch(struct compilation *compilation)
 /* Loaded as a global address, so that accesses through it need not be generic ones. */
 static void bind_globals(struct compilation *compilation)
 {
-    LLVMValueRef *calls = calls_named(compilation->module, "__heddle_block_pointer");
+    LLVMValueRef *calls = calls_named(compilation->module, primitive_name(PRIMITIVE_BLOCK_POINTER));
     for_each_item (call, calls) {
         emit_before(compilation, *call);
         LLVMValueRef launch = emit_call_to(compilation, launch_primitive, compilation->pointer, NO_VALUES);
@@ -118,7 +119,7 @@ static void correct_dynamic_size(struct compilation *compilation)
         emit_before(compilation, *call);
         LLVMValueRef all = build_call(compilation->builder, callee_of(*call), NO_VALUES);
         replace_and_erase(*call, LLVMBuildSub(compilation->builder, all,
-                                              emit_i32(compilation, compilation->shared_bytes), ""));
+                                              emit_i32(compilation, compilation->object.shared_bytes), ""));
     }
     arrfree(calls);
 }
@@ -130,7 +131,7 @@ void bind_gpu_memory(struct compilation *compilation)
     LLVMValueRef shared = LLVMAddGlobalInAddressSpace(compilation->module, LLVMArrayType2(compilation->i8, 0),
                                                       "__heddle_block_memory", SHARED_ADDRESS_SPACE);
     LLVMSetAlignment(shared, HEDDLE_MEMORY_ALIGNMENT);
-    replace_calls(compilation->module, "__heddle_shared",
+    replace_calls(compilation->module, primitive_name(PRIMITIVE_SHARED),
                   LLVMConstAddrSpaceCast(shared, compilation->pointer));
     correct_dynamic_size(compilation);
     bind_globals(compilation);

@@ -117,8 +117,8 @@ static void move_to_heap(struct compilation *compilation, LLVMValueRef function,
 
 static bool is_large_and_serial(const struct compilation *compilation, LLVMValueRef local)
 {
-    bool is_serial = compilation->mode == HEDDLE_KERNEL_SERIAL ||
-                     (compilation->has_main_thread && function_of(local) == compilation->root);
+    bool is_serial = compilation->execution.mode == HEDDLE_KERNEL_SERIAL ||
+                     (compilation->execution.has_main_thread && function_of(local) == compilation->root);
     return is_serial && element_bytes(compilation, local) > MOST_SERIAL_STACK_BYTES;
 }
 
@@ -126,7 +126,7 @@ static bool is_large_and_serial(const struct compilation *compilation, LLVMValue
 static void move_locals(struct compilation *compilation, LLVMValueRef function, bool is_exposed)
 {
     uint64_t room = MOST_SHARED_BYTES;
-    bool runs_once = function == compilation->root && compilation->has_main_thread;
+    bool runs_once = function == compilation->root && compilation->execution.has_main_thread;
     LLVMValueRef *escaping = NULL, *left = NULL;
     for_each_instruction_in (local, function)
         if (LLVMIsAAllocaInst(local) &&
@@ -180,10 +180,11 @@ static bool copies_private_variables(LLVMValueRef function)
 void share_escaping_locals(struct compilation *compilation)
 {
     for_each_function (function, compilation->module)
-        if (compilation->mode != HEDDLE_KERNEL_BARE && !LLVMIsDeclaration(function))
+        if (compilation->execution.mode != HEDDLE_KERNEL_BARE && !LLVMIsDeclaration(function))
             copy_struct_parameters(compilation, function);
-    function_set exposed =
-        compilation->has_main_thread ? functions_where(compilation->module, may_start_workers) : NULL;
+    function_set exposed = compilation->execution.has_main_thread
+                               ? functions_where(compilation->module, may_start_workers)
+                               : NULL;
     for_each_function (function, compilation->module)
         if (copies_private_variables(function))
             set_add(&exposed, function);
@@ -214,8 +215,9 @@ static bool lends_locals(LLVMValueRef function)
  * and on the CPU it finds the variable. In a bare kernel it does not, as in CUDA. */
 void share_lent_locals(struct compilation *compilation)
 {
-    function_set suspects =
-        compilation->mode == HEDDLE_KERNEL_BARE ? NULL : functions_where(compilation->module, lends_locals);
+    function_set suspects = compilation->execution.mode == HEDDLE_KERNEL_BARE
+                                ? NULL
+                                : functions_where(compilation->module, lends_locals);
     if (!suspects)
         return;
     hmfree(suspects);

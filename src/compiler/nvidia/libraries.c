@@ -8,9 +8,10 @@
 #include "compiler/kernel/reflection.h"
 #include "compiler/nvidia/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
-static const char failure[] = "__heddle_fail", report[] = "__heddle_report_failure";
+static const char report[] = "__heddle_report_failure";
 
 static void adopt_definitions(struct compilation *compilation)
 {
@@ -33,7 +34,7 @@ void link_gpu_library(struct compilation *compilation)
 /* This comes last, since passes add failures, and lower_traps would make one of the report's own trap. */
 void bind_failures(struct compilation *compilation)
 {
-    LLVMValueRef declaration = LLVMGetNamedFunction(compilation->module, failure);
+    LLVMValueRef declaration = LLVMGetNamedFunction(compilation->module, primitive_name(PRIMITIVE_FAIL));
     if (!declaration)
         return;
     set_name(declaration, report);

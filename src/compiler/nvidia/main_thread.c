@@ -9,7 +9,7 @@ enum { RUNS_USER_CODE = -1 };
 
 void send_workers_off_first(struct compilation *compilation)
 {
-    if (!compilation->has_main_thread)
+    if (!compilation->execution.has_main_thread)
         return;
     static const char start[] = "__kmpc_target_init";
     LLVMBuilderRef builder = compilation->builder;

@@ -4,10 +4,10 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/nvidia/passes.h"
-#include "compiler/pipeline.h"
 
 static const struct step gpu_steps[] = {
-    STEP(detach_variables),
+    STEP(load_module),
+    STEP(detach_shared_memory),
     STEP(select_kernel),
     STEP(narrow_component_accesses),
     STEP(allow_zero_divisors),
@@ -53,12 +53,17 @@ static const struct step gpu_steps[] = {
     STEP(emit_ptx),
 };
 
+struct step_list steps_of_gpu(void)
+{
+    return STEP_LIST(gpu_steps);
+}
+
 void compile_ptx(const struct request *request)
 {
     gpu_architecture(request);
     struct compilation compilation;
-    prepare_module(&compilation, request);
-    compilation.engine = HEDDLE_ENGINE_REFERENCE;
-    run_kernel_steps(&compilation, gpu_steps, COUNT_OF(gpu_steps));
+    compilation_open(&compilation, request);
+    compilation.execution.engine = HEDDLE_ENGINE_REFERENCE;
+    run_kernel_steps(&compilation, steps_of_gpu());
     compilation_close(&compilation);
 }

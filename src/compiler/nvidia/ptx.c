@@ -57,13 +57,14 @@ void emit_ptx(struct compilation *compilation)
         compiler_fail("LLVM generates no code for it (%s).", problem);
     const char *path = compilation->request->output;
     FILE *file = fopen(path, "w");
-    bool is_written = file &&
-                      fprintf(file,
-                              HEDDLE_GPU_SIGNATURE " entry=%s extra_threads=%d shared_bytes=%" PRIu64
-                                                   " user_shared_bytes=%" PRIu64 " needs=%u\n",
-                              name_of(compilation->root), compilation->has_main_thread ? HEDDLE_WARP_SIZE : 0,
-                              compilation->shared_bytes, compilation->user_shared_bytes, needs) > 0 &&
-                      fwrite(LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx), 1, file) == 1;
+    bool is_written =
+        file &&
+        fprintf(file,
+                HEDDLE_GPU_SIGNATURE " entry=%s extra_threads=%u shared_bytes=%" PRIu64
+                                     " user_shared_bytes=%" PRIu64 " needs=%u\n",
+                name_of(compilation->root), extra_threads(compilation), compilation->object.shared_bytes,
+                compilation->object.user_shared_bytes, needs) > 0 &&
+        fwrite(LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx), 1, file) == 1;
     if (!file || fclose(file) != 0 || !is_written)
         compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
     LLVMDisposeMemoryBuffer(ptx);

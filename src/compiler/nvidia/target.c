@@ -10,8 +10,6 @@
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
 
-static const char triple[] = "nvptx64-nvidia-cuda";
-
 /* Each with the oldest PTX that has it, but at least clang's 8.0, so that old drivers take it. A driver
  * compiles PTX for any GPU of its architecture or a later one. */
 static const struct architecture {
@@ -51,6 +49,7 @@ static LLVMTargetMachineRef create_machine(const struct architecture *architectu
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
+    const char *triple = gpu_target.triple;
     LLVMTargetRef target;
     char *problem;
     if (LLVMGetTargetFromTriple(triple, &target, &problem))
@@ -90,7 +89,7 @@ void make_functions_alike(struct compilation *compilation)
 void target_gpu(struct compilation *compilation)
 {
     compilation->machine = create_machine(find_architecture(compilation->request));
-    fit_module_to_machine(compilation, triple);
+    fit_module_to_machine(compilation);
     /* With line tables LLVM marks the PTX as a debug build, which the driver does not optimize. */
     LLVMSetCurrentDebugLocation2(compilation->builder, NULL);
     LLVMStripModuleDebugInfo(compilation->module);
@@ -155,7 +154,8 @@ static void unmask_pointers(struct compilation *compilation)
 /* Of the variables, which have only now become offsets. */
 void tidy_addresses(struct compilation *compilation)
 {
-    unmask_pointers(compilation);
+    if (!is_skipped(compilation, "unmask_pointers"))
+        unmask_pointers(compilation);
     run_llvm_passes(compilation, NULL,
                     "function(early-cse,infer-address-spaces,instcombine<no-verify-fixpoint>,infer-alignment,"
                     "early-cse,adce),globaldce");

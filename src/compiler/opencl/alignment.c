@@ -1,6 +1,5 @@
 /* A buffer may be the host's own memory, which is seldom aligned as a float16 is, and x86's aligned moves
  * would fault on it. The unaligned ones cost nothing more. */
-#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 

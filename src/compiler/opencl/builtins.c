@@ -1,7 +1,6 @@
 /* OpenCL's built-in functions come from device/opencl, and the rest of them from libclc. That is large, so it
  * is opened only for a function that is still missing. */
 #include "compiler/kernel/libraries.h"
-#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/symbols.h"
@@ -46,7 +45,7 @@ void check_opencl_symbols(struct compilation *compilation)
     if (!is_opencl(compilation))
         return;
     function_set reached = NULL;
-    for_each_item (kernel, compilation->kernels)
+    for_each_item (kernel, compilation->whole->kernels)
         set_add(&reached, kernel->function);
     add_callees(&reached, NULL);
     LLVMValueRef *missing = NULL;

@@ -8,11 +8,6 @@
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
 
-bool is_opencl(const struct compilation *compilation)
-{
-    return LLVMGetNamedMetadataNumOperands(compilation->module, "opencl.ocl.version") > 0;
-}
-
 static LLVMTypeRef value_type(LLVMValueRef kernel, unsigned parameter)
 {
     LLVMTypeRef by_value = type_passed_by_value(kernel, parameter);
@@ -65,8 +60,8 @@ static enum heddle_parameter_space space_of(LLVMValueRef parameter)
     }
 }
 
-static struct heddle_manifest_parameter describe_parameter(const struct compilation *compilation,
-                                                           LLVMValueRef kernel, unsigned index, char **text)
+struct heddle_manifest_parameter describe_parameter(const struct compilation *compilation,
+                                                    LLVMValueRef kernel, unsigned index, char **text)
 {
     struct heddle_manifest_parameter parameter = {
         .bytes = LLVMABISizeOfType(compilation->layout, value_type(kernel, index)),
@@ -172,21 +167,18 @@ static void survey_code(const struct compilation *compilation, LLVMValueRef kern
 
 void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef kernel,
                             struct heddle_manifest_kernel *entry,
-                            struct heddle_manifest_parameter **parameters, char **text)
+                            const struct heddle_manifest_parameter *parameters, char **text)
 {
     const char *uniform = text_attribute(kernel, "uniform-work-group-size");
-    entry->flags = HEDDLE_KERNEL_OPENCL;
+    entry->flags |= HEDDLE_KERNEL_OPENCL;
     if (uniform && strcmp(uniform, "false") != 0)
         entry->flags |= HEDDLE_KERNEL_NEEDS_WHOLE_GROUPS;
     const char *subnormals = text_attribute(kernel, SUBNORMALS_ATTRIBUTE);
     if (subnormals && starts_with(subnormals, "preserve-sign"))
         entry->flags |= HEDDLE_KERNEL_FLUSHES_SUBNORMALS;
-    entry->first_parameter = arrlen(*parameters);
-    for (unsigned i = 0; i < entry->parameter_count; i++) {
-        arrput(*parameters, describe_parameter(compilation, kernel, i, text));
-        if (arrlast(*parameters).space == HEDDLE_PARAMETER_SHARED)
+    for (unsigned i = 0; i < entry->parameter_count; i++)
+        if (parameters[entry->first_parameter + i].space == HEDDLE_PARAMETER_SHARED)
             entry->flags |= HEDDLE_KERNEL_SEES_GROUPS;
-    }
     describe_attributes(kernel, entry, text);
     survey_code(compilation, kernel, entry);
 }

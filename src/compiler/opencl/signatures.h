@@ -6,7 +6,9 @@
 
 #define OPENCL_PRINTF "__heddle_opencl_printf"
 
-bool is_opencl(const struct compilation *compilation);
+/* Of a kernel in any language. */
+struct heddle_manifest_parameter describe_parameter(const struct compilation *compilation,
+                                                    LLVMValueRef kernel, unsigned index, char **text);
 
 /* Whether the launch's slot holds the address of the parameter's value, and not the value. */
 bool is_passed_by_address(const struct compilation *compilation, LLVMValueRef kernel, unsigned parameter);
@@ -14,6 +16,6 @@ bool is_passed_by_address(const struct compilation *compilation, LLVMValueRef ke
 /* Fills in OpenCL's part of the entry, and appends the kernel's parameters. */
 void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef kernel,
                             struct heddle_manifest_kernel *entry,
-                            struct heddle_manifest_parameter **parameters, char **text);
+                            const struct heddle_manifest_parameter *parameters, char **text);
 
 #endif

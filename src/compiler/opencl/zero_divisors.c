@@ -1,6 +1,5 @@
 /* In OpenCL C an integer division by zero has some result, and the program goes on. To LLVM it cannot happen,
  * so that the optimizer would drop a later test of the divisor, or a path on which it is zero. */
-#include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 

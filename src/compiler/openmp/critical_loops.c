@@ -16,7 +16,7 @@ void shorten_critical_loops(struct compilation *compilation)
         emit_before(compilation, thread);
         replace_and_erase(thread,
                           emit_intrinsic(compilation, "llvm.nvvm.read.ptx.sreg.laneid", NULL, NO_VALUES));
-        replace_and_erase(count, emit_i32(compilation, HEDDLE_WARP_SIZE));
+        replace_and_erase(count, emit_i32(compilation, compilation->target->warp_size));
     }
     arrfree(masks);
 }

@@ -49,9 +49,9 @@ void choose_dealing(struct compilation *compilation)
         int32_t kind = simplest_kind(compilation, *start, unordered, is_watched);
         if (kind != unordered)
             LLVMSetOperand(*start, LOOP_SCHEDULE, emit_i32(compilation, given - unordered + kind));
-        compilation->has_ordered_loops |= heddle_schedule_is_ordered(given);
-        compilation->deals_on_demand |=
-            (is_watched || compilation->request->arch) && !heddle_schedule_is_static(kind);
+        compilation->execution.has_ordered_loops |= heddle_schedule_is_ordered(given);
+        compilation->execution.deals_on_demand |=
+            (is_watched || compilation->target->is_gpu) && !heddle_schedule_is_static(kind);
     }
     arrfree(starts);
 }

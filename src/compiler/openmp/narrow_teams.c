@@ -53,12 +53,13 @@ static void narrow(struct compilation *compilation, LLVMValueRef call)
     LLVMValueRef body = LLVMGetOperand(call, PARALLEL_BODY);
     struct loop_region region = survey(body);
     if (region.starts != 1 || !region.turn ||
-        (compilation->engine != HEDDLE_ENGINE_SIMD && !region.reduces) || !is_combined(call, region.start) ||
-        may_ask_about_team(body) || may_watch_threads(body) ||
+        (compilation->execution.engine != HEDDLE_ENGINE_SIMD && !region.reduces) ||
+        !is_combined(call, region.start) || may_ask_about_team(body) || may_watch_threads(body) ||
         carries_private_values(region.start, region.turn, demands_team_size(compilation, call)))
         return;
     LLVMSetOperand(call, PARALLEL_USEFUL_THREADS,
-                   emit_i32(compilation, region.reduces ? HEDDLE_WARP_SIZE : preferred_lanes(compilation)));
+                   emit_i32(compilation,
+                            region.reduces ? compilation->target->warp_size : preferred_lanes(compilation)));
 }
 
 void narrow_teams(struct compilation *compilation)

@@ -7,6 +7,7 @@
 #include "compiler/simd/simd.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
 /* The operands of __heddle_fork, in device/team/direct.c. */
@@ -19,8 +20,8 @@ static void start_region(struct compilation *compilation, LLVMValueRef region, L
 {
     add_attribute(region, FUNCTION_ITSELF, REGION_ATTRIBUTE, 0);
     add_attribute(region, FUNCTION_ITSELF, "noinline", 0);
-    LLVMValueRef marker =
-        callee_of(emit_call_to(compilation, REGION_THREADS, compilation->void_type, VALUES(threads)));
+    LLVMValueRef marker = callee_of(emit_call_to(compilation, primitive_name(PRIMITIVE_REGION_THREADS),
+                                                 compilation->void_type, VALUES(threads)));
     add_attribute(marker, FUNCTION_ITSELF, "memory", ONLY_INACCESSIBLE_MEMORY);
     add_attribute(marker, FUNCTION_ITSELF, "willreturn", 0);
 }
@@ -30,10 +31,10 @@ static void start_bare_region(struct compilation *compilation, LLVMValueRef regi
     emit_at_start(compilation, region);
     LLVMValueRef threads = emit_i32(compilation, 1);
     for (int axis = 0; axis < 3; axis++) {
-        LLVMValueRef size = compilation->block[axis]
-                                ? emit_i32(compilation, compilation->block[axis])
-                                : emit_call_to(compilation, "__heddle_block_size", compilation->i32,
-                                               VALUES(emit_i32(compilation, axis)));
+        LLVMValueRef size = compilation->execution.block[axis]
+                                ? emit_i32(compilation, compilation->execution.block[axis])
+                                : emit_call_to(compilation, primitive_name(PRIMITIVE_BLOCK_SIZE),
+                                               compilation->i32, VALUES(emit_i32(compilation, axis)));
         threads = LLVMBuildNUWMul(compilation->builder, threads, size, "");
     }
     start_region(compilation, region, threads);
@@ -112,7 +113,7 @@ static bool has_region_in_region(LLVMModuleRef module)
 
 void outline_regions(struct compilation *compilation)
 {
-    if (compilation->engine != HEDDLE_ENGINE_SIMD)
+    if (compilation->execution.engine != HEDDLE_ENGINE_SIMD)
         return;
     for_each_function (function, compilation->module)
         if (has_attribute(function, FUNCTION_ITSELF, BARE_KERNEL_ATTRIBUTE))
@@ -122,5 +123,5 @@ void outline_regions(struct compilation *compilation)
         outline(compilation, *fork);
     arrfree(forks);
     if (has_region_in_region(compilation->module))
-        compilation->refusal = "it opens parallel regions recursively";
+        compilation->execution.refusal = "it opens parallel regions recursively";
 }

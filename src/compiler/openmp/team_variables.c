@@ -12,6 +12,7 @@
 #include "compiler/openmp/parallel_call.h"
 #include "compiler/passes.h"
 #include "compiler/support/origins.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
 /* The loads and stores through an array of captured values. */
@@ -87,7 +88,7 @@ static bool is_common(LLVMValueRef value)
         value = LLVMGetOperand(value, 0);
     return LLVMIsAConstant(value) || LLVMIsAIntToPtrInst(value) ||
            (LLVMIsAArgument(value) && is_exported(LLVMGetParamParent(value))) ||
-           is_call_to(value, "__heddle_block_pointer");
+           calls_primitive(value, PRIMITIVE_BLOCK_POINTER);
 }
 
 static bool sees_team_variable(LLVMValueRef call)
@@ -179,9 +180,9 @@ static bool all_may_run_serial_code(const struct compilation *compilation)
 
 void find_team_variables(struct compilation *compilation)
 {
-    if (compilation->engine == HEDDLE_ENGINE_SIMD)
+    if (compilation->execution.engine == HEDDLE_ENGINE_SIMD)
         return;
-    compilation->has_main_thread =
-        compilation->mode == HEDDLE_KERNEL_GENERIC ||
-        (compilation->mode == HEDDLE_KERNEL_SPMD && !all_may_run_serial_code(compilation));
+    compilation->execution.has_main_thread =
+        compilation->execution.mode == HEDDLE_KERNEL_GENERIC ||
+        (compilation->execution.mode == HEDDLE_KERNEL_SPMD && !all_may_run_serial_code(compilation));
 }

@@ -195,7 +195,7 @@ static void split_loop(struct compilation *compilation, LLVMValueRef start)
 
 void split_off_whole_turns(struct compilation *compilation)
 {
-    if (compilation->engine != HEDDLE_ENGINE_SIMD)
+    if (compilation->execution.engine != HEDDLE_ENGINE_SIMD)
         return;
     LLVMValueRef *starts = static_loop_starts(compilation->module);
     for_each_item (start, starts)

@@ -24,13 +24,13 @@ bool suits_vectors(const struct compilation *compilation, LLVMValueRef access)
 
 bool has_masked_moves(const struct compilation *compilation, LLVMValueRef access)
 {
-    return compilation->isa == ISA_AVX512 ||
-           (compilation->isa == ISA_AVX2 && accessed_bytes(compilation, access) >= 4);
+    unsigned least = compilation->target->least_masked_move_bytes;
+    return least > 0 && accessed_bytes(compilation, access) >= least;
 }
 
 bool has_gathers(const struct compilation *compilation, LLVMValueRef access)
 {
-    return compilation->isa == ISA_AVX512 && accessed_bytes(compilation, access) >= 4 &&
+    return compilation->target->has_fast_gathers && accessed_bytes(compilation, access) >= 4 &&
            suits_vectors(compilation, access);
 }
 

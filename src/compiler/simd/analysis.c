@@ -61,7 +61,7 @@ static struct shape shape_of_load(const struct analysis *analysis, const struct 
 
 static struct shape shape_of_warp_operation(const struct analysis *analysis, LLVMValueRef call)
 {
-    bool differs = is_call_to(call, WARP_SHUFFLE) &&
+    bool differs = calls_primitive(call, PRIMITIVE_SHUFFLE) &&
                    !is_uniform(shape_of(analysis, LLVMGetOperand(call, 1))) &&
                    !is_uniform(shape_of(analysis, LLVMGetOperand(call, 2)));
     return differs ? VARYING_SHAPE : UNIFORM_SHAPE;

@@ -110,7 +110,7 @@ bool is_faster_as_scalar(const struct compilation *compilation, const struct pla
     for_each_item (analysis, plan->analyses) {
         struct estimate estimate = {compilation, analysis, plan->geometry.lanes};
         for (int n = 0; n < analysis->schedule.graph.count; n++) {
-            if (analysis->schedule.visits[n].is_doomed)
+            if (analysis->schedule.visits[n].ends_in_failure)
                 continue;
             struct cost weight = weight_of(analysis, n);
             for_each_instruction (instruction, analysis->schedule.graph.nodes[n].block) {

@@ -14,8 +14,10 @@ _Static_assert(HEDDLE_THREAD_STACK_BYTES == 1 << 20, "the message names the limi
 
 static LLVMValueRef emit_stack_top(struct compilation *compilation)
 {
-    LLVMValueRef thread = build_constant_call(compilation->builder, THREAD_INDEX, compilation->i32, NULL);
-    return emit_call_to(compilation, THREAD_STACK, compilation->pointer, VALUES(thread));
+    LLVMValueRef thread = build_constant_call(compilation->builder, primitive_name(PRIMITIVE_THREAD_INDEX),
+                                              compilation->i32, NULL);
+    return emit_call_to(compilation, primitive_name(PRIMITIVE_THREAD_STACK), compilation->pointer,
+                        VALUES(thread));
 }
 
 static LLVMValueRef emit_is_over_limit(struct compilation *compilation, LLVMValueRef bytes)
@@ -113,7 +115,8 @@ void lower_dynamic_locals(struct compilation *compilation)
     for_each_function (function, compilation->module)
         if (is_region(function))
             has_stacks |= lower_in_region(compilation, function);
-    LLVMValueRef *queries = has_stacks ? calls_named(compilation->module, THREAD_STACK_TOP) : NULL;
+    LLVMValueRef *queries =
+        has_stacks ? calls_named(compilation->module, primitive_name(PRIMITIVE_THREAD_STACK_TOP)) : NULL;
     for_each_item (query, queries) {
         emit_before(compilation, *query);
         replace_and_erase(*query, emit_stack_top(compilation));

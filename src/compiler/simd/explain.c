@@ -66,7 +66,7 @@ static void describe(const struct compilation *compilation, const struct analysi
         snprintf(remark->text, sizeof remark->text, "%s: diverges", leaves ? "loop" : "branch");
     } else if (is_parking_operation(instruction)) {
         snprintf(remark->text, sizeof remark->text, "%s", kind_of_wait(instruction));
-    } else if (is_call_to(instruction, RUN_ON_FIBER)) {
+    } else if (calls_primitive(instruction, PRIMITIVE_RUN_ON_FIBER)) {
         snprintf(remark->text, sizeof remark->text, "call: lane by lane, on fibers");
     } else if (callee && (!LLVMIsDeclaration(callee) || LLVMIsAMemIntrinsic(instruction) ||
                           starts_with(name_of(callee), "heddle.libm."))) {
@@ -95,17 +95,17 @@ static void print_remarks(FILE *stream, struct remark *remarks)
 
 static void print_width(const struct compilation *compilation, const struct plan *plan, bool goes_scalar)
 {
-    FILE *stream = compilation->explanation_stream;
+    FILE *stream = compilation->object.explanation_stream;
     const struct geometry *geometry = &plan->geometry;
     fprintf(stream, "  %s: vector width %u",
-            compilation->mode == HEDDLE_KERNEL_BARE ? "threads" : "parallel region",
+            compilation->execution.mode == HEDDLE_KERNEL_BARE ? "threads" : "parallel region",
             goes_scalar ? 1 : geometry->lanes);
     if (goes_scalar)
         fputs(", since vectors would be slower with these", stream);
     else if (geometry->segments > 1)
         fprintf(stream, ", as %u rows of %u", geometry->segments, geometry->segment_lanes);
     fputc('\n', stream);
-    if (plan->pace == PACE_SCATTERED)
+    if (plan->divergence == BARRIERS_DIVERGENT)
         fputs("    its threads might wait at different barriers, which makes those slow\n", stream);
 }
 
@@ -126,7 +126,7 @@ void explain_plan(const struct compilation *compilation, const struct plan *plan
         }
     }
     print_width(compilation, plan, goes_scalar);
-    print_remarks(compilation->explanation_stream, remarks);
+    print_remarks(compilation->object.explanation_stream, remarks);
     for_each_item (remark, remarks)
         free(remark->place);
     arrfree(remarks);

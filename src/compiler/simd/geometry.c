@@ -34,12 +34,13 @@ static bool needs_whole_warps(LLVMValueRef region)
 static void read_shape(const struct compilation *compilation, LLVMValueRef region, struct geometry *geometry)
 {
     for_each_instruction_in (instruction, region) {
-        if (!is_call_to(instruction, REGION_THREADS))
+        if (!calls_primitive(instruction, PRIMITIVE_REGION_THREADS))
             continue;
         LLVMValueRef count = LLVMGetOperand(instruction, 0);
-        if (compilation->mode == HEDDLE_KERNEL_BARE) {
-            geometry->row_length = compilation->block[0];
-            geometry->rows = geometry->row_length ? compilation->block[1] * compilation->block[2] : 1;
+        if (compilation->execution.mode == HEDDLE_KERNEL_BARE) {
+            geometry->row_length = compilation->execution.block[0];
+            geometry->rows =
+                geometry->row_length ? compilation->execution.block[1] * compilation->execution.block[2] : 1;
         } else if (LLVMIsAConstantInt(count)) {
             geometry->row_length = (uint32_t)LLVMConstIntGetZExtValue(count);
         }
@@ -57,7 +58,7 @@ static bool rows_suit_vectors(const struct geometry *geometry)
 
 static bool may_read_block_column(LLVMValueRef instruction)
 {
-    if (!is_call_to(instruction, BLOCK_WORD))
+    if (!calls_primitive(instruction, PRIMITIVE_BLOCK_WORD))
         return false;
     LLVMValueRef offset = LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
     return !offset || LLVMConstIntGetZExtValue(offset) == offsetof(struct heddle_block, id);
@@ -107,7 +108,8 @@ static struct geometry choose_geometry(const struct compilation *compilation, LL
     read_shape(compilation, region, &geometry);
     uint32_t threads = geometry.row_length * geometry.rows;
     if (threads == 0)
-        threads = compilation->block[0] ? compilation->block[0] : HEDDLE_MAX_BLOCK_THREADS;
+        threads =
+            compilation->execution.block[0] ? compilation->execution.block[0] : HEDDLE_MAX_BLOCK_THREADS;
     geometry.lanes = MIN(preferred_lanes(compilation), power_of_two_from(MIN_LANES, threads));
     if (geometry.whole_warps)
         geometry.lanes = HEDDLE_WARP_SIZE;
@@ -154,16 +156,17 @@ LLVMValueRef build_seed(LLVMBuilderRef builder, const struct geometry *geometry,
 LLVMValueRef build_block_size(const struct compilation *compilation, LLVMBuilderRef builder,
                               unsigned dimension)
 {
-    LLVMValueRef known = word(builder, compilation->block[dimension]);
-    return compilation->block[0]
+    LLVMValueRef known = word(builder, compilation->execution.block[dimension]);
+    return compilation->execution.block[0]
                ? known
-               : build_constant_call(builder, BLOCK_SIZE, LLVMTypeOf(known), word(builder, dimension));
+               : build_constant_call(builder, primitive_name(PRIMITIVE_BLOCK_SIZE), LLVMTypeOf(known),
+                                     word(builder, dimension));
 }
 
 static LLVMValueRef build_id_from_row(const struct compilation *compilation, LLVMBuilderRef builder,
                                       LLVMValueRef row, unsigned dimension)
 {
-    if (compilation->block[2] == 1)
+    if (compilation->execution.block[2] == 1)
         return dimension == 1 ? row : word(builder, 0);
     return LLVMBuildBinOp(builder, dimension == 1 ? LLVMURem : LLVMUDiv, row,
                           build_block_size(compilation, builder, 1), "");
@@ -172,7 +175,8 @@ static LLVMValueRef build_id_from_row(const struct compilation *compilation, LLV
 LLVMValueRef build_id_from_index(const struct compilation *compilation, LLVMBuilderRef builder,
                                  LLVMValueRef index, unsigned dimension)
 {
-    if (compilation->mode != HEDDLE_KERNEL_BARE || compilation->block[1] * compilation->block[2] == 1)
+    if (compilation->execution.mode != HEDDLE_KERNEL_BARE ||
+        compilation->execution.block[1] * compilation->execution.block[2] == 1)
         return dimension == 0 ? index : word(builder, 0);
     LLVMValueRef length = build_block_size(compilation, builder, 0);
     if (dimension == 0)
@@ -183,11 +187,11 @@ LLVMValueRef build_id_from_index(const struct compilation *compilation, LLVMBuil
 static LLVMValueRef build_query(const struct compilation *compilation, LLVMBuilderRef builder,
                                 const struct geometry *geometry, LLVMValueRef query)
 {
-    if (is_call_to(query, THREAD_LANE) && geometry->whole_warps)
+    if (calls_primitive(query, PRIMITIVE_LANE) && geometry->whole_warps)
         return build_seed(builder, geometry, SEED_LANE);
     LLVMValueRef column = build_seed(builder, geometry, SEED_COLUMN);
     LLVMValueRef row = build_seed(builder, geometry, SEED_ROW);
-    if (is_call_to(query, THREAD_ID)) {
+    if (calls_primitive(query, PRIMITIVE_THREAD_ID)) {
         unsigned dimension = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(query, 0));
         if (geometry->rows == 1)
             return build_id_from_index(compilation, builder, column, dimension);
@@ -195,7 +199,7 @@ static LLVMValueRef build_query(const struct compilation *compilation, LLVMBuild
     }
     LLVMValueRef index = LLVMBuildAdd(
         builder, LLVMBuildMul(builder, row, word(builder, geometry->row_length), ""), column, "");
-    return is_call_to(query, THREAD_INDEX)
+    return calls_primitive(query, PRIMITIVE_THREAD_INDEX)
                ? index
                : LLVMBuildURem(builder, index, word(builder, HEDDLE_WARP_SIZE), "");
 }
@@ -209,8 +213,8 @@ struct geometry place_threads(struct compilation *compilation, LLVMValueRef regi
         if (is_thread_query(instruction)) {
             replace_and_erase(instruction, build_query(compilation, builder, &geometry, instruction));
         } else if (geometry.spans_blocks && may_read_block_column(instruction)) {
-            LLVMValueRef first = build_constant_call(builder, BLOCK_WORD, LLVMTypeOf(instruction),
-                                                     LLVMGetOperand(instruction, 0));
+            LLVMValueRef first = build_constant_call(builder, primitive_name(PRIMITIVE_BLOCK_WORD),
+                                                     LLVMTypeOf(instruction), LLVMGetOperand(instruction, 0));
             LLVMValueRef column =
                 LLVMBuildNSWAdd(builder, first, build_seed(builder, &geometry, SEED_BLOCK), "");
             replace_and_erase(instruction, column);

@@ -16,8 +16,8 @@ enum { FIELD_FRAME, FIELD_FIBER, FIRST_ARGUMENT_FIELD };
 
 static bool stops_thread(LLVMValueRef instruction)
 {
-    return is_call_to(instruction, THREAD_POLL) || is_call_to(instruction, THREAD_YIELD) ||
-           is_call_to(instruction, THREAD_EXIT);
+    return calls_primitive(instruction, PRIMITIVE_POLL) || calls_primitive(instruction, PRIMITIVE_YIELD) ||
+           calls_primitive(instruction, PRIMITIVE_EXIT_THREAD);
 }
 
 static bool has_result(LLVMValueRef call)
@@ -88,14 +88,15 @@ static void move_to_fiber(struct compilation *compilation, LLVMValueRef call)
     for (unsigned i = 0; i < count; i++)
         LLVMBuildStore(builder, LLVMGetOperand(call, i),
                        emit_field(compilation, type, record, FIRST_ARGUMENT_FIELD + i));
-    LLVMValueRef shared = build_constant_call(builder, BLOCK_SHARED_MEMORY, compilation->pointer, NULL);
+    LLVMValueRef shared =
+        build_constant_call(builder, primitive_name(PRIMITIVE_SHARED), compilation->pointer, NULL);
 
     LLVMBasicBlockRef loop = split_block_before(call), returned = split_block_before(call);
     LLVMBasicBlockRef ended = LLVMAppendBasicBlockInContext(compilation->context, region, "");
     LLVMBasicBlockRef exited = LLVMAppendBasicBlockInContext(compilation->context, region, "");
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(loop));
     LLVMPositionBuilderAtEnd(builder, loop);
-    LLVMValueRef state = emit_call_to(compilation, RUN_ON_FIBER, compilation->i32,
+    LLVMValueRef state = emit_call_to(compilation, primitive_name(PRIMITIVE_RUN_ON_FIBER), compilation->i32,
                                       VALUES(fiber, entry, shared, record, emit_i32(compilation, 0)));
     LLVMBuildCondBr(builder, emit_is(compilation, state, HEDDLE_FIBER_SUSPENDED), loop, ended);
     LLVMPositionBuilderAtEnd(builder, ended);

@@ -75,20 +75,20 @@ static bool waits_in(LLVMBasicBlockRef block)
 }
 
 /* Of the threads that the schedule compares, at the end of its phase. */
-static enum pace pace_of(const struct schedule *schedule)
+static enum barrier_divergence barrier_divergence_of(const struct schedule *schedule)
 {
-    enum pace pace = PACE_TOGETHER;
+    enum barrier_divergence divergence = BARRIERS_UNIFORM;
     for (int n = 0; n < schedule->graph.count; n++) {
         if (!may_lack_lanes(schedule, n) || !waits_in(schedule->graph.nodes[n].block))
             continue;
-        pace = MAX(pace, PACE_SOME_LEAVE);
+        divergence = MAX(divergence, BARRIERS_WITH_EXITS);
         bool *reached = reach_of_waiting_lanes(schedule, n);
         for (int other = 0; other < schedule->graph.count; other++)
             if (reached[other] && waits_in(schedule->graph.nodes[other].block))
-                pace = PACE_SCATTERED;
+                divergence = BARRIERS_DIVERGENT;
         arrfree(reached);
     }
-    return pace;
+    return divergence;
 }
 
 /* A barrier with a count orders memory, as an acquire does. */
@@ -103,7 +103,7 @@ static void compare_all_threads(struct plan *plan, LLVMTargetDataRef layout)
         &plan->phases, (struct premises){.layout = layout, .parts_threads = may_learn_of_others},
         plan->region_shapes);
     for_each_item (analysis, analyses)
-        plan->pace = MAX(plan->pace, pace_of(&analysis->schedule));
+        plan->divergence = MAX(plan->divergence, barrier_divergence_of(&analysis->schedule));
     free_analyses(analyses);
 }
 
@@ -112,8 +112,8 @@ static bool may_split_vectors(const struct plan *plan, bool has_parking)
 {
     bool splits = has_parking;
     for_each_item (analysis, plan->analyses)
-        splits = splits || pace_of(&analysis->schedule) == PACE_SCATTERED;
-    return splits && plan->pace == PACE_SCATTERED;
+        splits = splits || barrier_divergence_of(&analysis->schedule) == BARRIERS_DIVERGENT;
+    return splits && plan->divergence == BARRIERS_DIVERGENT;
 }
 
 /* Where lanes can be parked depends on what diverges, and more may diverge behind such a place. The slots
@@ -180,9 +180,9 @@ struct plan plan_region(struct compilation *compilation, struct geometry geometr
     if (arrlen(phases.functions) > 1)
         compare_all_threads(&plan, compilation->layout);
     /* Threads that meet at a barrier may have come from different phases. */
-    for (ptrdiff_t i = 0; plan.pace == PACE_SCATTERED && i < slots; i++)
+    for (ptrdiff_t i = 0; plan.divergence == BARRIERS_DIVERGENT && i < slots; i++)
         plan.region_shapes[i] = VARYING_SHAPE;
-    for (ptrdiff_t i = 0; plan.pace == PACE_SCATTERED && geometry.lanes > 1 && i < slots; i++)
+    for (ptrdiff_t i = 0; plan.divergence == BARRIERS_DIVERGENT && geometry.lanes > 1 && i < slots; i++)
         plan.vector_shapes[i] = VARYING_SHAPE;
     plan.has_parking = find_parking(&plan, premises_of(compilation, &plan, true));
     for_each_item (shape, plan.vector_shapes)

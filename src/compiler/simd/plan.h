@@ -7,16 +7,16 @@
 #include "compiler/simd/sites.h"
 
 /* What can be proved. A barrier's promise that all threads are at the same call is not relied on. */
-enum pace {
-    PACE_TOGETHER,   /* all threads end a phase in the same way */
-    PACE_SOME_LEAVE, /* some may return, but the rest wait at one barrier */
-    PACE_SCATTERED,  /* threads may wait at different barriers */
+enum barrier_divergence {
+    BARRIERS_UNIFORM,    /* all threads end a phase in the same way */
+    BARRIERS_WITH_EXITS, /* some may return, but the rest wait at one barrier */
+    BARRIERS_DIVERGENT,  /* threads may wait at different barriers */
 };
 
 struct plan {
     struct geometry geometry;
     struct phases phases;
-    enum pace pace;
+    enum barrier_divergence divergence;
     struct shape *region_shapes; /* of each slot, among all threads */
     struct shape *vector_shapes; /* and within a vector */
     struct analysis *analyses;   /* of each phase, within a vector */

@@ -5,33 +5,28 @@
 #include "compiler/simd/simd.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/observers.h"
+#include "compiler/support/symbols.h"
 
-enum {
-    SHARED_ADDRESS_SPACE = 3,
-    NO_MEMORY_EFFECTS = 0,
-    MAX_POINTER_STEPS = 8,
-    MAX_COPY_STEPS = 2,
-    FIBER_ENTRY_OPERAND = 1
-};
+enum { NO_MEMORY_EFFECTS = 0, MAX_POINTER_STEPS = 8, MAX_COPY_STEPS = 2, FIBER_ENTRY_OPERAND = 1 };
 
 bool is_barrier(LLVMValueRef value)
 {
-    return is_call_to(value, DIVERGENT_BARRIER) || is_call_to(value, "__heddle_aligned_barrier");
+    return calls_primitive_that(value, IS_BARRIER);
 }
 
 bool is_warp_operation(LLVMValueRef value)
 {
-    return is_exchange(value) || is_call_to(value, WARP_ACTIVE_MASK);
+    return calls_primitive_that(value, IS_EXCHANGE | SEES_LANES);
 }
 
 bool is_exchange(LLVMValueRef value)
 {
-    return is_call_to(value, WARP_SHUFFLE) || is_call_to(value, WARP_BALLOT);
+    return calls_primitive_that(value, IS_EXCHANGE);
 }
 
 bool is_thread_exit(LLVMValueRef value)
 {
-    return is_call_to(value, THREAD_EXIT);
+    return calls_primitive(value, PRIMITIVE_EXIT_THREAD);
 }
 
 static bool is_expected_at(LLVMValueRef value, LLVMValueRef address, int steps)
@@ -61,14 +56,14 @@ static bool is_in_step_access(LLVMValueRef instruction)
 
 bool counts_on_lockstep(LLVMValueRef instruction)
 {
-    if (is_call_to(instruction, RUN_ON_FIBER))
+    if (calls_primitive(instruction, PRIMITIVE_RUN_ON_FIBER))
         return function_reaches(LLVMGetOperand(instruction, FIBER_ENTRY_OPERAND), is_in_step_access);
-    return is_call_to(instruction, WARP_ACTIVE_MASK) || is_in_step_access(instruction);
+    return calls_primitive_that(instruction, SEES_LANES) || is_in_step_access(instruction);
 }
 
 bool is_thread_query(LLVMValueRef value)
 {
-    return is_call_to(value, THREAD_ID) || is_call_to(value, THREAD_INDEX) || is_call_to(value, THREAD_LANE);
+    return calls_primitive_that(value, DIFFERS_BY_THREAD);
 }
 
 bool is_region(LLVMValueRef function)
@@ -168,7 +163,7 @@ bool points_into_frame(LLVMValueRef pointer)
 {
     while (LLVMIsAGetElementPtrInst(pointer))
         pointer = LLVMGetOperand(pointer, 0);
-    return is_call_to(pointer, BLOCK_FRAME);
+    return calls_primitive(pointer, PRIMITIVE_FRAME);
 }
 
 LLVMValueRef build_constant_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
@@ -198,8 +193,8 @@ LLVMValueRef build_marker(LLVMBuilderRef builder, const char *name, LLVMTypeRef 
 LLVMValueRef build_frame_address(LLVMBuilderRef builder, uint64_t offset)
 {
     LLVMContextRef context = LLVMGetBuilderContext(builder);
-    LLVMValueRef frame =
-        build_constant_call(builder, BLOCK_FRAME, LLVMPointerTypeInContext(context, 0), NULL);
+    LLVMValueRef frame = build_constant_call(builder, primitive_name(PRIMITIVE_FRAME),
+                                             LLVMPointerTypeInContext(context, 0), NULL);
     LLVMValueRef bytes = LLVMConstInt(LLVMInt64TypeInContext(context), offset, false);
     return LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), frame, &bytes, 1, "");
 }

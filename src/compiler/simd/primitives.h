@@ -1,31 +1,10 @@
-/* The names of device/cpu/primitives.h that the SIMD engine implements or calls. */
+/* The kinds of instructions that the SIMD engine tells apart, and the calls that it makes. */
 #ifndef HEDDLE_COMPILER_SIMD_PRIMITIVES_H
 #define HEDDLE_COMPILER_SIMD_PRIMITIVES_H
 
 #include "compiler/ir/ir.h"
 #include "compiler/simd/simd.h"
-
-#define THREAD_ID "__heddle_thread_id"
-#define THREAD_INDEX "__heddle_thread_index"
-#define THREAD_LANE "__heddle_lane"
-#define BLOCK_SIZE "__heddle_block_size"
-#define BLOCK_WORD "__heddle_block_word"
-#define BLOCK_FRAME "__heddle_frame"
-#define DIVERGENT_BARRIER "__heddle_barrier"
-#define WARP_SHUFFLE "__heddle_shuffle"
-#define WARP_BALLOT "__heddle_ballot"
-#define WARP_ACTIVE_MASK "__heddle_active_mask"
-#define THREAD_YIELD "__heddle_yield"
-#define THREAD_EXIT "__heddle_exit_thread"
-#define THREAD_STACK_TOP "__heddle_thread_stack_top"
-#define BLOCK_SHARED_MEMORY "__heddle_shared"
-
-/* Services of abi/kernel.h that only the compiler calls. */
-#define THREAD_POLL "__heddle_poll"
-#define THREAD_STACK "__heddle_thread_stack"
-#define RUN_ON_FIBER "__heddle_run_on_fiber"
-#define PARK "__heddle_park"
-#define UNPARK "__heddle_unpark"
+#include "compiler/support/primitives.h"
 
 bool is_barrier(LLVMValueRef value);
 bool is_warp_operation(LLVMValueRef value);

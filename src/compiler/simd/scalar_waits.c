@@ -35,7 +35,7 @@ static void poll_now_and_then(struct compilation *compilation, const struct mark
             LLVMBuildIsNull(builder,
                             LLVMBuildAnd(builder, turns, emit_i32(compilation, TURNS_PER_POLL - 1), ""), ""),
             branch);
-    emit_call_to(compilation, THREAD_POLL, compilation->void_type, NO_VALUES);
+    emit_call_to(compilation, primitive_name(PRIMITIVE_POLL), compilation->void_type, NO_VALUES);
 }
 
 static void poll_in_loops(struct compilation *compilation, LLVMValueRef function)
@@ -44,7 +44,7 @@ static void poll_in_loops(struct compilation *compilation, LLVMValueRef function
     for_each_item (edge, edges) {
         if (edge->is_back_edge && edge->loop.spins) {
             emit_on_edge(compilation, edge);
-            emit_call_to(compilation, THREAD_YIELD, compilation->void_type, NO_VALUES);
+            emit_call_to(compilation, primitive_name(PRIMITIVE_YIELD), compilation->void_type, NO_VALUES);
         } else if (edge->is_back_edge) {
             poll_now_and_then(compilation, edge);
         }
@@ -61,14 +61,15 @@ static void poll_when_deep(struct compilation *compilation, LLVMValueRef functio
         if (LLVMIsAAllocaInst(instruction))
             first = LLVMGetNextInstruction(instruction);
     emit_before(compilation, first);
-    LLVMValueRef top = build_constant_call(builder, "__heddle_stack_top", compilation->pointer, NULL);
+    LLVMValueRef top =
+        build_constant_call(builder, primitive_name(PRIMITIVE_STACK_TOP), compilation->pointer, NULL);
     LLVMValueRef here =
         emit_intrinsic(compilation, "llvm.addressofreturnaddress", compilation->pointer, NO_VALUES);
     LLVMValueRef is_deep =
         LLVMBuildICmp(builder, LLVMIntSGT, LLVMBuildPtrDiff2(builder, compilation->i8, top, here, ""),
                       emit_i64(compilation, DEEP_RECURSION_BYTES), "");
     emit_if(compilation, is_deep, first);
-    emit_call_to(compilation, THREAD_POLL, compilation->void_type, NO_VALUES);
+    emit_call_to(compilation, primitive_name(PRIMITIVE_POLL), compilation->void_type, NO_VALUES);
 }
 
 /* On a fiber, a poll lets the other lanes of the vector get as far. That keeps volatile accesses in step. */
@@ -78,7 +79,7 @@ static void poll_in_callee(struct compilation *compilation, LLVMValueRef functio
         if (!is_public_volatile_access(instruction))
             continue;
         emit_before(compilation, instruction);
-        emit_call_to(compilation, THREAD_POLL, compilation->void_type, NO_VALUES);
+        emit_call_to(compilation, primitive_name(PRIMITIVE_POLL), compilation->void_type, NO_VALUES);
     }
     if (is_recursive(function) && function_reaches(function, may_observe_threads))
         poll_when_deep(compilation, function);

@@ -70,7 +70,7 @@ static void route_loop_exits(struct router *router, int header)
     int *exits = NULL;
     for (int n = header; n < nodes[header].loop_end; n++)
         for_each_item (to, nodes[n].successors)
-            if (!loop_contains(router->graph, header, *to) && !router->visits[*to].is_doomed) {
+            if (!loop_contains(router->graph, header, *to) && !router->visits[*to].ends_in_failure) {
                 insert(&exits, *to);
                 raise_flag(router, &router->visits[*to].joins_lanes);
             }
@@ -83,7 +83,8 @@ bool lanes_part_at(const struct schedule *schedule, int node)
 {
     const int *successors = schedule->graph.nodes[node].successors;
     return successors && schedule->visits[node].branch_diverges && successors[0] != successors[1] &&
-           !schedule->visits[successors[0]].is_doomed && !schedule->visits[successors[1]].is_doomed;
+           !schedule->visits[successors[0]].ends_in_failure &&
+           !schedule->visits[successors[1]].ends_in_failure;
 }
 
 bool may_lack_lanes(const struct schedule *schedule, int node)
@@ -102,13 +103,13 @@ bool update_schedule(struct schedule *schedule)
             route_loop_exits(&router, n);
         if (pending)
             visit->skip = route(&router, node->loop, NULL, 0, pending);
-        if (!node->successors && !visit->is_doomed) {
+        if (!node->successors && !visit->ends_in_failure) {
             visit->next[0] = route(&router, node->loop, &(int){LOOP_END}, 1, pending);
         } else if (lanes_part_at(schedule, n)) {
             visit->next[0] = route(&router, node->loop, node->successors, 2, pending);
         } else {
             for (int i = 0; i < arrlen(node->successors); i++)
-                visit->next[i] = schedule->visits[node->successors[i]].is_doomed
+                visit->next[i] = schedule->visits[node->successors[i]].ends_in_failure
                                      ? (struct stop){node->successors[i], node->loop}
                                      : route(&router, node->loop, &node->successors[i], 1, pending);
         }
@@ -121,15 +122,15 @@ struct schedule schedule_of(LLVMValueRef function)
     struct schedule schedule = {.graph = graph_of(function)};
     int *returning = NULL;
     for (int n = 0; n < schedule.graph.count; n++) {
-        arrput(schedule.visits, (struct visit){.is_doomed = true});
+        arrput(schedule.visits, (struct visit){.ends_in_failure = true});
         if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(schedule.graph.nodes[n].block)))
             arrput(returning, n);
     }
     while (arrlen(returning) > 0) {
         int n = arrpop(returning);
-        if (!schedule.visits[n].is_doomed)
+        if (!schedule.visits[n].ends_in_failure)
             continue;
-        schedule.visits[n].is_doomed = false;
+        schedule.visits[n].ends_in_failure = false;
         for_each_item (from, schedule.graph.nodes[n].predecessors)
             arrput(returning, *from);
     }

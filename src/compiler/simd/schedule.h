@@ -21,11 +21,12 @@ struct stop {
 
 struct visit {
     bool branch_diverges; /* the input: the branch's condition is not uniform */
-    bool is_doomed;   /* no path returns, so one lane that gets here is enough and the others are dropped */
-    bool joins_lanes; /* lanes arrive by different edges, or in different iterations */
-    int *pending;     /* ascending; for a header, that of the loop around it */
-    struct stop next[2]; /* for each successor, or just one if the lanes part or return */
-    struct stop skip;    /* where to go if no lane is here, which only happens with something pending */
+    bool ends_in_failure; /* no path returns, so one lane that gets here is enough and the others are dropped
+                           */
+    bool joins_lanes;     /* lanes arrive by different edges, or in different iterations */
+    int *pending;         /* ascending; for a header, that of the loop around it */
+    struct stop next[2];  /* for each successor, or just one if the lanes part or return */
+    struct stop skip;     /* where to go if no lane is here, which only happens with something pending */
     /* For headers only: */
     bool loop_diverges;
     struct stop after_loop;

@@ -74,15 +74,16 @@ static void vectorize_region(struct compilation *compilation, LLVMValueRef regio
 {
     struct plan plan = choose_plan(compilation, region, &frame);
     add_parking(compilation, &plan);
-    compilation->is_all_vector_code = plan.geometry.lanes > 1 && compilation->mode == HEDDLE_KERNEL_BARE;
+    compilation->object.is_all_vector_code =
+        plan.geometry.lanes > 1 && compilation->execution.mode == HEDDLE_KERNEL_BARE;
     delete_body(region);
     emit_region(compilation, region, &plan, &frame, thread_word);
     checkpoint(compilation, "simd-vectorize");
     run_llvm_passes(compilation, region, tidy_vector_code);
     cut_into_pieces(compilation, region);
-    compilation->site_count += arrlen(plan.sites);
+    compilation->object.site_count += arrlen(plan.sites);
     plan_free(&plan);
-    compilation->frame_bytes = MAX(compilation->frame_bytes, frame.bytes);
+    compilation->object.frame_bytes = MAX(compilation->object.frame_bytes, frame.bytes);
 }
 
 static void mark_waits(struct compilation *compilation, LLVMValueRef *regions)
@@ -108,9 +109,9 @@ const char *lower_for_simd_engine(struct compilation *compilation)
             arrput(regions, function);
     lower_dynamic_locals(compilation);
     mark_waits(compilation, regions);
-    struct frame frame = {compilation->frame_bytes};
+    struct frame frame = {compilation->object.frame_bytes};
     int64_t thread_word = lower_single_thread_code(compilation, &frame);
-    compilation->frame_bytes = frame.bytes;
+    compilation->object.frame_bytes = frame.bytes;
     for_each_item (region, regions) {
         vectorize_region(compilation, *region, frame, thread_word);
         remove_attribute(*region, LLVMAttributeFunctionIndex, "noinline");

@@ -2,10 +2,10 @@
  *
  * It takes a retargeted module with no indirect calls and no task state left. The root is serial code, which
  * runs once for each block. It calls regions: noinline void functions with the attribute REGION_ATTRIBUTE,
- * written for one thread, each of which calls REGION_THREADS(i32 count) once, unconditionally, in its entry
- * block. A bare kernel is one region with the block's shape; any other region is a row of `count` threads,
- * and has that number as its first parameter. Shared and device variables are still globals, the shared ones
- * in address space 3.
+ * written for one thread, each of which calls __heddle_region_threads(i32 count) once, unconditionally, in
+ * its entry block. A bare kernel is one region with the block's shape; any other region is a row of `count`
+ * threads, and has that number as its first parameter. Shared and device variables are still globals, the
+ * shared ones in address space 3.
  *
  * Afterwards one call of a region runs all its threads, and of device/cpu/primitives.h only those that do not
  * depend on the thread are left. */
@@ -15,7 +15,6 @@
 #include "compiler/compilation.h"
 
 #define REGION_ATTRIBUTE "heddle-region"
-#define REGION_THREADS "__heddle_region_threads"
 
 /* On a function of entry_type that the runtime runs on a fiber. In place of the frame it gets a record, which
  * starts with the frame's address. It stays exported until add_entry. */
@@ -35,8 +34,7 @@ static inline LLVMTypeRef entry_type(const struct compilation *compilation)
 /* Two registers of 32-bit lanes, which hides latency and halves the scalar overhead. */
 static inline unsigned preferred_lanes(const struct compilation *compilation)
 {
-    static const unsigned lanes[] = {[ISA_SSE42] = 8, [ISA_AVX2] = 16, [ISA_AVX512] = 32};
-    return lanes[compilation->isa];
+    return 2 * compilation->target->register_bits / 32;
 }
 
 /* Returns null, or why the kernel needs the reference engine, as a clause such as "it has a barrier in a

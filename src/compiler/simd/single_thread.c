@@ -10,7 +10,7 @@ void return_instead_of_exiting(LLVMValueRef function)
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetValueContext(function));
     for_each_block (block, function) {
         LLVMValueRef end = LLVMGetBasicBlockTerminator(block), call = LLVMGetPreviousInstruction(end);
-        if (!LLVMIsAUnreachableInst(end) || !is_call_to(call, THREAD_EXIT))
+        if (!LLVMIsAUnreachableInst(end) || !calls_primitive(call, PRIMITIVE_EXIT_THREAD))
             continue;
         position_before(builder, call);
         LLVMBuildRetVoid(builder);
@@ -23,19 +23,19 @@ void return_instead_of_exiting(LLVMValueRef function)
 static LLVMValueRef answer_query(const struct compilation *compilation, LLVMBuilderRef builder,
                                  LLVMValueRef query, LLVMValueRef index)
 {
-    if (is_call_to(query, THREAD_ID))
+    if (calls_primitive(query, PRIMITIVE_THREAD_ID))
         return build_id_from_index(compilation, builder, index,
                                    (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(query, 0)));
-    if (is_call_to(query, THREAD_LANE))
+    if (calls_primitive(query, PRIMITIVE_LANE))
         return LLVMBuildURem(builder, index, LLVMConstInt(LLVMTypeOf(index), HEDDLE_WARP_SIZE, false), "");
     return index;
 }
 
 static LLVMValueRef answer_alone(LLVMBuilderRef builder, LLVMValueRef operation)
 {
-    if (is_call_to(operation, WARP_SHUFFLE))
+    if (calls_primitive(operation, PRIMITIVE_SHUFFLE))
         return LLVMGetOperand(operation, 1);
-    if (is_call_to(operation, WARP_BALLOT))
+    if (calls_primitive(operation, PRIMITIVE_BALLOT))
         return LLVMBuildZExt(builder, LLVMBuildIsNotNull(builder, LLVMGetOperand(operation, 1), ""),
                              LLVMTypeOf(operation), "");
     return LLVMConstInt(LLVMTypeOf(operation), 1, false);

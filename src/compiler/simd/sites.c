@@ -2,7 +2,6 @@
 
 #include <sys/param.h>
 
-#include "compiler/opencl/signatures.h"
 #include "compiler/simd/primitives.h"
 #include "compiler/support/emit.h"
 
@@ -93,7 +92,7 @@ static bool flag_in_node(struct flagging *flagging, int node, bool is_late)
                      (is_call_to(instruction, LOOP_TURN) && place->loop != NO_NODE) ||
                      (is_exchange(instruction) && LLVMGetOperand(instruction, 0) != active_mask &&
                       (is_late || may_be_incomplete(flagging, node)));
-        if (is_call_to(instruction, WARP_ACTIVE_MASK))
+        if (calls_primitive(instruction, PRIMITIVE_ACTIVE_MASK))
             active_mask = instruction;
         if (!parks)
             continue;
@@ -145,7 +144,7 @@ struct listing {
 
 static enum need need_of(const struct listing *listing, LLVMValueRef instruction)
 {
-    if (is_call_to(instruction, WARP_ACTIVE_MASK) && listing->is_opencl)
+    if (calls_primitive(instruction, PRIMITIVE_ACTIVE_MASK) && listing->is_opencl)
         return NEEDS_CONVERGENCE;
     bool is_private = is_ordered_access(instruction) && points_into_frame(address_of(instruction));
     return counts_on_lockstep(instruction) && !is_private ? NEEDS_LOCKSTEP : NEEDS_NOTHING;
@@ -184,8 +183,8 @@ static void park_at(struct listing *listing, struct lag *lag, LLVMValueRef opera
 {
     struct site site = {.reason = HEDDLE_PARKED_AT_BARRIER, .instruction = operation};
     if (is_exchange(operation)) {
-        site.reason =
-            is_call_to(operation, WARP_SHUFFLE) ? HEDDLE_PARKED_AT_SHUFFLE : HEDDLE_PARKED_AT_BALLOT;
+        site.reason = calls_primitive(operation, PRIMITIVE_SHUFFLE) ? HEDDLE_PARKED_AT_SHUFFLE
+                                                                    : HEDDLE_PARKED_AT_BALLOT;
     } else if (is_call_to(operation, LOOP_TURN)) {
         site.loop = wait_loop_of(operation);
         site.reason = site.loop.spins ? HEDDLE_PARKED_SPINNING : HEDDLE_PARKED_WORKING;

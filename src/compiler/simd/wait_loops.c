@@ -36,8 +36,8 @@ struct wait_loop wait_loop_of(LLVMValueRef marker)
 
 static bool observes_or_stops(LLVMValueRef instruction)
 {
-    return may_observe_threads(instruction) || is_call_to(instruction, RUN_ON_FIBER) ||
-           is_call_to(instruction, THREAD_POLL);
+    return may_observe_threads(instruction) || calls_primitive(instruction, PRIMITIVE_RUN_ON_FIBER) ||
+           calls_primitive(instruction, PRIMITIVE_POLL);
 }
 
 /* function_reaches stops at a region, whose threads may tell the serial code what they have seen. */
@@ -170,7 +170,7 @@ static bool looks_like_work(struct loop loop, LLVMValueRef instruction)
         return !tries_to_take(loop, instruction) &&
                (is_inside(loop, address_of(instruction)) || !LLVMIsNull(LLVMGetOperand(instruction, 1)));
     case LLVMCall:
-        return is_call_to(instruction, RUN_ON_FIBER) || !callee_of(instruction) ||
+        return calls_primitive(instruction, PRIMITIVE_RUN_ON_FIBER) || !callee_of(instruction) ||
                !LLVMIsDeclaration(callee_of(instruction));
     default:
         return false;
@@ -193,8 +193,10 @@ static struct wait_loop guess_habits(struct loop loop, bool counts)
     int length = 0;
     for_each_node_of (n, loop)
         for_each_instruction (instruction, loop.graph->nodes[n].block) {
-            sleeps |= loop.graph->nodes[n].loop == loop.header && is_call_to(instruction, THREAD_YIELD);
-            if (loop.graph->nodes[n].loop == loop.header && is_call_to(instruction, RUN_ON_FIBER))
+            sleeps |=
+                loop.graph->nodes[n].loop == loop.header && calls_primitive(instruction, PRIMITIVE_YIELD);
+            if (loop.graph->nodes[n].loop == loop.header &&
+                calls_primitive(instruction, PRIMITIVE_RUN_ON_FIBER))
                 guess.turns = FIBER_TURNS;
             works |= looks_like_work(loop, instruction) || ++length > LONGEST_SPIN;
         }
@@ -258,7 +260,7 @@ void emit_on_edge(struct compilation *compilation, const struct marked_edge *edg
 static void erase_sleeps(LLVMValueRef region)
 {
     for_each_instruction_in (instruction, region)
-        if (is_call_to(instruction, THREAD_YIELD))
+        if (calls_primitive(instruction, PRIMITIVE_YIELD))
             LLVMInstructionEraseFromParent(instruction);
 }
 

@@ -3,6 +3,8 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "compiler/support/primitives.h"
+
 LLVMValueRef emit_i32(const struct compilation *compilation, uint64_t value)
 {
     return LLVMConstInt(compilation->i32, value, false);
@@ -122,7 +124,7 @@ LLVMValueRef emit_intrinsic(struct compilation *compilation, const char *name, L
 LLVMValueRef emit_failure(struct compilation *compilation, const char *what)
 {
     LLVMValueRef call =
-        emit_call_to(compilation, "__heddle_fail", compilation->void_type,
+        emit_call_to(compilation, primitive_name(PRIMITIVE_FAIL), compilation->void_type,
                      VALUES(emit_text(compilation, what), LLVMConstNull(compilation->pointer)));
     add_attribute(callee_of(call), FUNCTION_ITSELF, "noreturn", 0);
     return call;
@@ -231,4 +233,23 @@ void force_inlining(LLVMValueRef function)
     remove_attribute(function, FUNCTION_ITSELF, "optnone");
     remove_attribute(function, FUNCTION_ITSELF, "noinline");
     add_attribute(function, FUNCTION_ITSELF, "alwaysinline", 0);
+}
+
+void set_target_attributes(const struct compilation *compilation, LLVMValueRef function)
+{
+    static const char *const foreign[] = {"target-features", "frame-pointer", "kernel", "ssp",
+                                          "sspstrong",       "sspreq"};
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        remove_attribute(function, FUNCTION_ITSELF, foreign[i]);
+    char *bits = format_text("%u", compilation->target->register_bits);
+    set_text_attribute(function, "target-cpu", compilation->target->llvm_cpu);
+    set_text_attribute(function, "prefer-vector-width", bits);
+    set_text_attribute(function, "min-legal-vector-width", bits);
+    free(bits);
+    /* The device's printf or malloc is not the C library's, and LLVM must not trade one for another. */
+    add_attribute(function, FUNCTION_ITSELF, "no-builtins", 0);
+    add_attribute(function, FUNCTION_ITSELF, "nounwind", 0);
+
+    /* So that debuggers and profilers can walk the stack. */
+    add_attribute(function, FUNCTION_ITSELF, "uwtable", 2);
 }

@@ -57,5 +57,7 @@ void set_text_attribute(LLVMValueRef function, const char *name, const char *tex
 /* Null if there is none. */
 const char *text_attribute(LLVMValueRef function, const char *name);
 void force_inlining(LLVMValueRef function);
+/* Those of a CPU. */
+void set_target_attributes(const struct compilation *compilation, LLVMValueRef function);
 
 #endif

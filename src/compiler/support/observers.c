@@ -1,6 +1,7 @@
 #include "compiler/support/observers.h"
 
 #include "compiler/support/call_graph.h"
+#include "compiler/support/primitives.h"
 #include "compiler/support/transfers.h"
 
 static bool is_only_accessed(LLVMValueRef pointer)
@@ -58,7 +59,8 @@ bool may_observe_threads(LLVMValueRef instruction)
         return LLVMIsAtomic(instruction) || is_public_volatile_read(instruction);
     case LLVMCall:
         return LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) || is_public_volatile_read(instruction) ||
-               is_call_to(instruction, "__heddle_yield") || is_call_to(instruction, "llvm.nvvm.nanosleep") ||
+               calls_primitive_that(instruction, OBSERVES_THREADS) ||
+               is_call_to(instruction, "llvm.nvvm.nanosleep") ||
                calls_prefix(instruction, "llvm.nvvm.membar.") ||
                calls_prefix(instruction, "llvm.nvvm.fence.") ||
                calls_prefix(instruction, "llvm.nvvm.atomic.");

@@ -26,6 +26,10 @@ enum {
 #define CAPTURES_ATTRIBUTE "heddle-captures"
 /* On the function that stands for all threads of a bare kernel. */
 #define BARE_KERNEL_ATTRIBUTE "heddle-bare-kernel"
+/* A slice's named metadata, each with one number. A front end may give its module the first too. */
+#define LANGUAGE_METADATA "heddle.language"
+#define KERNEL_MODE_METADATA "heddle.kernel_mode"
+
 /* LLVM's, on a function: what it does with subnormal floats. */
 #define SUBNORMALS_ATTRIBUTE "denormal-fp-math-f32"
 

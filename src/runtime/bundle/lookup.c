@@ -198,7 +198,8 @@ static struct bundle *usable_bundle(const struct heddle_device *device, const st
 {
     const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){0});
     bool wants_other_code = settings->check || (settings->engine == HEDDLE_CHOOSE_REFERENCE &&
-                                                !device->info.is_gpu && wanted->kind == HEDDLE_RECORD_IMAGE);
+                                                device->info.code_form == HEDDLE_CODE_OBJECT &&
+                                                wanted->kind == HEDDLE_RECORD_IMAGE);
     struct bundle *bundle =
         wants_other_code || secure_getenv(JOURNAL_VARIABLE) ? NULL : bundle_for(settings, wanted->content);
     return bundle && bundle->records ? bundle : NULL;

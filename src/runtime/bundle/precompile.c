@@ -11,12 +11,10 @@
 #include "runtime/manifest.h"
 
 /* One image to compile. */
-struct job {
+struct wanted_image {
     const struct target *target;
-    struct bitcode bitcode;
-    const char *name, *location;
-    struct specialization specialization;
-    struct cache_entry image;
+    struct image_order order;
+    struct image image;
     char *failure;
 };
 
@@ -25,8 +23,8 @@ struct work {
     size_t target_count;
     struct record *journal; /* without repeats */
     size_t journal_count;
-    struct cache_entry *manifests; /* for each of the journal's records that is bitcode */
-    struct job *jobs;
+    struct module_code *modules; /* for each of the journal's records that is bitcode */
+    struct wanted_image *jobs;
     size_t job_count, job_room;
     struct heddle_bundle *bundle;
     FILE *output;
@@ -75,8 +73,8 @@ static bool read_journal(struct work *work, const char *at, size_t bytes)
 {
     size_t most = bytes / sizeof(struct heddle_record_head) + 1, count = 0;
     work->journal = calloc(most, sizeof *work->journal);
-    work->manifests = calloc(most, sizeof *work->manifests);
-    if (!work->journal || !work->manifests)
+    work->modules = calloc(most, sizeof *work->modules);
+    if (!work->journal || !work->modules)
         return heddle_out_of_memory(work->error);
     const char *end = at + bytes;
     while (record_read(&at, end, &work->journal[count]))
@@ -91,16 +89,19 @@ static bool read_journal(struct work *work, const char *at, size_t bytes)
 }
 
 /* Jobs from `first` on are of this kernel. */
-static bool add_job(struct work *work, size_t first, struct job job, struct specialization specialization)
+static bool add_job(struct work *work, size_t first, struct wanted_image job,
+                    struct specialization specialization)
 {
-    job.specialization =
-        job.target->info.is_gpu ? (struct specialization){.range = specialization.range} : specialization;
-    for (const struct job *known = work->jobs + first; known < work->jobs + work->job_count; known++)
+    job.order.specialization = job.target->info.specializes_blocks
+                                   ? specialization
+                                   : (struct specialization){.range = specialization.range};
+    for (const struct wanted_image *known = work->jobs + first; known < work->jobs + work->job_count; known++)
         if (known->target == job.target &&
-            memcmp(&known->specialization, &job.specialization, sizeof specialization) == 0)
+            memcmp(&known->order.specialization, &job.order.specialization, sizeof specialization) == 0)
             return true;
     if (work->job_count == work->job_room) {
-        struct job *jobs = reallocarray(work->jobs, work->job_room = 2 * work->job_room + 1, sizeof *jobs);
+        struct wanted_image *jobs =
+            reallocarray(work->jobs, work->job_room = 2 * work->job_room + 1, sizeof *jobs);
         if (!jobs)
             return heddle_out_of_memory(work->error);
         work->jobs = jobs;
@@ -109,20 +110,8 @@ static bool add_job(struct work *work, size_t first, struct job job, struct spec
     return true;
 }
 
-/* The launch that a kernel most likely gets. With zeros there is no telling. */
-static struct specialization usual_launch(const struct heddle_manifest_kernel *kernel)
-{
-    const uint32_t *required = kernel->required_block;
-    if (kernel->flags & HEDDLE_KERNEL_OPENCL)
-        return (struct specialization){{required[0], required[1], required[2]}, HEDDLE_RANGE_SMALL};
-    uint32_t threads = kernel->mode == HEDDLE_KERNEL_SERIAL ? 1 : kernel->max_threads;
-    bool is_known = threads > 0 && threads <= heddle_device_at(0)->info.max_block_threads &&
-                    kernel->mode != HEDDLE_KERNEL_BARE;
-    return is_known ? (struct specialization){{threads, 1, 1}, HEDDLE_RANGE_NONE}
-                    : (struct specialization){0};
-}
-
-static bool plan_kernel(struct work *work, struct job job, const struct heddle_manifest_kernel *kernel)
+static bool plan_kernel(struct work *work, struct wanted_image job,
+                        const struct heddle_manifest_kernel *kernel)
 {
     size_t first = work->job_count;
     struct specialization any = {.range = kernel->flags & HEDDLE_KERNEL_OPENCL ? HEDDLE_RANGE_ANY
@@ -134,25 +123,28 @@ static bool plan_kernel(struct work *work, struct job job, const struct heddle_m
                   (kernel->mode == HEDDLE_KERNEL_SERIAL || add_job(work, first, job, any));
         for (const struct record *seen = work->journal; planned && seen < work->journal + work->journal_count;
              seen++)
-            if (seen->kind == HEDDLE_RECORD_LAUNCH && XXH128_isEqual(seen->subject, job.bitcode.hash) &&
-                strcmp(seen->name, job.name) == 0)
+            if (seen->kind == HEDDLE_RECORD_LAUNCH &&
+                XXH128_isEqual(seen->subject, job.order.code->bitcode.hash) &&
+                strcmp(seen->name, job.order.kernel) == 0)
                 planned = add_job(work, first, job, seen->specialization);
     }
     work->bundle->kernels++;
     return planned;
 }
 
-static bool plan_module(struct work *work, const struct record *module, struct cache_entry *file)
+static bool plan_module(struct work *work, const struct record *module, struct module_code *code)
 {
-    struct job job = {.bitcode = {module->content, module->bytes, module->subject}};
+    *code = (struct module_code){{module->content, module->bytes, module->subject}, .is_for_bundle = true};
+    struct wanted_image job = {.order.code = code};
+    struct record record = {HEDDLE_RECORD_MANIFEST, .subject = module->subject};
     struct manifest manifest;
-    if (!manifest_fetch(heddle_device_at(0), &job.bitcode, false, file, &manifest, work->error))
+    if (!cuts_find_manifest(code, &work->targets->info, &record.content, &record.bytes, work->error) ||
+        !manifest_parse(record.content, record.bytes, &manifest))
         return false;
-    record_write(work->output, &(struct record){HEDDLE_RECORD_MANIFEST, module->subject,
-                                                .content = file->content, .bytes = file->bytes});
+    record_write(work->output, &record);
     for (uint64_t i = 0; i < manifest.header->kernel_count; i++) {
-        job.name = manifest.text + manifest.kernels[i].name;
-        job.location = manifest_location_of(&manifest, &manifest.kernels[i]);
+        job.order.kernel = manifest.text + manifest.kernels[i].name;
+        job.order.location = manifest_location_of(&manifest, &manifest.kernels[i]);
         if (!plan_kernel(work, job, &manifest.kernels[i]))
             return false;
     }
@@ -162,13 +154,12 @@ static bool plan_module(struct work *work, const struct record *module, struct c
 static void compile(void *jobs, const int64_t *start, const int64_t *end)
 {
     (void)end;
-    struct job *job = (struct job *)jobs + *start;
+    struct wanted_image *job = (struct wanted_image *)jobs + *start;
     struct heddle_error error;
-    if (image_compile(&job->target->info, &job->bitcode, job->name, job->location, &job->specialization,
-                      &job->image, &error))
+    if (image_compile(&job->target->info, &job->order, &job->image, &error))
         return;
-    heddle_fail(&error, "kernel at %s cannot be compiled for %s: %s", job->location, job->target->info.isa,
-                error.message);
+    heddle_fail(&error, "kernel at %s cannot be compiled for %s: %s", job->order.location,
+                job->target->info.isa, error.message);
     job->failure = strdup(error.message);
 }
 
@@ -177,11 +168,12 @@ static void write_images(struct work *work, const struct heddle_bundle_order *or
     heddle_parallel_tiles(1, (int64_t[]){(int64_t)work->job_count}, (int64_t[]){1}, HEDDLE_DYNAMIC, compile,
                           work->jobs);
     const char *latest = "";
-    for (const struct job *job = work->jobs; job < work->jobs + work->job_count; job++) {
-        if (job->image.content) {
-            record_write(work->output, &(struct record){HEDDLE_RECORD_IMAGE, job->bitcode.hash,
-                                                        job->specialization, job->name, job->target->selector,
-                                                        job->image.content, job->image.bytes});
+    for (const struct wanted_image *job = work->jobs; job < work->jobs + work->job_count; job++) {
+        if (job->image.file.content) {
+            record_write(work->output,
+                         &(struct record){HEDDLE_RECORD_IMAGE, job->order.code->bitcode.hash,
+                                          job->order.specialization, job->order.kernel, job->target->selector,
+                                          job->image.file.content, job->image.file.bytes});
             work->bundle->images++;
             continue;
         }
@@ -202,7 +194,7 @@ static bool write_records(struct work *work, const struct heddle_bundle_order *o
         if (record->kind == HEDDLE_RECORD_TRANSLATION ||
             record->kind == HEDDLE_RECORD_TRANSLATION_WITH_INCLUDES)
             record_write(work->output, record);
-        else if (record->kind == HEDDLE_RECORD_BITCODE && !plan_module(work, record, &work->manifests[i]))
+        else if (record->kind == HEDDLE_RECORD_BITCODE && !plan_module(work, record, &work->modules[i]))
             return false;
     }
     write_images(work, order);
@@ -225,13 +217,13 @@ bool heddle_bundle_make(const struct heddle_bundle_order *order, struct heddle_b
                 write_records(&work, order);
     fclose(work.output);
     for (size_t i = 0; i < work.job_count; i++) {
-        cache_entry_free(&work.jobs[i].image);
+        cache_entry_free(&work.jobs[i].image.file);
         free(work.jobs[i].failure);
     }
     for (size_t i = 0; i < work.journal_count; i++)
-        cache_entry_free(&work.manifests[i]);
+        cuts_free(&work.modules[i]);
     free(work.jobs);
-    free(work.manifests);
+    free(work.modules);
     free(work.journal);
     free(work.targets);
     return made;

@@ -70,8 +70,9 @@ static const struct level *highest_level_of(const struct heddle_device_info *dev
 {
     const struct level *found = NULL;
     for (const struct level *level = levels; level < levels + LEVEL_COUNT; level++)
-        if (level->is_gpu && device->is_gpu ? architecture_of(level->isa) <= architecture_of(device->isa)
-                                            : strcmp(level->isa, device->isa) == 0)
+        if (level->is_gpu && device->code_form == HEDDLE_CODE_PTX
+                ? architecture_of(level->isa) <= architecture_of(device->isa)
+                : strcmp(level->isa, device->isa) == 0)
             found = level;
     return found;
 }
@@ -96,11 +97,14 @@ bool target_for(const char *text, struct target *target, struct heddle_error *er
     heddle_selector_free(selector);
     if (!found)
         return refuse_target(error);
-    target->info = (struct heddle_device_info){.name = own->name,
-                                               .is_gpu = found->is_gpu,
-                                               .isa = found->isa,
-                                               .engine = "auto",
-                                               .cache_directory = own->cache_directory};
+    target->info =
+        (struct heddle_device_info){.name = own->name,
+                                    .kind = found->is_gpu ? HEDDLE_DEVICE_GPU : HEDDLE_DEVICE_CPU,
+                                    .code_form = found->is_gpu ? HEDDLE_CODE_PTX : HEDDLE_CODE_OBJECT,
+                                    .specializes_blocks = !found->is_gpu,
+                                    .isa = found->isa,
+                                    .engine = "auto",
+                                    .cache_directory = own->cache_directory};
     describe(found, false, target->selector, sizeof target->selector);
     return true;
 }

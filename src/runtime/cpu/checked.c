@@ -1,5 +1,7 @@
 #include "runtime/cpu/checked.h"
 
+#include <sys/param.h>
+
 #include "runtime/cpu/checked_arguments.h"
 #include "runtime/cpu/launch.h"
 #include "runtime/cpu/memory.h"
@@ -8,39 +10,35 @@
 /* Only pages that are touched take memory. */
 enum { OVERCOMMITMENT = 4 };
 
-static void *allocate_for(struct heddle_device *device, size_t bytes, enum memory_use use,
-                          struct heddle_error *error)
+static bool obtain(struct heap *heap, const struct memory_request *request, struct extent *extent,
+                   struct heddle_error *error)
 {
-    uint64_t most = use == USED_FOR_VARIABLES
-                        ? UINT64_MAX
-                        : cpu_memory_total() * (use == USED_BY_DEVICE ? OVERCOMMITMENT : 1);
+    (void)heap;
+    enum memory_use use = request->kind == HEDDLE_MEMORY_DEVICE ? USED_BY_DEVICE : USED_BY_HOST_TOO;
+    uint64_t most = cpu_memory_total() * (use == USED_BY_DEVICE ? OVERCOMMITMENT : 1);
     check_lock();
-    void *memory = bytes <= most ? check_allocate(device->number, bytes, use) : NULL;
+    if (request->is_zeroed || request->bytes <= most)
+        extent->start = check_allocate(request->device->number, request->bytes,
+                                       request->is_zeroed ? USED_FOR_VARIABLES : use);
     check_unlock();
-    if (!memory)
-        heddle_fail(error, "device %d cannot allocate %zu bytes under the checker. Use less data at a time.",
-                    device->number, bytes);
-    return memory;
+    extent->range.begin = (uintptr_t)extent->start;
+    extent->range.end = extent->range.begin + MAX(request->bytes, 1);
+    return extent->start || heddle_fail_as(error, HEDDLE_ERROR_DEVICE_MEMORY,
+                                           "the checker has no room for so much. Use less data at a time.");
 }
 
-static void *allocate(struct heddle_device *device, size_t bytes, bool zeroed, struct heddle_error *error)
+/* The checker reports it if that is no allocation. */
+static void release(void *memory)
 {
-    return allocate_for(device, bytes, zeroed ? USED_FOR_VARIABLES : USED_BY_DEVICE, error);
-}
-
-static void *allocate_common(struct heddle_device *device, enum heddle_memory_kind kind, size_t bytes,
-                             struct heddle_error *error)
-{
-    (void)kind;
-    return allocate_for(device, bytes, USED_BY_HOST_TOO, error);
-}
-
-static void release(struct heddle_device *device, void *memory)
-{
-    (void)device;
     check_lock();
     check_release(memory);
     check_unlock();
+}
+
+static void give_back(struct heap *heap, const struct extent *extent)
+{
+    (void)heap;
+    release(extent->start);
 }
 
 static bool copy(struct heddle_device *device, void *destination, const void *source, size_t bytes,
@@ -61,13 +59,14 @@ static void describe(struct heddle_device *device, const struct heddle_memory_no
     check_unlock();
 }
 
-void use_checked_memory(struct device_operations *operations)
+struct heap *use_checked_memory(struct device_operations *operations)
 {
-    operations->allocate = allocate;
-    operations->allocate_common = allocate_common;
-    operations->release = release;
+    static const struct memory_source source = {obtain, give_back, .forbids_reuse = true};
+    static struct heap heap = {.source = &source};
+    operations->release_stray = release;
     operations->copy = copy;
     operations->describe = describe;
+    return &heap;
 }
 
 /* Of the launch that holds the checker's lock. */
@@ -92,7 +91,7 @@ static bool run(const struct checked_code *code, const struct heddle_launch *lau
         .grid = {grid[0], grid[1], grid[2]},
         .block = {size[0], size[1], size[2]},
         .threads = (size[0] + code->descriptor->extra_threads) * size[1] * size[2],
-        .needs_all_at_barriers = code->kernel->flags & HEDDLE_KERNEL_OPENCL,
+        .needs_all_at_barriers = code->kernel->language == HEDDLE_LANGUAGE_OPENCL,
         .has_teams = code->kernel->mode != HEDDLE_KERNEL_BARE,
         .shares_host_memory = launch->shares_host_memory,
         .overlaps_host = launch->is_deferred,
@@ -126,7 +125,7 @@ bool checked_launch(const struct checked_code *code, const struct heddle_launch 
     const struct heddle_shared_variable dynamic = {"dynamic shared memory", code->descriptor->shared_bytes,
                                                    launch->dynamic_shared_bytes};
     check_lock();
-    bool succeeded = code->kernel->flags & HEDDLE_KERNEL_OPENCL
+    bool succeeded = code->kernel->language == HEDDLE_LANGUAGE_OPENCL
                          ? run_opencl(code, launch, *model, error)
                          : run(code, launch, model, &dynamic, 1, error);
     check_unlock();

@@ -7,7 +7,7 @@
 #include "runtime/device.h"
 
 /* Replaces the operations on memory. */
-void use_checked_memory(struct device_operations *operations);
+struct heap *use_checked_memory(struct device_operations *operations);
 
 struct checked_code {
     const struct heddle_kernel_info *kernel;

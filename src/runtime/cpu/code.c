@@ -10,6 +10,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "abi/placement.h"
 #include "base/log.h"
 #include "runtime/cpu/checked.h"
 #include "runtime/cpu/launch.h"
@@ -120,9 +121,17 @@ static void unpack(const char *cache, struct cache_entry *image)
     }
 }
 
-static struct cpu_code *open_image(const struct cache_entry *entry, struct heddle_error *error)
+static struct cpu_code *open_image(const struct image *image, struct heddle_error *error)
 {
+    const struct cache_entry *entry = &image->file;
     struct cpu_code *code = entry->path ? open_object(entry->path, error) : NULL;
+    /* The same kernel from other lines may have taken the file, or may be loaded from it already. */
+    const uint64_t *placement =
+        code && image->placement ? dlsym(code->library, HEDDLE_PLACEMENT_SYMBOL) : NULL;
+    if (placement && *placement != image->placement) {
+        cpu_unload_code(NULL, &code->code);
+        return open_from_memory(entry, error);
+    }
     /* The cache may have been trimmed or cleared since. */
     return code ? code : open_from_memory(entry, entry->path ? &(struct heddle_error){0} : error);
 }
@@ -136,28 +145,30 @@ static bool check_engine(const struct heddle_settings *settings, const struct cp
 }
 
 static void announce(const struct cpu_device *cpu, const struct cpu_code *code,
-                     const struct specialization *specialization, const char *path)
+                     const struct specialization *specialization, const struct image *image)
 {
+    const char *origin = image->is_from_bundle ? "the bundle" : "memory";
     struct shape_text shape = describe_shape(specialization);
     const char *reason = code->descriptor.fallback_reason;
     heddle_log("kernel at %s, for blocks of %s, runs on the %s engine from %s%s%s", code->kernel->location,
-               shape.text, code->code.engine, path ? path : "the bundle", reason ? ": " : "",
-               reason ? reason : "");
-    if (cpu->settings->explain)
+               shape.text, code->code.engine, image->file.path ? image->file.path : origin,
+               reason ? ": " : "", reason ? reason : "");
+    if (cpu->device.info.explains)
         explain(&cpu->device.info, code->kernel, shape.text, &code->descriptor);
 }
 
-struct device_code *cpu_load_code(struct heddle_device *device, const struct bitcode *bitcode,
+struct device_code *cpu_load_code(struct heddle_device *device, struct module_code *module,
                                   const struct heddle_kernel_info *kernel,
                                   const struct specialization *specialization, struct heddle_error *error)
 {
     const struct cpu_device *cpu = (struct cpu_device *)device;
-    struct cache_entry entry;
-    if (!image_fetch(device, bitcode, kernel, specialization, &entry, error))
+    struct image image;
+    if (!image_fetch(device, &(struct image_order){module, kernel->name, kernel->location, *specialization},
+                     &image, error))
         return NULL;
-    if (!entry.path && cpu->settings->unpack)
-        unpack(device->info.cache_directory, &entry);
-    struct cpu_code *code = open_image(&entry, error);
+    if (image.is_from_bundle && cpu->settings->unpack)
+        unpack(device->info.cache_directory, &image.file);
+    struct cpu_code *code = open_image(&image, error);
     if (code && !check_engine(cpu->settings, code, error)) {
         cpu_unload_code(device, &code->code);
         code = NULL;
@@ -168,9 +179,9 @@ struct device_code *cpu_load_code(struct heddle_device *device, const struct bit
         code->launch_flags =
             (cpu->settings->round_teams ? HEDDLE_LAUNCH_ROUND_TEAMS : 0) |
             (kernel->flags & HEDDLE_KERNEL_FLUSHES_SUBNORMALS ? HEDDLE_LAUNCH_FLUSH_SUBNORMALS : 0);
-        announce(cpu, code, specialization, entry.path);
+        announce(cpu, code, specialization, &image);
     }
-    cache_entry_free(&entry);
+    cache_entry_free(&image.file);
     return (struct device_code *)code;
 }
 

@@ -10,7 +10,7 @@ struct cpu_device {
     const struct heddle_settings *settings;
 };
 
-struct device_code *cpu_load_code(struct heddle_device *device, const struct bitcode *bitcode,
+struct device_code *cpu_load_code(struct heddle_device *device, struct module_code *module,
                                   const struct heddle_kernel_info *kernel,
                                   const struct specialization *specialization, struct heddle_error *error);
 void cpu_unload_code(struct heddle_device *device, struct device_code *code);

@@ -5,7 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/param.h>
-#include <x86intrin.h>
+
+#include "base/machine.h"
 
 enum {
     /* About a microsecond: less work than that is not worth a claim. */
@@ -48,7 +49,7 @@ static uint64_t next_chunk_blocks(struct share *share)
         return grid->block_count;
     if (atomic_load_explicit(&grid->has_waited, memory_order_relaxed))
         return 1;
-    uint64_t now = __rdtsc(), ticks = MAX(now - share->chunk_began, 1), last = share->chunk_blocks;
+    uint64_t now = machine_ticks(), ticks = MAX(now - share->chunk_began, 1), last = share->chunk_blocks;
     share->chunk_began = now;
     /* Chunks shrink toward the end of the grid, so that the workers finish together. */
     uint64_t blocks = (grid->block_count - share->chunk_end) / (2 * grid->workers);

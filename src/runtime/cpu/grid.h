@@ -67,6 +67,21 @@ static inline bool grid_has_failed(const struct grid *grid)
 /* Stops the launch. The first message stands; it goes on from "kernel at LOCATION ". */
 void grid_fail(struct grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* A block's shared memory and frame, with a margin that keeps a kernel that strays a little past them out of
+ * the heap's records. */
+static inline size_t grid_block_bytes(const struct grid *grid)
+{
+    return grid->shared_bytes + roundup(grid->kernel->frame_bytes, HEDDLE_MEMORY_ALIGNMENT) +
+           HEDDLE_MEMORY_ALIGNMENT;
+}
+
+/* How many blocks a worker admits beside those that wait: half as many again, so that the rounds before the
+ * last block is in add up to a few of the last. */
+static inline uint64_t blocks_to_admit(uint64_t residents)
+{
+    return residents / 2 + 1;
+}
+
 /* Whether a worker may take one more block while those that it has are waiting. */
 bool share_has_room(const struct share *share, uint64_t own_residents);
 

@@ -1,15 +1,13 @@
 #include "runtime/cpu/launch.h"
 
-#include <fpu_control.h>
 #include <heddle/parallel.h>
-#include <pmmintrin.h>
 #include <sys/param.h>
-#include <xmmintrin.h>
 
+#include "base/machine.h"
 #include "runtime/cpu/engines.h"
 
 /* The program may round otherwise, trap on exceptions or, with -ffast-math, flush denormals, and workers
- * inherit that. Kernels compute with SSE alone, but printf takes its rounding from the x87 unit. */
+ * inherit that. */
 static void run_share(void *argument, int member, int team)
 {
     (void)member;
@@ -18,27 +16,13 @@ static void run_share(void *argument, int member, int team)
     if (atomic_load_explicit(&grid->next_block, memory_order_relaxed) >= grid->block_count)
         return;
 
-    const fpu_control_t default_x87 = _FPU_DEFAULT;
-    fpu_control_t program_x87;
-    _FPU_GETCW(program_x87);
-    unsigned program_sse = _mm_getcsr();
-    if (program_x87 != default_x87)
-        _FPU_SETCW(default_x87);
-    unsigned kernel_sse = _MM_MASK_MASK;
-    if (grid->model.flags & HEDDLE_LAUNCH_FLUSH_SUBNORMALS)
-        kernel_sse |= _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
-    if ((program_sse & ~_MM_EXCEPT_MASK) != kernel_sse)
-        _mm_setcsr(kernel_sse);
-
+    struct float_modes modes = machine_enter_float_modes(grid->model.flags & HEDDLE_LAUNCH_FLUSH_SUBNORMALS);
     if (grid->kernel->engine == HEDDLE_ENGINE_SIMD)
         simd_engine_run(grid);
     else
         reference_engine_run(grid);
 
-    if (_mm_getcsr() != program_sse)
-        _mm_setcsr(program_sse);
-    if (program_x87 != default_x87)
-        _FPU_SETCW(program_x87);
+    machine_restore_float_modes(modes);
 }
 
 static void plan_grid(struct grid *grid, const struct heddle_kernel_descriptor *kernel, const char *location,

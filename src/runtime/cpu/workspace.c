@@ -14,7 +14,7 @@ static void destroy(void *argument)
     crashes_forget_thread(workspace);
     stacks_clear(&workspace->block_stacks);
     stacks_clear(&workspace->fiber_stacks);
-    cpu_memory_release(workspace->block_memory);
+    heap_release(workspace->block_memory);
     free(workspace);
 }
 
@@ -40,8 +40,9 @@ struct workspace *workspace_get(size_t block_memory_bytes)
         crashes_watch_thread(workspace);
     }
     if (!workspace->block_memory || block_memory_bytes > workspace->block_memory_bytes) {
-        cpu_memory_release(workspace->block_memory);
-        workspace->block_memory = cpu_memory_allocate(block_memory_bytes, false);
+        heap_release(workspace->block_memory);
+        workspace->block_memory = heap_allocate(
+            &cpu_heap, (struct memory_request){.bytes = block_memory_bytes}, &(struct heddle_error){0});
         workspace->block_memory_bytes = block_memory_bytes;
     }
     return workspace->block_memory ? workspace : NULL;

@@ -131,27 +131,28 @@ static bool comes_too_late(const struct heddle_kernel_info *kernel)
     return true;
 }
 
-static bool fetch_ptx(struct gpu *gpu, const struct bitcode *bitcode,
+static bool fetch_ptx(struct gpu *gpu, struct module_code *module,
                       const struct specialization *specialization, struct gpu_code *code,
                       struct heddle_error *error)
 {
-    struct cache_entry entry;
-    if (!image_fetch(&gpu->device, bitcode, code->kernel, specialization, &entry, error))
+    struct image image;
+    struct image_order order = {module, code->kernel->name, code->kernel->location, *specialization};
+    if (!image_fetch(&gpu->device, &order, &image, error))
         return false;
-    code->ptx = strndup(entry.content, entry.bytes);
+    code->ptx = strndup(image.file.content, image.file.bytes);
     heddle_log("kernel at %s runs on the %s from %s", code->kernel->location, gpu->name,
-               entry.path ? entry.path : "a bundle");
-    cache_entry_free(&entry);
+               image.file.path ? image.file.path : "a bundle");
+    cache_entry_free(&image.file);
     return code->ptx ? read_first_line(code, error) : heddle_out_of_memory(error);
 }
 
 static bool make_usual_build(struct gpu *gpu, struct gpu_code *code, struct heddle_error *error)
 {
-    struct channel *channel = gpu_enter(gpu, error);
-    if (!channel)
+    struct stream *stream = gpu_enter(gpu, error);
+    if (!stream)
         return false;
     bool is_built = make_build(gpu, code, 0, &code->usual, error);
-    gpu_leave(gpu, channel);
+    gpu_leave(gpu, stream);
     return is_built;
 }
 
@@ -162,7 +163,7 @@ static void explain(const struct gpu *gpu, const struct gpu_code *code)
     fflush(stdout);
 }
 
-struct device_code *gpu_load_code(struct heddle_device *device, const struct bitcode *bitcode,
+struct device_code *gpu_load_code(struct heddle_device *device, struct module_code *module,
                                   const struct heddle_kernel_info *kernel,
                                   const struct specialization *specialization, struct heddle_error *error)
 {
@@ -175,11 +176,11 @@ struct device_code *gpu_load_code(struct heddle_device *device, const struct bit
     *code = (struct gpu_code){.kernel = kernel, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (comes_too_late(kernel))
         return &code->code;
-    if (!fetch_ptx(gpu, bitcode, specialization, code, error) || !make_usual_build(gpu, code, error)) {
+    if (!fetch_ptx(gpu, module, specialization, code, error) || !make_usual_build(gpu, code, error)) {
         gpu_unload_code(device, &code->code);
         return NULL;
     }
-    if (gpu->explains)
+    if (device->info.explains)
         explain(gpu, code);
     return &code->code;
 }
@@ -187,13 +188,12 @@ struct device_code *gpu_load_code(struct heddle_device *device, const struct bit
 void gpu_unload_code(struct heddle_device *device, struct device_code *loaded)
 {
     struct gpu_code *code = (struct gpu_code *)loaded;
-    struct channel *channel =
-        code->usual.module ? gpu_enter(gpu_of(device), &(struct heddle_error){0}) : NULL;
-    if (channel) {
+    struct stream *stream = code->usual.module ? gpu_enter(gpu_of(device), &(struct heddle_error){0}) : NULL;
+    if (stream) {
         cuda.unload_module(code->usual.module);
         if (code->lean.module)
             cuda.unload_module(code->lean.module);
-        gpu_leave(gpu_of(device), channel);
+        gpu_leave(gpu_of(device), stream);
     }
     pthread_mutex_destroy(&code->lock);
     free(code->entry);

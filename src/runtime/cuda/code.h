@@ -22,7 +22,7 @@ struct gpu_code {
     struct build lean; /* under the lock; made when a block is first too large for the usual one */
 };
 
-struct device_code *gpu_load_code(struct heddle_device *device, const struct bitcode *bitcode,
+struct device_code *gpu_load_code(struct heddle_device *device, struct module_code *module,
                                   const struct heddle_kernel_info *kernel,
                                   const struct specialization *specialization, struct heddle_error *error);
 void gpu_unload_code(struct heddle_device *device, struct device_code *loaded);

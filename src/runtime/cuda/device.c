@@ -12,9 +12,9 @@
 enum { KILOHERTZ_PER_MEGAHERTZ = 1000 };
 
 static const struct device_operations operations = {
-    .allocate = gpu_allocate,
-    .allocate_common = gpu_allocate_common,
-    .release = gpu_release,
+    .begin_batch = gpu_begin_batch,
+    .wait_for_batch = gpu_wait_for_batch,
+    .end_batch = gpu_end_batch,
     .copy = gpu_copy,
     .load_code = gpu_load_code,
     .unload_code = gpu_unload_code,
@@ -91,17 +91,21 @@ static struct gpu *open_gpu(const struct heddle_settings *settings, const char *
     *gpu = (struct gpu){
         .device.operations = &operations,
         .device.info = {.name = gpu->name,
-                        .is_gpu = true,
+                        .kind = HEDDLE_DEVICE_GPU,
+                        .code_form = HEDDLE_CODE_PTX,
+                        .has_own_cores = true,
+                        .explains = settings->explain,
                         .isa = gpu->isa,
                         .engine = "nvidia",
                         .cache_directory = cache_directory,
                         .warp_size = HEDDLE_WARP_SIZE},
         .rounds_teams = settings->round_teams,
-        .explains = settings->explain,
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    if (describe(gpu, ordinal, error))
+    if (describe(gpu, ordinal, error)) {
+        gpu_open_heap(&gpu->device);
         return gpu;
+    }
     heddle_log("%s", error->message);
     free(gpu);
     return NULL;

@@ -5,6 +5,7 @@
 #include <utlist.h>
 
 #include "base/log.h"
+#include "runtime/cuda/reports.h"
 
 /* Tasks and large team variables live on the heap, for which the driver's own 8 MiB are too few. */
 enum { HEAP_SHARE_OF_MEMORY = 32, MOST_HEAP_BYTES = 1 << 30 };
@@ -55,41 +56,96 @@ static void pop_context(void)
     cuda.pop_context(&ours);
 }
 
-static struct channel *open_channel(const struct gpu *gpu, struct heddle_error *error)
+static struct stream *open_stream(const struct gpu *gpu, struct heddle_error *error)
 {
-    struct channel *channel = calloc(1, sizeof *channel);
-    if (!channel) {
+    struct stream *stream = calloc(1, sizeof *stream);
+    if (!stream) {
         heddle_out_of_memory(error);
         return NULL;
     }
-    if (cuda_check(cuda.create_stream(&channel->stream, DRIVER_STREAM_NON_BLOCKING), error,
+    if (cuda_check(cuda.create_stream(&stream->handle, DRIVER_STREAM_NON_BLOCKING), error,
                    "device %d cannot open a stream", gpu->device.number))
-        return channel;
-    free(channel);
+        return stream;
+    free(stream);
     return NULL;
 }
 
-struct channel *gpu_enter(struct gpu *gpu, struct heddle_error *error)
+/* A batch enters its GPU with its first operation, and stays there. */
+static _Thread_local struct {
+    struct gpu *gpu;
+    struct stream *stream;
+} batch;
+
+struct stream *gpu_enter(struct gpu *gpu, struct heddle_error *error)
 {
+    if (batch.gpu == gpu && batch.stream)
+        return batch.stream;
     pthread_mutex_lock(&gpu->lock);
     cuda_result result = push_context(gpu);
-    struct channel *channel = result == DRIVER_SUCCESS ? gpu->idle_channels : NULL;
-    if (channel)
-        gpu->idle_channels = channel->next;
+    struct stream *stream = result == DRIVER_SUCCESS ? gpu->idle_streams : NULL;
+    if (stream)
+        gpu->idle_streams = stream->next;
     pthread_mutex_unlock(&gpu->lock);
     if (!cuda_check(result, error, "device %d (%s) cannot be used", gpu->device.number, gpu->name))
         return NULL;
-    if (!channel)
-        channel = open_channel(gpu, error);
-    if (!channel)
+    if (!stream)
+        stream = open_stream(gpu, error);
+    if (!stream)
         pop_context();
-    return channel;
+    if (batch.gpu == gpu)
+        batch.stream = stream;
+    return stream;
 }
 
-void gpu_leave(struct gpu *gpu, struct channel *channel)
+void gpu_leave(struct gpu *gpu, struct stream *stream)
 {
+    if (stream == batch.stream)
+        return;
     pop_context();
     pthread_mutex_lock(&gpu->lock);
-    LL_PREPEND(gpu->idle_channels, channel);
+    LL_PREPEND(gpu->idle_streams, stream);
     pthread_mutex_unlock(&gpu->lock);
+}
+
+bool gpu_wait(struct gpu *gpu, struct stream *stream, struct heddle_error *error)
+{
+    const struct heddle_kernel_info *kernel = stream->kernel;
+    cuda_result result = stream->is_busy ? cuda.finish_stream(stream->handle) : DRIVER_SUCCESS;
+    stream->is_busy = false;
+    stream->kernel = NULL;
+    if (!kernel)
+        return cuda_check(result, error, "device %d cannot finish a transfer", gpu->device.number);
+    if (stream->output)
+        report_output(stream->output, kernel->location);
+    return !report_failure(stream->failure, error) &&
+           cuda_check(result, error, "failed on device %d", gpu->device.number);
+}
+
+bool gpu_conclude(struct gpu *gpu, struct stream *stream, struct heddle_error *error)
+{
+    stream->is_busy = true;
+    return stream == batch.stream || gpu_wait(gpu, stream, error);
+}
+
+void gpu_begin_batch(struct heddle_device *device)
+{
+    batch.gpu = gpu_of(device);
+}
+
+bool gpu_wait_for_batch(struct heddle_device *device, struct heddle_error *error)
+{
+    const struct heddle_kernel_info *kernel = batch.stream ? batch.stream->kernel : NULL;
+    if (!batch.stream || gpu_wait(gpu_of(device), batch.stream, error))
+        return true;
+    return kernel &&
+           heddle_fail_as(error, HEDDLE_ERROR_KERNEL, "kernel at %s %s", kernel->location, error->message);
+}
+
+void gpu_end_batch(struct heddle_device *device)
+{
+    struct stream *stream = batch.stream;
+    batch.gpu = NULL;
+    batch.stream = NULL;
+    if (stream)
+        gpu_leave(gpu_of(device), stream);
 }

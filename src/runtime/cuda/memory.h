@@ -4,10 +4,8 @@
 
 #include "runtime/cuda/gpu.h"
 
-void *gpu_allocate(struct heddle_device *device, size_t bytes, bool zeroed, struct heddle_error *error);
-void *gpu_allocate_common(struct heddle_device *device, enum heddle_memory_kind kind, size_t bytes,
-                          struct heddle_error *error);
-void gpu_release(struct heddle_device *device, void *memory);
+/* Gives the device its heap, once it has been described. */
+void gpu_open_heap(struct heddle_device *device);
 
 /* The host and all GPUs have one address space, so either end may be anywhere. */
 bool gpu_copy(struct heddle_device *device, void *destination, const void *source, size_t bytes,

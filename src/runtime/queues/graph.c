@@ -90,15 +90,15 @@ void graph_meet(struct heddle_event *event, chore_list *chores)
         graph_end(event, event->outcome, chores);
         return;
     }
+    if (event->start == HEDDLE_START_HERE) {
+        event->state = HEDDLE_EVENT_RUNNING;
+        LL_PREPEND2(*chores, event, next_ready);
+        return;
+    }
     event->ready_since = graph.clock;
     graph.is_lively = true;
     graph.has_news |= event->claim != 0;
     DL_APPEND2(graph.ready, event, prev_ready, next_ready);
-}
-
-bool graph_is_ready(const struct heddle_event *event)
-{
-    return event->state == HEDDLE_EVENT_WAITING && event->unmet == 0;
 }
 
 void graph_begin(struct heddle_event *event)

@@ -16,7 +16,8 @@ extern struct command_graph {
     bool is_lively; /* a command has got ready in this tick */
 } graph;
 
-/* Events that a thread has made due for ending, and has to see through. It is a list. */
+/* Events that a thread has to see through: those that have ended, and those that it is to run. It is a list.
+ */
 typedef struct heddle_event *chore_list;
 
 /* Leaves the event held back. False, with nothing done, if the host is out of memory. */
@@ -28,13 +29,12 @@ void graph_meet(struct heddle_event *event, chore_list *chores);
 /* Ends an event that has not started, without waiting for those before it. */
 void graph_fail(struct heddle_event *event, enum heddle_error_code outcome, chore_list *chores);
 
-bool graph_is_ready(const struct heddle_event *event);
-
 /* A ready event starts to run, and then ends. */
 void graph_begin(struct heddle_event *event);
 void graph_end(struct heddle_event *event, enum heddle_error_code outcome, chore_list *chores);
 
-/* Passes on the end of the first chore, and returns it. If it has not left, it is held back once more. */
+/* Passes on the end of the first chore, which has ended, and returns it. If it has not left, it is held back
+ * once more. */
 struct heddle_event *graph_do_chore(chore_list *chores);
 
 /* Marks the event and all that it waits for. */

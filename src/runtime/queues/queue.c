@@ -1,8 +1,6 @@
 /* What front ends call: submitting commands, and waiting for them. */
 #include "runtime/queue.h"
 
-#include <utlist.h>
-
 #include "runtime/queues/runners.h"
 
 /* A program that submits faster than the device works has to wait, or its commands would fill the memory. */
@@ -33,26 +31,13 @@ static void help_or_sleep(uint64_t claim)
     pthread_setcancelstate(cancellation, NULL);
 }
 
-static void hurry(struct heddle_event *event)
-{
-    event->is_urgent = true;
-    if (!graph_is_ready(event))
-        return;
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it does not know that only the last has no next */
-    DL_DELETE2(graph.ready, event, prev_ready, next_ready);
-    DL_PREPEND2(graph.ready, event, prev_ready, next_ready);
-}
-
 static void let_go(struct heddle_event *event, enum heddle_start start, enum heddle_error_code outcome)
 {
     chore_list chores = NULL;
+    event->start = start;
     if (outcome)
         graph_fail(event, outcome, &chores);
     graph_meet(event, &chores);
-    if (start == HEDDLE_START_HERE && graph_is_ready(event))
-        run_here(event);
-    else if (start == HEDDLE_START_NOW)
-        hurry(event);
     do_chores(chores);
 }
 

@@ -53,7 +53,8 @@ bool is_inside_command(void)
 
 static bool is_due(const struct heddle_event *event)
 {
-    return event->is_urgent || threads.drainers > 0 || graph.clock - event->ready_since >= AGE_WHEN_DUE;
+    return event->start == HEDDLE_START_NOW || threads.drainers > 0 ||
+           graph.clock - event->ready_since >= AGE_WHEN_DUE;
 }
 
 static struct heddle_event *first_allowed(void)
@@ -106,37 +107,51 @@ static void step_in(void)
     commands_entered--;
 }
 
-void do_chores(chore_list chores)
+static void run(struct heddle_event *event, chore_list *chores)
 {
-    while (chores) {
-        struct heddle_event *event = graph_do_chore(&chores);
-        const struct heddle_event_operations *operations = event->operations;
-        bool has_left = event->has_left, announces = event->is_observed && operations->announce;
-        if (announces || (has_left && operations->retire)) {
-            step_out();
-            if (announces)
-                operations->announce(event);
-            if (has_left && operations->retire)
-                operations->retire(event);
-            step_in();
-        }
-        if (!has_left)
-            graph_meet(event, &chores);
-    }
-}
-
-void run_here(struct heddle_event *event)
-{
-    graph_begin(event);
     bool announces = event->is_observed && event->operations->announce;
     step_out();
     if (announces)
         event->operations->announce(event);
     enum heddle_error_code outcome = event->operations->run(event);
     step_in();
-    chore_list chores = NULL;
-    graph_end(event, outcome, &chores);
-    do_chores(chores);
+    graph_end(event, outcome, chores);
+}
+
+static void pass_on_end(chore_list *chores)
+{
+    struct heddle_event *event = graph_do_chore(chores);
+    const struct heddle_event_operations *operations = event->operations;
+    bool has_left = event->has_left, announces = event->is_observed && operations->announce;
+    if (announces || (has_left && operations->retire)) {
+        step_out();
+        if (announces)
+            operations->announce(event);
+        if (has_left && operations->retire)
+            operations->retire(event);
+        step_in();
+    }
+    if (!has_left)
+        graph_meet(event, chores);
+}
+
+void do_chores(chore_list chores)
+{
+    for (struct heddle_event *first; (first = chores);) {
+        if (first->state == HEDDLE_EVENT_ENDED) {
+            pass_on_end(&chores);
+        } else {
+            chores = first->next_ready;
+            run(first, &chores);
+        }
+    }
+}
+
+void run_here(struct heddle_event *event)
+{
+    graph_begin(event);
+    event->next_ready = NULL;
+    do_chores(event);
 }
 
 void hand_over_ready(void)

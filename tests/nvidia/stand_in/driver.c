@@ -45,14 +45,17 @@ struct CUmod_st {
     struct CUfunc_st function;
 };
 
-/* What it has been given and has not done: a copy, a fill or a launch. */
-struct CUstream_st {
-    cuda_context context;
-    enum { IDLE, COPY, FILL, LAUNCH } task;
+struct operation {
+    enum { COPY, FILL, LAUNCH } kind;
     char *to, *from;
     size_t bytes;
     unsigned char filling;
     struct grid grid;
+};
+
+struct CUstream_st {
+    cuda_context context;
+    struct operation *pending; /* an array of what it has been given and has not done */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -279,16 +282,19 @@ cuda_result cuStreamSynchronize(cuda_stream stream)
 {
     BEGIN_IN_CONTEXT();
     REQUIRE(stream && stream->context == context);
-    if (stream->task == COPY) {
-        memcpy(stream->to, stream->from, stream->bytes);
-    } else if (stream->task == FILL) {
-        memset(stream->to, stream->filling, stream->bytes);
-    } else if (stream->task == LAUNCH) {
-        wait_for_other_launches();
-        context->fault = ptx_run(&stream->grid);
-        arrfree(stream->grid.parameters);
+    for (ptrdiff_t i = 0; i < arrlen(stream->pending) && !context->fault; i++) {
+        struct operation *operation = &stream->pending[i];
+        if (operation->kind == COPY) {
+            memcpy(operation->to, operation->from, operation->bytes);
+        } else if (operation->kind == FILL) {
+            memset(operation->to, operation->filling, operation->bytes);
+        } else {
+            wait_for_other_launches();
+            context->fault = ptx_run(&operation->grid);
+            arrfree(operation->grid.parameters);
+        }
     }
-    stream->task = IDLE;
+    arrfree(stream->pending);
     return context->fault;
 }
 
@@ -341,26 +347,26 @@ static char *reach_either(cuda_address address, size_t bytes)
     return memory_is_drivers(address) ? memory_reach(address, bytes) : (char *)(uintptr_t)address;
 }
 
-#define REQUIRE_IDLE(stream) REQUIRE((stream) && (stream)->context == context && (stream)->task == IDLE)
+#define REQUIRE_STREAM(stream) REQUIRE((stream) && (stream)->context == context)
 
 cuda_result cuMemcpyAsync(cuda_address to, cuda_address from, size_t bytes, cuda_stream stream)
 {
     BEGIN_IN_CONTEXT("%zu", bytes);
-    REQUIRE_IDLE(stream);
+    REQUIRE_STREAM(stream);
     if (!reach_either(to, bytes) || !reach_either(from, bytes))
         return INVALID_VALUE;
-    *stream = (struct CUstream_st){context, COPY, reach_either(to, bytes), reach_either(from, bytes),
-                                   .bytes = bytes};
+    arrput(stream->pending,
+           ((struct operation){COPY, reach_either(to, bytes), reach_either(from, bytes), .bytes = bytes}));
     return DRIVER_SUCCESS;
 }
 
 cuda_result cuMemsetD8Async(cuda_address to, unsigned char filling, size_t bytes, cuda_stream stream)
 {
     BEGIN_IN_CONTEXT("%zu", bytes);
-    REQUIRE_IDLE(stream);
+    REQUIRE_STREAM(stream);
     REQUIRE(memory_reach(to, bytes));
-    *stream =
-        (struct CUstream_st){context, FILL, memory_reach(to, bytes), .bytes = bytes, .filling = filling};
+    arrput(stream->pending,
+           ((struct operation){FILL, memory_reach(to, bytes), .bytes = bytes, .filling = filling}));
     return DRIVER_SUCCESS;
 }
 
@@ -452,17 +458,17 @@ cuda_result cuLaunchKernel(cuda_function function, unsigned blocks_x, unsigned b
                            void **parameters, void **extra)
 {
     BEGIN_IN_CONTEXT("%u,%u,%u of %u,%u,%u with %u", blocks_x, blocks_y, blocks_z, x, y, z, shared_bytes);
-    REQUIRE_IDLE(stream);
+    REQUIRE_STREAM(stream);
     REQUIRE(function->context == context && parameters && !extra);
     REQUIRE(blocks_x && blocks_y && blocks_z && x && y && z && x * y * z <= (unsigned)function->max_threads);
     REQUIRE(shared_bytes <= (unsigned)function->max_dynamic_bytes);
-    stream->task = LAUNCH;
-    stream->grid = (struct grid){function->entry,
-                                 {blocks_x, blocks_y, blocks_z},
-                                 {x, y, z},
-                                 shared_bytes,
-                                 pack_parameters(function->entry, parameters),
-                                 setting("STAND_IN_PAGEABLE", false)};
+    struct grid grid = {function->entry,
+                        {blocks_x, blocks_y, blocks_z},
+                        {x, y, z},
+                        shared_bytes,
+                        pack_parameters(function->entry, parameters),
+                        setting("STAND_IN_PAGEABLE", false)};
+    arrput(stream->pending, ((struct operation){LAUNCH, .grid = grid}));
     context->has_launched = true;
     launches++;
     pthread_cond_broadcast(&launched);

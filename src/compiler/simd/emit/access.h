@@ -1,4 +1,4 @@
-/* One load or store of the thread's code, as memory.c, records.c and prefetch.c see it. */
+/* One load or store of the thread's code, and the moves that work for any address. */
 #ifndef HEDDLE_COMPILER_SIMD_EMIT_ACCESS_H
 #define HEDDLE_COMPILER_SIMD_EMIT_ACCESS_H
 
@@ -18,15 +18,14 @@ struct access describe_access(struct emitter *e, LLVMValueRef instruction);
 LLVMValueRef build_move(const struct access *access, LLVMValueRef address, LLVMValueRef value,
                         LLVMValueRef mask);
 
-/* Works for any address, in little code. Like the next, it returns null for a store. */
+/* Null for a load. */
+LLVMValueRef stored_vector(const struct access *access);
+
+/* A gather or a scatter. Like the next, it returns null for a store. */
+LLVMValueRef move_by_addresses(const struct access *access);
+
+/* Works for any address, in little code. */
 LLVMValueRef move_anywhere(const struct access *access);
-
-/* For a field of an array of structs. All lanes must be active. */
-LLVMValueRef load_field(const struct access *access);
-void emit_field_store(const struct access *access);
-
-/* For a contiguous access. */
-void prefetch_ahead(const struct access *access);
 
 /* What has to hold at run time for a whole vector to be moved at once, or null if nothing. */
 LLVMValueRef build_whole_vector_test(const struct access *access);

@@ -1,14 +1,13 @@
 /* The vector forms of pure instructions. Flags that make poison are dropped; fast-math flags are kept. */
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/arithmetic.h"
+
+#include "compiler/simd/emit/lane_loop.h"
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/pure_calls.h"
+#include "compiler/simd/emit/vectors.h"
 
 /* Integers below 2 to this power are exact as doubles, and so is the whole part of their quotient. */
 enum { EXACT_DOUBLE_BITS = 52, EXACT_FLOAT_BITS = 16 };
-
-void copy_fast_math(LLVMValueRef from, LLVMValueRef to)
-{
-    if (LLVMIsAInstruction(to) && LLVMCanValueUseFastMathFlags(from) && LLVMCanValueUseFastMathFlags(to))
-        LLVMSetFastMathFlags(to, LLVMGetFastMathFlags(from));
-}
 
 static LLVMValueRef operand_vector(struct emitter *e, LLVMValueRef instruction, unsigned index)
 {
@@ -55,8 +54,8 @@ static LLVMValueRef widen_division(struct emitter *e, LLVMValueRef division)
         return LLVMBuildBinOp(e->builder, opcode, a, b, "");
     if (bits <= 32)
         return divide_as_reals(e, opcode, a, b);
-    /* Only AVX-512 converts 64-bit integers. Elsewhere the fast way is for those that fit in 32 bits. */
-    bool converts = e->compilation->isa == ISA_AVX512 && bits == 64;
+    /* Where 64-bit integers cannot be converted, the fast way is for those that fit in 32 bits. */
+    bool converts = e->compilation->target->converts_wide_integers && bits == 64;
     LLVMValueRef limit =
         LLVMConstInt(LLVMTypeOf(division), UINT64_C(1) << (converts ? EXACT_DOUBLE_BITS : 31), false);
     LLVMValueRef is_large = LLVMBuildICmp(e->builder, LLVMIntUGE, LLVMBuildOr(e->builder, a, b, ""),

@@ -1,6 +1,10 @@
 /* Atomic updates. Lanes take their turns in order. One CPU thread runs the whole block, so an update of
  * shared memory need not be atomic, and the lanes' updates of one address are merged into one. */
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/atomics.h"
+
+#include "compiler/simd/emit/lane_loop.h"
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/vectors.h"
 
 enum identity { ZERO, ALL_ONES, LEAST_SIGNED, GREATEST_SIGNED, NOT_MERGED };
 

@@ -1,10 +1,20 @@
 /* A phase's blocks, in the order of its schedule. Masks and phis pass from block to block through local
  * variables, which LLVM later turns back into SSA form. */
+#include "compiler/simd/emit/control.h"
+
 #include <llvm-c/DebugInfo.h>
 
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/arithmetic.h"
+#include "compiler/simd/emit/atomics.h"
+#include "compiler/simd/emit/calls.h"
+#include "compiler/simd/emit/lane_loop.h"
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/linear.h"
+#include "compiler/simd/emit/memory.h"
+#include "compiler/simd/emit/seeds.h"
+#include "compiler/simd/emit/vectors.h"
 
-struct station {
+struct block_state {
     LLVMBasicBlockRef start;
     LLVMBasicBlockRef loop_end; /* for the header of a divergent loop */
     LLVMValueRef arrivals;      /* the lanes that have come here; null if they are always all of the loop's */
@@ -16,7 +26,7 @@ struct station {
 struct walk {
     struct emitter *e;
     const struct schedule *schedule;
-    struct station *stations;
+    struct block_state *states;
     LLVMValueRef entry_mask;
     LLVMBasicBlockRef end;
 };
@@ -68,40 +78,40 @@ static void lay_out_stations(struct walk *walk)
     const struct graph *graph = &walk->schedule->graph;
     for (int n = 0; n < graph->count; n++) {
         const struct visit *visit = &walk->schedule->visits[n];
-        struct station station = {.start = new_block(e),
-                                  .loop_end = visit->loop_diverges ? new_block(e) : NULL};
-        if (n > 0 && (visit->is_doomed || visit->loop_diverges || may_lack_lanes(walk->schedule, n)))
-            station.arrivals = build_local(e, LLVMTypeOf(e->mask));
+        struct block_state state = {.start = new_block(e),
+                                    .loop_end = visit->loop_diverges ? new_block(e) : NULL};
+        if (n > 0 && (visit->ends_in_failure || visit->loop_diverges || may_lack_lanes(walk->schedule, n)))
+            state.arrivals = build_local(e, LLVMTypeOf(e->mask));
         for_each_phi (phi, graph->nodes[n].block)
-            arrput(station.phis, new_variable(e, shape_of(e->analysis, phi), LLVMTypeOf(phi)));
-        arrput(walk->stations, station);
+            arrput(state.phis, new_variable(e, shape_of(e->analysis, phi), LLVMTypeOf(phi)));
+        arrput(walk->states, state);
         if (n > 0)
-            arrput(walk->stations[anchor_of(graph, n)].anchored, n);
+            arrput(walk->states[anchor_of(graph, n)].anchored, n);
     }
     walk->end = new_block(e);
 }
 
-static void clear_station(struct emitter *e, const struct station *station)
+static void clear_state(struct emitter *e, const struct block_state *state)
 {
-    if (station->arrivals)
-        LLVMBuildStore(e->builder, LLVMConstNull(LLVMTypeOf(e->mask)), station->arrivals);
-    for_each_item (phi, station->phis)
+    if (state->arrivals)
+        LLVMBuildStore(e->builder, LLVMConstNull(LLVMTypeOf(e->mask)), state->arrivals);
+    for_each_item (phi, state->phis)
         forget_variable(e, phi);
 }
 
 static LLVMBasicBlockRef block_at(const struct walk *walk, struct stop stop)
 {
     if (stop.node != LOOP_END)
-        return walk->stations[stop.node].start;
+        return walk->states[stop.node].start;
     if (stop.loop == NO_NODE)
         return walk->end;
-    const struct station *header = &walk->stations[stop.loop];
+    const struct block_state *header = &walk->states[stop.loop];
     return header->loop_end ? header->loop_end : header->start;
 }
 
-static LLVMValueRef load_arrivals(struct emitter *e, const struct station *station)
+static LLVMValueRef load_arrivals(struct emitter *e, const struct block_state *state)
 {
-    return LLVMBuildLoad2(e->builder, wide_type(e, e->i1), station->arrivals, "");
+    return LLVMBuildLoad2(e->builder, wide_type(e, e->i1), state->arrivals, "");
 }
 
 /* Sends the lanes of `mask` along an edge. */
@@ -109,15 +119,14 @@ static void send_lanes(struct walk *walk, int from, int to, LLVMValueRef mask)
 {
     struct emitter *e = walk->e;
     const struct node *nodes = walk->schedule->graph.nodes;
-    const struct station *station = &walk->stations[to];
+    const struct block_state *state = &walk->states[to];
     bool joins = walk->schedule->visits[to].joins_lanes;
-    const struct lanes_variable *variable = station->phis;
+    const struct lanes_variable *variable = state->phis;
     for_each_phi (phi, nodes[to].block)
         store_variable(e, variable++, incoming_value(phi, nodes[from].block), joins ? mask : NULL);
-    if (station->arrivals)
-        LLVMBuildStore(e->builder,
-                       joins ? LLVMBuildOr(e->builder, load_arrivals(e, station), mask, "") : mask,
-                       station->arrivals);
+    if (state->arrivals)
+        LLVMBuildStore(e->builder, joins ? LLVMBuildOr(e->builder, load_arrivals(e, state), mask, "") : mask,
+                       state->arrivals);
 }
 
 static void emit_divergent_branch(struct walk *walk, int n, LLVMValueRef condition)
@@ -134,12 +143,12 @@ static void emit_divergent_branch(struct walk *walk, int n, LLVMValueRef conditi
         LLVMBuildBr(e->builder, block_at(walk, visits[n].next[0]));
         return;
     }
-    int doomed = visits[successors[0]].is_doomed ? 0 : 1;
+    int failing = visits[successors[0]].ends_in_failure ? 0 : 1;
     LLVMBasicBlockRef edges[] = {new_block(e), new_block(e)};
-    LLVMBuildCondBr(e->builder, build_any(e, masks[doomed]), edges[doomed], edges[1 - doomed]);
+    LLVMBuildCondBr(e->builder, build_any(e, masks[failing]), edges[failing], edges[1 - failing]);
     for (int i = 0; i < 2; i++) {
         LLVMPositionBuilderAtEnd(e->builder, edges[i]);
-        send_lanes(walk, n, successors[i], i == doomed ? masks[i] : e->mask);
+        send_lanes(walk, n, successors[i], i == failing ? masks[i] : e->mask);
         LLVMBuildBr(e->builder, block_at(walk, visits[n].next[i]));
     }
 }
@@ -171,32 +180,32 @@ static void emit_terminator(struct walk *walk, int n, LLVMValueRef terminator)
 static LLVMValueRef mask_on_arrival(struct walk *walk, int n)
 {
     const struct node *node = &walk->schedule->graph.nodes[n];
-    if (walk->stations[n].arrivals)
-        return load_arrivals(walk->e, &walk->stations[n]);
+    if (walk->states[n].arrivals)
+        return load_arrivals(walk->e, &walk->states[n]);
     int same = node->loop == n ? node->dominator : node->loop;
-    return same == NO_NODE ? walk->entry_mask : walk->stations[same].mask;
+    return same == NO_NODE ? walk->entry_mask : walk->states[same].mask;
 }
 
 static void emit_station(struct walk *walk, int n)
 {
     struct emitter *e = walk->e;
-    struct station *station = &walk->stations[n];
+    struct block_state *state = &walk->states[n];
     LLVMBasicBlockRef block = walk->schedule->graph.nodes[n].block;
-    LLVMPositionBuilderAtEnd(e->builder, station->start);
-    e->mask = station->mask = mask_on_arrival(walk, n);
+    LLVMPositionBuilderAtEnd(e->builder, state->start);
+    e->mask = state->mask = mask_on_arrival(walk, n);
     if (may_lack_lanes(walk->schedule, n)) {
         LLVMBasicBlockRef body = new_block(e);
         LLVMBuildCondBr(e->builder, build_any(e, e->mask), body,
                         block_at(walk, walk->schedule->visits[n].skip));
         LLVMPositionBuilderAtEnd(e->builder, body);
     }
-    const struct lanes_variable *variable = station->phis;
+    const struct lanes_variable *variable = state->phis;
     for_each_phi (phi, block)
         define_lanes(e, phi, load_variable(e, variable++));
-    if (station->loop_end)
-        clear_station(e, station);
-    for_each_item (anchored, station->anchored)
-        clear_station(e, &walk->stations[*anchored]);
+    if (state->loop_end)
+        clear_state(e, state);
+    for_each_item (anchored, state->anchored)
+        clear_state(e, &walk->states[*anchored]);
     FOR_EACH_IN_LIST(LLVMValueRef, instruction, first_after_phis(block), LLVMGetNextInstruction)
     {
         LLVMSetCurrentDebugLocation2(e->builder, location_for(instruction, e->function));
@@ -205,9 +214,9 @@ static void emit_station(struct walk *walk, int n)
         else
             emit_instruction(e, instruction);
     }
-    if (station->loop_end) {
-        LLVMPositionBuilderAtEnd(e->builder, station->loop_end);
-        LLVMBuildCondBr(e->builder, build_any(e, load_arrivals(e, station)), station->start,
+    if (state->loop_end) {
+        LLVMPositionBuilderAtEnd(e->builder, state->loop_end);
+        LLVMBuildCondBr(e->builder, build_any(e, load_arrivals(e, state)), state->start,
                         block_at(walk, walk->schedule->visits[n].after_loop));
     }
 }
@@ -219,17 +228,17 @@ void emit_phase(struct emitter *e, LLVMValueRef phase, const struct analysis *an
         define_uniform(e, LLVMGetParam(phase, i), LLVMGetParam(e->function, i));
     struct walk walk = {.e = e,
                         .schedule = &analysis->schedule,
-                        .stations = zeroed_array(0, sizeof *walk.stations),
+                        .states = zeroed_array(0, sizeof *walk.states),
                         .entry_mask = e->mask};
     lay_out_stations(&walk);
-    LLVMBuildBr(e->builder, walk.stations[0].start);
-    for (int n = 0; n < arrlen(walk.stations); n++)
+    LLVMBuildBr(e->builder, walk.states[0].start);
+    for (int n = 0; n < arrlen(walk.states); n++)
         emit_station(&walk, n);
     LLVMPositionBuilderAtEnd(e->builder, walk.end);
-    for_each_item (station, walk.stations) {
-        arrfree(station->phis);
-        arrfree(station->anchored);
+    for_each_item (state, walk.states) {
+        arrfree(state->phis);
+        arrfree(state->anchored);
     }
-    arrfree(walk.stations);
+    arrfree(walk.states);
     hmfree(e->values);
 }

@@ -1,76 +1,20 @@
 #include "compiler/simd/emit/driver.h"
 
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/arithmetic.h"
+#include "compiler/simd/emit/control.h"
+#include "compiler/simd/emit/lane_loop.h"
+#include "compiler/simd/emit/markers.h"
+#include "compiler/simd/emit/parking.h"
+#include "compiler/simd/emit/seeds.h"
+#include "compiler/simd/emit/slots.h"
+#include "compiler/simd/emit/vectors.h"
 
-enum { FINISHED = 0, ANY_PHASE = 0, WORD_BYTES = 4, MAX_UNROLLED_PHASES = 24 };
-
-struct driver {
-    LLVMValueRef row_length, vectors;
-    LLVMValueRef next_phase; /* a variable: one that some thread waits to run, or FINISHED */
-    /* Unless the threads keep together, tables in the frame have the mask of each vector's waiting lanes. If
-     * they may scatter there is a table for each phase, in two banks that take turns. No lane waits for phase
-     * 0, so its table has the lanes that wait for any, if sites need to know. */
-    uint64_t tables;
-    LLVMValueRef bank;
-};
-
-static ptrdiff_t phase_count(const struct emitter *e)
-{
-    return arrlen(e->plan->phases.functions);
-}
-
-static LLVMValueRef waiting_lanes(struct emitter *e, int phase, bool in_next_round)
-{
-    const struct driver *driver = e->driver;
-    LLVMValueRef index = e->vector_number;
-    if (e->plan->pace == PACE_SCATTERED) {
-        LLVMValueRef bank = LLVMBuildXor(e->builder, LLVMBuildLoad2(e->builder, e->i32, driver->bank, ""),
-                                         const_i32(e, in_next_round), "");
-        LLVMValueRef table = LLVMBuildAdd(e->builder, bank, const_i32(e, 2 * (int64_t)phase), "");
-        index = LLVMBuildAdd(
-            e->builder, LLVMBuildMul(e->builder, table, const_i32(e, e->geometry->vectors), ""), index, "");
-    }
-    return frame_element(e, driver->tables, e->i32, index);
-}
-
-static bool tracks_live_lanes(const struct emitter *e)
-{
-    return e->plan->pace == PACE_SCATTERED && e->plan->sites;
-}
-
-static void add_waiting_lanes(struct emitter *e, int phase)
-{
-    LLVMValueRef word = waiting_lanes(e, phase, true);
-    LLVMValueRef earlier = LLVMBuildLoad2(e->builder, e->i32, word, "");
-    LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, earlier, build_mask_bits(e, e->mask), ""), word);
-}
-
-static void emit_wait(struct emitter *e, int phase)
-{
-    LLVMBuildStore(e->builder, const_i32(e, phase), e->driver->next_phase);
-    if (e->plan->pace != PACE_TOGETHER)
-        add_waiting_lanes(e, phase);
-    if (tracks_live_lanes(e))
-        add_waiting_lanes(e, ANY_PHASE);
-}
-
-bool emit_marker(struct emitter *e, LLVMValueRef call)
-{
-    if (slot_loaded_by(call) >= 0)
-        define_lanes(e, call, load_slot(e, slot_loaded_by(call)));
-    else if (slot_stored_by(call) >= 0)
-        store_slot(e, slot_stored_by(call), value_stored_in_slot(call));
-    else if (phase_awaited_by(call) >= 0)
-        emit_wait(e, phase_awaited_by(call));
-    else
-        return false;
-    return true;
-}
+enum { WORD_BYTES = 4, MAX_UNROLLED_PHASES = 24 };
 
 static void place_tables(struct emitter *e, struct frame *frame)
 {
     struct driver *driver = e->driver;
-    uint64_t count = e->plan->pace == PACE_SCATTERED ? 2 * phase_count(e) : 1;
+    uint64_t count = e->plan->divergence == BARRIERS_DIVERGENT ? 2 * phase_count(e) : 1;
     uint64_t bytes = count * e->geometry->vectors * WORD_BYTES;
     driver->tables = frame_reserve(frame, bytes, WORD_BYTES);
     LLVMBuildMemSet(e->builder, build_frame_address(e->builder, driver->tables), LLVMConstNull(e->i8),
@@ -87,7 +31,7 @@ static void count_threads(struct emitter *e)
     driver->vectors = const_i32(e, geometry->vectors);
     if (geometry->row_length)
         return;
-    if (e->compilation->mode != HEDDLE_KERNEL_BARE) {
+    if (e->compilation->execution.mode != HEDDLE_KERNEL_BARE) {
         driver->row_length = LLVMGetParam(e->function, 0);
     } else {
         driver->row_length = const_i32(e, 1);
@@ -125,7 +69,7 @@ static LLVMValueRef limit_mask(struct emitter *e, LLVMValueRef mask, const char 
 static LLVMValueRef starting_mask(struct emitter *e, int phase, LLVMBasicBlockRef idle)
 {
     const struct geometry *geometry = e->geometry;
-    if (phase > 0 && e->plan->pace != PACE_TOGETHER) {
+    if (phase > 0 && e->plan->divergence != BARRIERS_UNIFORM) {
         LLVMValueRef word = waiting_lanes(e, phase, false),
                      bits = LLVMBuildLoad2(e->builder, e->i32, word, "");
         LLVMBasicBlockRef busy = new_block(e);
@@ -147,7 +91,7 @@ static LLVMValueRef starting_mask(struct emitter *e, int phase, LLVMBasicBlockRe
 static void emit_across_blocks(struct emitter *e, LLVMValueRef phase, const struct analysis *analysis)
 {
     LLVMBuilderRef builder = e->builder;
-    LLVMValueRef last = build_constant_call(builder, THREAD_INDEX, e->i32, NULL);
+    LLVMValueRef last = build_constant_call(builder, primitive_name(PRIMITIVE_THREAD_INDEX), e->i32, NULL);
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), head = new_block(e), after = new_block(e);
     LLVMBuildBr(builder, head);
     LLVMPositionBuilderAtEnd(builder, head);
@@ -158,7 +102,7 @@ static void emit_across_blocks(struct emitter *e, LLVMValueRef phase, const stru
                     (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntSLT, e->extra_block, last, ""), head, after);
     LLVMPositionBuilderAtEnd(builder, after);
-    e->compilation->most_extra_blocks = MAX_SPANNED_BLOCKS - 1;
+    e->compilation->object.most_extra_blocks = MAX_SPANNED_BLOCKS - 1;
 }
 
 static LLVMValueRef live_lanes(struct emitter *e, int phase)
@@ -307,6 +251,7 @@ void emit_region(struct compilation *compilation, LLVMValueRef region, const str
         .geometry = &plan->geometry,
         .plan = plan,
         .driver = &driver,
+        .widen = widen,
         .frame = frame,
         .i1 = LLVMInt1TypeInContext(context),
         .i8 = LLVMInt8TypeInContext(context),
@@ -325,9 +270,9 @@ void emit_region(struct compilation *compilation, LLVMValueRef region, const str
     driver.next_phase = build_local(e, e->i32);
     place_slots(e);
     prepare_parking(e);
-    if (plan->pace != PACE_TOGETHER)
+    if (plan->divergence != BARRIERS_UNIFORM)
         place_tables(e, frame);
-    if (plan->pace == PACE_SCATTERED)
+    if (plan->divergence == BARRIERS_DIVERGENT)
         emit_in_rounds(e, finish);
     else
         emit_in_step(e, finish);

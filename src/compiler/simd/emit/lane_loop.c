@@ -1,4 +1,8 @@
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/lane_loop.h"
+
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/seeds.h"
+#include "compiler/simd/emit/vectors.h"
 
 /* Stack memory for one vector. Lane loops do not nest, so each may use them all. */
 struct scratch {
@@ -121,7 +125,8 @@ static LLVMValueRef build_thread_indices(struct emitter *e)
 static bool tells_thread(const struct emitter *e, LLVMValueRef instruction)
 {
     return e->thread_word && callee_of(instruction) &&
-           (!LLVMIsDeclaration(callee_of(instruction)) || is_call_to(instruction, RUN_ON_FIBER));
+           (!LLVMIsDeclaration(callee_of(instruction)) ||
+            calls_primitive(instruction, PRIMITIVE_RUN_ON_FIBER));
 }
 
 /* Returns the operands, with null for those that went to buffers. */

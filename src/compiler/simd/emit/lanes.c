@@ -1,4 +1,6 @@
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/lanes.h"
+
+#include "compiler/simd/emit/vectors.h"
 
 struct lanes lanes_of(struct emitter *e, LLVMValueRef value)
 {
@@ -82,7 +84,7 @@ LLVMValueRef vector_of(struct emitter *e, LLVMValueRef value)
     if (lanes.fallback)
         lanes.vector = build_blend(e, lanes.guard, build_from_bases(e, &lanes), lanes.fallback);
     else
-        lanes.vector = lanes.shape.guarded ? widen(e, value) : build_from_bases(e, &lanes);
+        lanes.vector = lanes.shape.guarded ? e->widen(e, value) : build_from_bases(e, &lanes);
     lanes.vector_home = LLVMGetInsertBlock(e->builder);
     define_lanes(e, value, lanes);
     return lanes.vector;
@@ -94,7 +96,7 @@ void prepare_for_failed_guard(struct emitter *e, LLVMValueRef instruction)
     lanes.guard = LLVMBuildFreeze(e->builder, lanes.guard, "");
     struct choice choice = begin_likely(e, lanes.guard);
     begin_unlikely(e, &choice, LLVMGetPoison(wide_type(e, lanes.type)));
-    lanes.fallback = end_choice(e, &choice, widen(e, instruction));
+    lanes.fallback = end_choice(e, &choice, e->widen(e, instruction));
     define_lanes(e, instruction, lanes);
 }
 

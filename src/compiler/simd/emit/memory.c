@@ -1,103 +1,13 @@
 /* Loads and stores, by their pattern. Where lanes store to one address, the last of them wins. */
-#include <string.h>
-#include <sys/param.h>
+#include "compiler/simd/emit/memory.h"
 
 #include "compiler/simd/access_pattern.h"
 #include "compiler/simd/emit/access.h"
-
-struct access describe_access(struct emitter *e, LLVMValueRef instruction)
-{
-    return (struct access){.e = e,
-                           .instruction = instruction,
-                           .type = accessed_type(instruction),
-                           .bytes =
-                               (int64_t)LLVMABISizeOfType(e->compilation->layout, accessed_type(instruction)),
-                           .address = lanes_of(e, address_of(instruction))};
-}
-
-static LLVMValueRef annotate(const struct access *access, LLVMValueRef made, unsigned address_operand)
-{
-    unsigned alignment = (unsigned)MIN(LLVMGetAlignment(access->instruction), access->bytes & -access->bytes);
-    if (LLVMIsACallInst(made))
-        add_attribute(made, address_operand + 1, "align", alignment);
-    else
-        LLVMSetAlignment(made, alignment);
-    set_metadata(made, "tbaa", metadata_of(access->instruction, "tbaa"));
-    return made;
-}
-
-LLVMValueRef build_move(const struct access *access, LLVMValueRef address, LLVMValueRef value,
-                        LLVMValueRef mask)
-{
-    struct emitter *e = access->e;
-    bool is_contiguous = is_scalar_type(LLVMTypeOf(address));
-    LLVMTypeRef types[] = {LLVMVectorType(access->type, lanes_in(mask)), LLVMTypeOf(address)};
-    if (is_contiguous && mask == LLVMConstAllOnes(LLVMTypeOf(mask)))
-        return annotate(access,
-                        value ? LLVMBuildStore(e->builder, value, address)
-                              : LLVMBuildLoad2(e->builder, types[0], address, ""),
-                        0);
-    if (value)
-        return annotate(access,
-                        build_intrinsic(e, is_contiguous ? "llvm.masked.store" : "llvm.masked.scatter", types,
-                                        2, (LLVMValueRef[]){value, address, mask}, 3),
-                        1);
-    return annotate(access,
-                    build_intrinsic(e, is_contiguous ? "llvm.masked.load" : "llvm.masked.gather", types, 2,
-                                    (LLVMValueRef[]){address, mask, LLVMGetPoison(types[0])}, 3),
-                    0);
-}
-
-static LLVMValueRef stored_vector(const struct access *access)
-{
-    LLVMValueRef store = LLVMIsAStoreInst(access->instruction);
-    return store ? vector_of(access->e, LLVMGetOperand(store, 0)) : NULL;
-}
-
-static bool is_address_step(LLVMValueRef value)
-{
-    return LLVMIsAGetElementPtrInst(value) ||
-           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
-}
-
-/* Shared memory is small, so an offset from the start of a variable or an argument fits in 32 bits, though
- * its terms may not. A gather with such offsets has twice the lanes. Null for an address of any other form.
- */
-static LLVMValueRef build_shared_addresses(struct emitter *e, LLVMValueRef address)
-{
-    LLVMTypeRef words = wide_type(e, e->i32);
-    LLVMValueRef sum = LLVMConstNull(words);
-    for (; is_address_step(address) && LLVMGetNumOperands(address) == 2;
-         address = LLVMGetOperand(address, 0)) {
-        uint64_t step = LLVMABISizeOfType(e->compilation->layout, LLVMGetGEPSourceElementType(address));
-        LLVMValueRef index =
-            LLVMBuildIntCast2(e->builder, vector_of(e, LLVMGetOperand(address, 1)), words, true, "");
-        LLVMValueRef scale = build_splat(e, const_i32(e, (int32_t)step), e->geometry->lanes);
-        sum = LLVMBuildAdd(e->builder, sum, LLVMBuildMul(e->builder, index, scale, ""), "");
-    }
-    LLVMValueRef start = LLVMIsAConstantExpr(address) && LLVMGetConstOpcode(address) == LLVMAddrSpaceCast
-                             ? LLVMGetOperand(address, 0)
-                             : address;
-    if (!LLVMIsAArgument(start) && !LLVMIsAGlobalVariable(start))
-        return NULL;
-    return LLVMBuildGEP2(e->builder, e->i8, scalar_of(e, address), &sum, 1, "");
-}
-
-static LLVMValueRef move_by_addresses(const struct access *access)
-{
-    struct emitter *e = access->e;
-    LLVMValueRef stored = stored_vector(access), address = address_of(access->instruction);
-    LLVMValueRef addresses = points_to_shared_memory(address) ? build_shared_addresses(e, address) : NULL;
-    LLVMValueRef moved = build_move(access, addresses ? addresses : vector_of(e, address), stored, e->mask);
-    return stored ? NULL : moved;
-}
-
-LLVMValueRef move_anywhere(const struct access *access)
-{
-    return has_gathers(access->e->compilation, access->instruction)
-               ? move_by_addresses(access)
-               : build_lane_by_lane(access->e, access->instruction, build_copy);
-}
+#include "compiler/simd/emit/lane_loop.h"
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/prefetch.h"
+#include "compiler/simd/emit/records.h"
+#include "compiler/simd/emit/vectors.h"
 
 static LLVMValueRef move_contiguous(const struct access *access, LLVMValueRef mask)
 {
@@ -123,7 +33,7 @@ static LLVMValueRef move_contiguous_under_mask(const struct access *access)
     struct emitter *e = access->e;
     bool can_mask = has_masked_moves(e->compilation, access->instruction);
     /* On AMD's processors AVX2's masked stores are slow, and its masked loads stream at half the speed. */
-    if (mask_is_full(e) || e->compilation->isa == ISA_AVX512)
+    if (mask_is_full(e) || e->compilation->target->has_mask_registers)
         return move_contiguous(access, e->mask);
     struct choice choice = begin_likely(e, build_all(e, e->mask));
     begin_unlikely(e, &choice, move_contiguous(access, LLVMConstAllOnes(LLVMTypeOf(e->mask))));
@@ -152,15 +62,6 @@ static struct lanes load_each_segment(const struct access *access)
         LLVMSetAlignment(result.bases[0][segment], 1);
     }
     return result;
-}
-
-LLVMValueRef build_whole_vector_test(const struct access *access)
-{
-    struct emitter *e = access->e;
-    LLVMValueRef guard = access->address.shape.guarded ? access->address.guard : NULL;
-    if (mask_is_full(e))
-        return guard;
-    return guard ? LLVMBuildAnd(e->builder, guard, build_all(e, e->mask), "") : build_all(e, e->mask);
 }
 
 static LLVMValueRef move_by_pattern(const struct access *access, enum pattern pattern)

@@ -1,5 +1,10 @@
 /* The sites of resumption.h: when lanes are parked, and how they and the runtime tell each other of it. */
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/parking.h"
+
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/reshape.h"
+#include "compiler/simd/emit/slots.h"
+#include "compiler/simd/emit/vectors.h"
 #include "compiler/simd/resumption.h"
 #include "compiler/simd/wait_loops.h"
 #include "compiler/support/call_graph.h"
@@ -132,10 +137,10 @@ static void park_active_lanes(struct emitter *e, const struct site *site, LLVMVa
     store_field(e, FIELD(phase), const_i32(e, site->phase));
     store_field(e, FIELD(awaited_sites), const_i64(e, (int64_t)site->awaited_sites));
     store_field(e, FIELD(site), const_i32(e, site->number));
-    store_field(e, FIELD(site_id), const_i32(e, e->compilation->site_count + (site - e->plan->sites)));
+    store_field(e, FIELD(site_id), const_i32(e, e->compilation->object.site_count + (site - e->plan->sites)));
     store_field(e, FIELD(reason), const_i32(e, site->reason));
     store_field(e, FIELD(width), const_i32(e, e->geometry->lanes));
-    build_call_to(builder, PARK, e->compilation->void_type, &e->parking.record, 1);
+    build_call_to(builder, primitive_name(PRIMITIVE_PARK), e->compilation->void_type, &e->parking.record, 1);
     LLVMBuildStore(builder, LLVMBuildOr(builder, load_word(e, e->parking.parked_lanes), lanes, ""),
                    e->parking.parked_lanes);
     LLVMBuildStore(builder, const_i32(e, 1), e->parking.has_parked);
@@ -177,7 +182,9 @@ bool emit_parking_marker(struct emitter *e, LLVMValueRef call)
         emit_loop_entry(e, call);
     } else if (is_call_to(call, LOOP_TURN)) {
         /* Each turn of this loop passes a barrier, so it keeps only other blocks from running. */
-        build_call_to(e->builder, wait_loop_of(call).spins ? THREAD_YIELD : THREAD_POLL,
+        build_call_to(e->builder,
+                      wait_loop_of(call).spins ? primitive_name(PRIMITIVE_YIELD)
+                                               : primitive_name(PRIMITIVE_POLL),
                       e->compilation->void_type, NO_VALUES);
     } else if (is_call_to(call, RESUMED_SITE)) {
         define_resumed(e, call, FIELD(operands), e->i32);
@@ -200,7 +207,8 @@ struct unparked build_unpark(struct emitter *e, LLVMBasicBlockRef none_left)
 {
     LLVMBasicBlockRef some = new_block(e);
     LLVMBuildStore(e->builder, const_i32(e, 0), e->parking.has_parked);
-    LLVMValueRef has_some = build_call_to(e->builder, UNPARK, e->i32, &e->parking.record, 1);
+    LLVMValueRef has_some =
+        build_call_to(e->builder, primitive_name(PRIMITIVE_UNPARK), e->i32, &e->parking.record, 1);
     LLVMBuildCondBr(e->builder, LLVMBuildIsNull(e->builder, has_some, ""), none_left, some);
     LLVMPositionBuilderAtEnd(e->builder, some);
     return (struct unparked){.vector = load_field_as(e, FIELD(vector), e->i32),

@@ -1,9 +1,12 @@
 /* The hardware's prefetchers follow neighbouring lines. They lose a loop that jumps far in each turn, as a
  * grid-stride loop does, and the rows of a tile. Such an access remembers its last address, and asks for what
  * lies a few such steps ahead. A wrong guess costs nothing but time. */
+#include "compiler/simd/emit/prefetch.h"
+
 #include <stdlib.h>
 
-#include "compiler/simd/emit/access.h"
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/vectors.h"
 
 enum {
     LINE_BYTES = 64,

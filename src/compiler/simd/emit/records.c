@@ -1,10 +1,15 @@
 /* Arrays of small structs. The lanes' records are moved as one stretch of memory, which the accesses to their
  * several fields share. */
+#include "compiler/simd/emit/records.h"
+
 #include <string.h>
 #include <sys/param.h>
 
 #include "compiler/simd/access_pattern.h"
 #include "compiler/simd/emit/access.h"
+#include "compiler/simd/emit/lane_loop.h"
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/vectors.h"
 
 enum { MAX_SPAN = MAX_FIELDS * MAX_LANES, SEARCH_DISTANCE = 200 };
 
@@ -185,7 +190,7 @@ void emit_field_store(const struct access *access)
         return;
     LLVMValueRef test = build_whole_vector_test(access);
     struct choice choice = test ? begin_likely(e, test) : (struct choice){0};
-    if (e->compilation->isa == ISA_AVX512 || arrlen(e->deferred_stores) == field_count(access))
+    if (e->compilation->target->has_mask_registers || arrlen(e->deferred_stores) == field_count(access))
         store_fields(access, e->deferred_stores);
     else
         store_one_by_one(e, e->deferred_stores);

@@ -1,6 +1,9 @@
 /* From a vector back to bases, for a value that is linear although the analysis of its function cannot tell.
  */
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/reshape.h"
+
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/vectors.h"
 
 static LLVMValueRef build_lane(struct emitter *e, LLVMValueRef wide, LLVMTypeRef type, LLVMValueRef lane)
 {

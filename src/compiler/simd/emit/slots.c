@@ -1,5 +1,9 @@
 /* Slots: where values wait while their lanes are at a barrier or parked. */
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/slots.h"
+
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/reshape.h"
+#include "compiler/simd/emit/vectors.h"
 
 struct slot {
     /* A value that all threads agree on is kept once. Vectors that have yet to run still need the old one. */
@@ -92,7 +96,7 @@ void store_slot(struct emitter *e, int number, LLVMValueRef value)
     bool is_covered = same_shapes(join_shapes(shape, shape_of(e->analysis, value)), shape);
     struct lanes lanes = is_covered ? convert_lanes(e, value, shape) : lanes_from_vector(e, value, shape);
     bool keeps_other_lanes =
-        e->plan->pace == PACE_SCATTERED || e->is_resuming || number >= e->plan->barrier_slots;
+        e->plan->divergence == BARRIERS_DIVERGENT || e->is_resuming || number >= e->plan->barrier_slots;
     if (keeps_other_lanes && e->geometry->lanes > 1)
         keep_other_lanes(e, &lanes, &variable);
     store_lanes(e, &variable, lanes);

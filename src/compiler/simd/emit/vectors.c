@@ -1,6 +1,7 @@
-#include <string.h>
+#include "compiler/simd/emit/vectors.h"
 
-#include "compiler/simd/emit/emitter.h"
+#include <limits.h>
+#include <string.h>
 
 enum { LIKELY_WEIGHT = 1000 };
 
@@ -67,8 +68,7 @@ unsigned lanes_in(LLVMValueRef vector)
 
 unsigned register_bytes(const struct emitter *e)
 {
-    static const unsigned bytes[] = {[ISA_SSE42] = 16, [ISA_AVX2] = 32, [ISA_AVX512] = 64};
-    return bytes[e->compilation->isa];
+    return e->compilation->target->register_bits / CHAR_BIT;
 }
 
 LLVMValueRef const_i32(const struct emitter *e, int64_t value)
@@ -269,4 +269,10 @@ LLVMValueRef end_choice(struct emitter *e, struct choice *choice, LLVMValueRef u
     LLVMValueRef phi = LLVMBuildPhi(e->builder, LLVMTypeOf(unlikely_value), "");
     LLVMAddIncoming(phi, (LLVMValueRef[]){choice->likely_value, unlikely_value}, sources, 2);
     return phi;
+}
+
+void copy_fast_math(LLVMValueRef from, LLVMValueRef to)
+{
+    if (LLVMIsAInstruction(to) && LLVMCanValueUseFastMathFlags(from) && LLVMCanValueUseFastMathFlags(to))
+        LLVMSetFastMathFlags(to, LLVMGetFastMathFlags(from));
 }

@@ -1,12 +1,15 @@
 /* Warp operations. A region that has any gets vectors that are warps. Where lanes could be missing, a site
  * before the operation has parked them (sites.h), so all that take part are active. */
-#include "compiler/simd/emit/emitter.h"
+#include "compiler/simd/emit/warp.h"
+
+#include "compiler/simd/emit/lanes.h"
+#include "compiler/simd/emit/vectors.h"
 
 enum { HALF_WARP = HEDDLE_WARP_SIZE / 2 };
 
 static LLVMValueRef build_permutation(struct emitter *e, LLVMValueRef values, LLVMValueRef sources)
 {
-    if (e->compilation->isa != ISA_AVX512) {
+    if (!e->compilation->target->permutes_two_registers) {
         LLVMValueRef result = values;
         for (unsigned lane = 0; lane < HEDDLE_WARP_SIZE; lane++)
             result = build_with_member(
@@ -56,12 +59,12 @@ static void emit_shuffle(struct emitter *e, LLVMValueRef call)
 
 void emit_warp_operation(struct emitter *e, LLVMValueRef call)
 {
-    if (is_call_to(call, WARP_SHUFFLE)) {
+    if (calls_primitive(call, PRIMITIVE_SHUFFLE)) {
         emit_shuffle(e, call);
         return;
     }
     LLVMValueRef lanes = e->mask;
-    if (is_call_to(call, WARP_BALLOT))
+    if (calls_primitive(call, PRIMITIVE_BALLOT))
         lanes =
             build_active_and(e, LLVMBuildIsNotNull(e->builder, vector_of(e, LLVMGetOperand(call, 1)), ""));
     define_uniform(e, call, build_mask_bits(e, lanes));

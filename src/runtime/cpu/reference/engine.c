@@ -63,8 +63,8 @@ void reference_engine_run(struct grid *grid)
     set_advancing(&worker, false);
 
     /* A failure leaves threads where they were. */
-    while (worker.guests)
-        retire_block(&worker, worker.guests);
+    while (worker.extras)
+        retire_block(&worker, worker.extras);
     if (grid_has_failed(grid) || stacks->count > KEPT_STACKS ||
         stacks->count * grid->kernel->stack_bytes > KEPT_STACK_BYTES)
         stacks_clear(stacks);

@@ -27,10 +27,7 @@ static size_t shared_offset(const struct worker *worker)
 
 size_t resident_bytes(const struct worker *worker)
 {
-    const struct grid *grid = worker->share.grid;
-    /* The margin keeps a kernel that strays a little past its shared memory out of the heap's records. */
-    return shared_offset(worker) + grid->shared_bytes +
-           roundup(grid->kernel->frame_bytes, HEDDLE_MEMORY_ALIGNMENT) + HEDDLE_MEMORY_ALIGNMENT;
+    return shared_offset(worker) + grid_block_bytes(worker->share.grid);
 }
 
 static struct resident *find_room(struct worker *worker)
@@ -39,14 +36,14 @@ static struct resident *find_room(struct worker *worker)
         worker->home_is_taken = true;
         return worker->home;
     }
-    struct resident *guest = aligned_alloc(HEDDLE_MEMORY_ALIGNMENT, resident_bytes(worker));
-    if (!guest) {
+    struct resident *extra = aligned_alloc(HEDDLE_MEMORY_ALIGNMENT, resident_bytes(worker));
+    if (!extra) {
         fail_for_block_memory(worker->share.grid);
         return NULL;
     }
-    DL_APPEND(worker->guests, guest);
+    DL_APPEND(worker->extras, extra);
     grid_count_residents(worker->share.grid, 1);
-    return guest;
+    return extra;
 }
 
 /* The checker may have another block take this one's turn. */
@@ -99,7 +96,7 @@ void retire_block(struct worker *worker, struct resident *resident)
         worker->home_is_taken = false;
         return;
     }
-    DL_DELETE(worker->guests, resident);
+    DL_DELETE(worker->extras, resident);
     grid_count_residents(worker->share.grid, -1);
     free(resident);
 }
@@ -114,21 +111,19 @@ void set_advancing(struct worker *worker, bool advancing)
                               memory_order_relaxed);
 }
 
-/* Half as many again each time, so that the rounds before the last block is in add up to a few of the last.
- */
 static bool admit_more(struct worker *worker)
 {
     uint64_t before = worker->resident_count;
-    for (uint64_t wanted = before / 2 + 1; wanted > 0 && admit_block(worker);)
+    for (uint64_t wanted = blocks_to_admit(before); wanted > 0 && admit_block(worker);)
         wanted--;
-    worker->impatience = 0;
+    worker->turns_without_exit = 0;
     return worker->resident_count > before;
 }
 
 void consider_admission(struct worker *worker, bool all_spin)
 {
     uint64_t round = MAX(worker->queue_length, 1);
-    if (worker->impatience > PATIENT_ROUNDS * worker->resident_count * round) {
+    if (worker->turns_without_exit > PATIENT_ROUNDS * worker->resident_count * round) {
         admit_more(worker);
         return;
     }

@@ -54,7 +54,7 @@ static void end_turn(struct worker *worker)
     if (warp->next_turn)
         enqueue(worker, warp);
     bool all_spin = warp->has_waited && warp->next_turn && !(warp->next_turn & ~warp->spinning);
-    worker->impatience += all_spin ? 1 : worker->resident_count;
+    worker->turns_without_exit += all_spin ? 1 : worker->resident_count;
     if (!all_spin) {
         worker->spinning_turns = 0;
         set_advancing(worker, true);
@@ -217,7 +217,7 @@ _Noreturn void service_exit_thread(const struct heddle_block *block)
     struct warp *warp = worker->warp;
     if (!stacks_give_back(worker->stacks, running_fiber(worker)->stack))
         service_fail(block, "a thread overflowed its stack. Recurse less deeply.", NULL);
-    worker->impatience = worker->spinning_turns = 0;
+    worker->turns_without_exit = worker->spinning_turns = 0;
     warp->live &= ~running_lane_bit(worker);
     if (warp->resident->checked)
         check_exit_thread();

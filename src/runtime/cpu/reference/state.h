@@ -73,7 +73,7 @@ struct resident {
     uint32_t live_warps;
     uint32_t active_warps;
     struct barrier barriers[HEDDLE_BARRIER_COUNT];
-    struct resident *prev, *next; /* among the guests */
+    struct resident *prev, *next; /* among the extras */
     struct warp warps[];
 };
 
@@ -89,15 +89,15 @@ struct worker {
     struct warp *queue_head, *queue_tail;
     uint64_t queue_length;
 
-    /* One block lives in the workspace. Guests are those admitted beside it, in memory of their own. */
+    /* One block lives in the workspace. Extras are those admitted beside it, in memory of their own. */
     struct resident *home;
     bool home_is_taken;
-    struct resident *guests;
+    struct resident *extras;
     uint64_t resident_count;
 
     /* Turns since a thread exited or a block was admitted to end a wait. One in which all were seen to spin
      * counts 1, and any other once for each resident block. */
-    uint64_t impatience;
+    uint64_t turns_without_exit;
     uint64_t spinning_turns; /* in a row */
     bool advancing;          /* it counts in the grid's advancing_workers */
     bool is_stalled;         /* since it last advanced, it has found that no more blocks can come in */

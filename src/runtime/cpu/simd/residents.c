@@ -1,12 +1,12 @@
 /* Which blocks a worker runs at once. As a rule that is one, but a GPU has many resident, and kernels count
  * on it when their blocks wait for each other. So a worker whose blocks do not end admits more. */
-#include <immintrin.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <utlist.h>
 
 #include "base/clock.h"
+#include "base/machine.h"
 #include "runtime/cpu/memory.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/simd/state.h"
@@ -23,13 +23,6 @@ enum {
     POLLS_PER_YIELD = 32,
     KIBIBYTE = 1024,
 };
-
-static size_t memory_bytes(const struct grid *grid)
-{
-    /* The margin keeps a kernel that strays a little past its memory out of the heap's records. */
-    return grid->shared_bytes + roundup(grid->kernel->frame_bytes, HEDDLE_MEMORY_ALIGNMENT) +
-           HEDDLE_MEMORY_ALIGNMENT;
-}
 
 _Noreturn void fail_for_memory(struct resident *resident)
 {
@@ -104,10 +97,10 @@ static void add_spare(struct worker *worker)
     struct resident *resident = malloc(sizeof *resident);
     if (!resident)
         fail_for_memory(worker->ring);
-    *resident =
-        (struct resident){.running = worker->home.running,
-                          .stack = stacks_take(&worker->workspace->block_stacks),
-                          .memory = aligned_alloc(HEDDLE_MEMORY_ALIGNMENT, memory_bytes(worker->share.grid))};
+    *resident = (struct resident){
+        .running = worker->home.running,
+        .stack = stacks_take(&worker->workspace->block_stacks),
+        .memory = aligned_alloc(HEDDLE_MEMORY_ALIGNMENT, grid_block_bytes(worker->share.grid))};
     LL_PREPEND(worker->spare, resident);
     if (!resident->stack || !resident->memory)
         fail_for_memory(worker->ring);
@@ -170,12 +163,10 @@ static bool has_waited_enough(struct worker *worker, uint64_t now)
            !should_spare_memory(worker, waited);
 }
 
-/* Half as many again each time, so that the rounds before the last block is in add up to a few of the last.
- */
 static void admit_more(struct worker *worker)
 {
     uint64_t before = worker->resident_count;
-    for (uint64_t wanted = before / 2 + 1; wanted > 0 && admit_block(worker);)
+    for (uint64_t wanted = blocks_to_admit(before); wanted > 0 && admit_block(worker);)
         wanted--;
     if (worker->resident_count > before)
         worker->waiting_since = worker->idle_since = 0;
@@ -190,7 +181,7 @@ static void idle(struct worker *worker)
     if (worker->idle_yields % IDLE_YIELDS_PER_SLEEP == 0)
         sched_yield();
     else
-        _mm_pause();
+        machine_pause();
 }
 
 /* The oldest block has every other turn. Blocks mostly wait for earlier ones, and those that only work should
@@ -237,9 +228,12 @@ static void free_resident(struct worker *worker, struct resident *resident)
 {
     if (resident->stack)
         stacks_give_back(&worker->workspace->block_stacks, resident->stack);
-    free(resident->parked.vectors);
-    free(resident->parked.lanes);
-    free((void *)resident->thread_stacks);
+    /* Most launches have none of these, and an empty one takes little more than a few calls. */
+    if (resident->parked.vectors || resident->parked.lanes || resident->thread_stacks) {
+        free(resident->parked.vectors);
+        free(resident->parked.lanes);
+        free((void *)resident->thread_stacks);
+    }
     if (resident == &worker->home)
         return;
     free(resident->memory);

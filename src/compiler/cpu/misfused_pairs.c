@@ -106,8 +106,12 @@ static bool needs_fence(const struct compilation *compilation, LLVMValueRef valu
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind ||
         LLVMGetElementType(type) == LLVMInt1TypeInContext(compilation->context))
         return false;
-    return may_be_high_product(value) ||
-           (compilation->isa == ISA_AVX512 && (chooses_bits(value) || is_shuffled_masked_load(value)));
+    const struct target *target = compilation->target;
+    return (may_be_high_product(value) && !is_skipped(compilation, "fence_high_products")) ||
+           (target->has_ternary_logic && chooses_bits(value) &&
+            !is_skipped(compilation, "fence_bit_choices")) ||
+           (target->has_mask_registers && is_shuffled_masked_load(value) &&
+            !is_skipped(compilation, "fence_shuffled_loads"));
 }
 
 void fence_faulty_combinations(struct compilation *compilation)

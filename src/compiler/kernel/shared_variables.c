@@ -1,8 +1,5 @@
-/* Turns the module's variables into declarations. Other kernels, other threads and the host change them, so
- * the optimizer must not own them; but it should go on seeing each as an object of its own, until
- * bind_variables. */
-#include <inttypes.h>
-
+/* Turns the block's shared variables into declarations. Other threads change them, so the optimizer must not
+ * own them; but it should go on seeing each as an object of its own, until bind_variables. */
 #include "compiler/ir/ir.h"
 #include "compiler/passes.h"
 #include "compiler/support/symbols.h"
@@ -22,16 +19,8 @@ static void merge_dynamic_shared(struct compilation *compilation)
     }
 }
 
-void detach_variables(struct compilation *compilation)
+void detach_shared_memory(struct compilation *compilation)
 {
-    for (ptrdiff_t i = 0; i < hmlen(compilation->variables); i++) {
-        const struct device_variable *variable = &compilation->variables[i];
-        char *name =
-            format_text(DEVICE_VARIABLE_PREFIX "%" PRIu64 ".%s", variable->offset, name_of(variable->key));
-        detach_variable(variable->key, name);
-        free(name);
-    }
-    hmfree(compilation->variables);
     merge_dynamic_shared(compilation);
     detach_shared_variables(compilation, USER_SHARED_PREFIX);
 }

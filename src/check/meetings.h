@@ -1,0 +1,9 @@
+/* Barriers and warp operations. */
+#ifndef HEDDLE_CHECK_MEETINGS_H
+#define HEDDLE_CHECK_MEETINGS_H
+
+#include "check/state.h"
+
+void hook_at(uint64_t place, const struct heddle_site *site);
+
+#endif

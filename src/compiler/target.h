@@ -1,0 +1,33 @@
+/* What a kernel is compiled for. Passes ask for the capability that they need, never for an instruction set's
+ * name, so that a new target is one more row of target.c. */
+#ifndef HEDDLE_COMPILER_TARGET_H
+#define HEDDLE_COMPILER_TARGET_H
+
+#include <stdbool.h>
+
+struct target {
+    const char *name; /* as --isa has it */
+    const char *triple;
+    const char *llvm_cpu;
+    bool is_gpu; /* it runs threads, warps and inline PTX itself, and the rest is not about it */
+    unsigned warp_size;
+
+    unsigned register_bits;
+    unsigned narrowest_register_bits;
+    bool has_fma;
+    /* Comparisons give masks in registers of their own, under which any move is as fast as a plain one. */
+    bool has_mask_registers;
+    unsigned least_masked_move_bytes; /* of a lane; 0 if it has no masked moves */
+    bool has_fast_gathers;            /* of lanes of 4 bytes or more */
+    bool converts_wide_integers;      /* vectors of 64-bit integers, to and from floating point */
+    bool permutes_two_registers;      /* by a vector of indices, which takes a warp's shuffle in two steps */
+    bool has_ternary_logic;
+};
+
+extern const struct target gpu_target;
+
+/* The CPU targets, from the oldest. */
+enum { CPU_TARGET_COUNT = 3 };
+extern const struct target cpu_targets[CPU_TARGET_COUNT];
+
+#endif
