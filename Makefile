@@ -10,7 +10,7 @@ EXTENT ?= full
 PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
-	fuzz fuzz-sweep fuzz-constructs fuzz-selectors bench bench-threading bench-compile lint format clean configure
+	fuzz fuzz-sweep fuzz-constructs fuzz-selectors bench bench-threading bench-core bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -64,6 +64,9 @@ bench: packages-bench configure
 bench-threading: packages-bench configure
 	cmake --build "$(BUILD)" --target heddle_bench_threading
 	bench/threading/race.sh "$(BUILD)/bench/threading" "$$(nproc)" "$(ROUNDS)"
+
+bench-core: all
+	bench/core/run.sh "$(BUILD)"
 
 bench-compile: all
 	bench/compile_time.sh "$(BUILD)"

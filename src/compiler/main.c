@@ -113,8 +113,6 @@ static void report_fatal_error(const char *reason)
 static const char *const llvm_options[] = {
     "heddle-compile",
     "-expand-variadics-override=lowering",
-    /* It is part of the usual pipeline, and drops stores that a team's regions make. */
-    "-openmp-opt-disable",
     /* They hold hashes of names, which abi/placement.h lets change. */
     "-accel-tables=Disable",
 };
@@ -148,6 +146,9 @@ int main(int argc, char **argv)
     struct request request = parse_request(argc - 1, argv + 1);
 
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    /* It is part of the usual pipeline, and drops stores that a team's regions make. */
+    if (!is_skipped(&(struct compilation){.request = &request}, "disable_openmp_optimizer"))
+        LLVMParseCommandLineOptions(2, (const char *const[]){"heddle-compile", "-openmp-opt-disable"}, NULL);
     if (request.arch)
         LLVMParseCommandLineOptions(COUNT_OF(gpu_options), gpu_options, NULL);
     else

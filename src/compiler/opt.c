@@ -35,6 +35,18 @@ static const struct step *find_step(const char *name, int *number)
     compiler_fail("there is no step called '%s'. 'heddle-compile steps' lists them.", name);
 }
 
+/* The module does not show these. */
+static void print_kernels(const struct whole_module *whole)
+{
+    static const char *const modes[] = {[HEDDLE_KERNEL_BARE] = "bare",
+                                        [HEDDLE_KERNEL_SERIAL] = "serial",
+                                        [HEDDLE_KERNEL_SPMD] = "SPMD",
+                                        [HEDDLE_KERNEL_GENERIC] = "generic"};
+    for_each_item (kernel, whole->kernels)
+        printf("; kernel %s: %s, at most %u threads\n", name_of(kernel->function), modes[kernel->mode],
+               kernel->max_threads);
+}
+
 void run_named_steps(const struct request *request)
 {
     struct compilation compilation;
@@ -61,5 +73,9 @@ void run_named_steps(const struct request *request)
     char *text = LLVMPrintModuleToString(compilation.module);
     fputs(text, stdout);
     LLVMDisposeMessage(text);
+    print_kernels(&whole);
+    arrfree(whole.kernels);
+    hmfree(whole.variables);
+    arrfree(whole.manifest);
     compilation_close(&compilation);
 }

@@ -65,6 +65,14 @@ static void lower(struct compilation *compilation, LLVMValueRef instruction, con
     free(name);
 }
 
+/* Fast-math flags would allow an estimate. The C API can only add flags, so this makes a new call. */
+static void make_root_exact(struct compilation *compilation, LLVMValueRef root)
+{
+    emit_before(compilation, root);
+    replace_and_erase(root,
+                      build_call(compilation->builder, callee_of(root), VALUES(LLVMGetOperand(root, 0))));
+}
+
 void lower_math_intrinsics(struct compilation *compilation)
 {
     for_each_function (function, compilation->module) {
@@ -73,7 +81,7 @@ void lower_math_intrinsics(struct compilation *compilation)
             if (stem)
                 lower(compilation, instruction, stem);
             else if (is_root(instruction) && !is_opencl(compilation))
-                LLVMSetFastMathFlags(instruction, LLVMFastMathNone); /* they would allow an estimate */
+                make_root_exact(compilation, instruction);
         }
     }
 }
