@@ -56,15 +56,16 @@ test_a_read_only_cache_is_read() {
     [[ $(grep -c 'heddle-compile\|warning' log) == 0 ]]
 }
 
-# Every kernel has a large table in its slice, so that one run of the compiler does not cut them all.
+# Every kernel has a very long name in its slice, so that one run of the compiler does not cut them all.
 test_a_module_with_large_slices_is_cut_in_parts() {
     {
-        printf 'static int letter(int i) { return "%s"[i]; }\n' "$(head -c 500000 /dev/zero | tr '\0' a)"
+        echo "#define same $(head -c 200000 /dev/zero | tr '\0' a)"
+        echo 'static int same(int i) { return i; }'
         echo 'int main(int argc, char **argv) { int sum = 0;'
         for number in {1..40}; do
-            printf 'if (%d %% 39 == 1) {\n#pragma omp target map(sum)\nsum += letter(argc) * %d;\n}\n' "$number" "$number"
+            printf 'if (%d %% 39 == argc) {\n#pragma omp target map(sum)\nsum += same(argc) * %d;\n}\n' "$number" "$number"
         done
-        echo "return sum != 41 * 'a'; }"
+        echo "return sum != 41; }"
     } >large.c
     heddle cc large.c -o program
     HEDDLE_THREADS=1 HEDDLE_LOG=1 ./program 2>log
