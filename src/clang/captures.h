@@ -82,7 +82,10 @@ inline void capture(const site &at, OMPExecutableDirective *directive, VarDecl *
         const bool is_target = kind == llvm::omp::OMPD_target;
         is_in_front_of_kernel &= !is_target;
         if (!is_in_front_of_kernel && !region->capturesVariable(variable)) {
-            region = with_capture(at, region, at.build.name(variable, outer && !is_target),
+            const bool is_from_outside =
+                outer || (variable->hasLocalStorage() &&
+                          variable->getDeclContext() != region->getCapturedDecl()->getParent());
+            region = with_capture(at, region, at.build.name(variable, is_from_outside && !is_target),
                                   is_target && to_kernel == passing::by_copy);
             if (outer) {
                 outer->setCapturedStmt(region);

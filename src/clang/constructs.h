@@ -56,6 +56,7 @@ constexpr construct constructs[] = {
     {.on = BOTH,   .directive = run_scan_in_order},       // `reduction(inscan)`
     {.on = BOTH,   .directive = count_final_values},      // the last value of a counter in a non-rectangular nest
     {.on = BOTH,   .directive = capture_members_directly}, // a member in a clause of `taskloop`
+    {.on = BOTH,   .directive = capture_copied_objects},  // `firstprivate` of an object on `taskloop`
     {.on = BOTH,   .directive = write_back_whole_arrays}, // `lastprivate` of an array that is a member or a reference
     {.on = HOST,   .directive = reduce_without_deferral}, // `nowait in_reduction` on `target`
     {.on = HOST,   .items = take_snapshots},              // `nowait firstprivate`

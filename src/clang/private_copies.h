@@ -7,6 +7,9 @@
 #ifndef HEDDLE_CLANG_PRIVATE_COPIES_H
 #define HEDDLE_CLANG_PRIVATE_COPIES_H
 
+#include <clang/AST/ASTLambda.h>
+
+#include "clang/captures.h"
 #include "clang/local_storage.h"
 
 namespace heddle
@@ -88,6 +91,32 @@ inline void capture_members_directly(const site &, OMPExecutableDirective *direc
             stand_in && stand_in->getType()->isReferenceType() && stand_in->hasInit() &&
             isa<MemberExpr>(stand_in->getInit()))
             source = stand_in->getInit();
+}
+
+// `taskloop` constructs an object for each further task from the original, which it has not always captured.
+// Nor does it find an original that is a lambda's capture, and clang crashes on both.
+inline void capture_copied_objects(const site &at, OMPExecutableDirective *directive)
+{
+    if (!isOpenMPTaskLoopDirective(directive->getDirectiveKind()))
+        return;
+    const DeclContext *around = directive->getInnermostCapturedStmt()->getCapturedDecl()->getParent();
+    for (OMPClause *clause : directive->clauses()) {
+        auto *first = dyn_cast<OMPFirstprivateClause>(clause);
+        if (!first)
+            continue;
+        for (Expr *item : first->varlist()) {
+            VarDecl *variable = variable_named_by(item);
+            if (!variable || !variable->hasLocalStorage())
+                continue;
+            if (isLambdaCallOperator(around) && variable->getDeclContext() != around &&
+                directive->getDirectiveKind() == llvm::omp::OMPD_taskloop)
+                refuse(at, item->getExprLoc(),
+                       "'taskloop' cannot give its tasks a copy of what a lambda has captured; "
+                       "copy it to a local variable of the lambda, or make it 'shared'");
+            else if (at.build.context().getBaseElementType(item->getType())->isRecordType())
+                capture(at, directive, variable);
+        }
+    }
 }
 
 // clang does not see an array behind a reference, which a member is too, and assigns only its first element.

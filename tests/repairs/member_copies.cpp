@@ -188,6 +188,29 @@ void copies_through_references(__int128 &number, wide &pair)
     expect_equal(pair.last, -23);
 }
 
+void objects_in_task_loops()
+{
+    wide pairs[2] = {};
+    pairs[1].last = 4;
+    long got[4] = {};
+    [&] {
+#pragma omp target map(got, pairs)
+#pragma omp taskloop shared(got) firstprivate(pairs) num_tasks(4)
+        for (int i = 0; i < 4; i++)
+            got[i] += pairs[1].last++;
+    }();
+#pragma omp taskloop shared(got) firstprivate(pairs) num_tasks(4)
+    for (int i = 0; i < 4; i++)
+        got[i] += pairs[1].last++;
+#pragma omp target map(got, pairs)
+#pragma omp parallel masked taskloop shared(got) firstprivate(pairs) num_tasks(4)
+    for (int i = 0; i < 4; i++)
+        got[i] += pairs[1].last;
+    for (int i = 0; i < 4; i++)
+        expect("got", i, got[i], 12);
+    expect_equal(pairs[1].last, 4);
+}
+
 } // namespace
 
 int main()
@@ -212,5 +235,6 @@ int main()
     tasks_of_members().run();
     wide pairs[3] = {};
     last_values_of_an_array(pairs);
+    objects_in_task_loops();
     return expect_status();
 }
