@@ -57,8 +57,20 @@ test_explain_finds_the_shape_of_each_access() {
         grep -no ' // .*' 'my shapes.cl' | sed -E 's|^([0-9]+): // |\1 |' >wanted
         sed -nE 's/^    my shapes.cl:([0-9]+) +/\1 /p' explained | sed 's/, after a test//' | diff wanted -
         grep -A1 '(rows), for blocks of 8,8,1' explained | grep 'vector width 16, as 2 rows of 8'
-        grep -A1 '(walk)' explained | grep 'vector width 1, since'
+        grep -A1 '(walk)' explained | grep 'vector width 8'
+        grep -A1 '(sparse)' explained | grep 'vector width 1, since'
+        grep 'would be scattered at my shapes.cl:[0-9]*$' explained
     done
+}
+
+test_explain_gives_a_kernel_with_wide_vectors_one_lane() {
+    cat >wide.cl <<'END'
+kernel void wide(global float16 *x, global const float16 *y) { x[get_global_id(0)] += y[get_global_id(0)]; }
+kernel void power(global float *x) { x[get_global_id(0)] = pow(x[get_global_id(0)], 1.5f); }
+END
+    HEDDLE_ISA=avx2 heddle explain wide.cl | tee explained
+    grep -A1 '(wide)' explained | grep 'vector width 1, since'
+    grep 'wide.cl:2 *call: vectorized, except for extreme arguments' explained
 }
 
 test_explain_tells_of_waits_and_of_the_reference_engine() {

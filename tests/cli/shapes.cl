@@ -21,7 +21,7 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void butterfly(local int 
     index_t t = get_local_id(0);
     int word = words[t ^ distance]; // shared load: contiguous
     barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_inc(&words[word]); // shared atomic: lane by lane
+    atomic_inc(&words[(int)exp((float)word)]); // shared atomic: lane by lane
 }
 
 kernel void walk(global int *ends, global const int *next)
@@ -33,4 +33,21 @@ kernel void walk(global int *ends, global const int *next)
             break;
     }
     ends[at] = 1; // store: scatter
+}
+
+kernel void pixels(global float *out, global const uchar4 *in, global const float4 *colors, int width)
+{
+    int x = get_global_id(0);
+    uchar4 left = in[clamp(x - 1, 0, width - 1)];             // load: contiguous
+    float4 color = colors[left.x + left.y + left.z + left.w]; // load: gather of whole records
+    out[x] = exp(color.x * color.y + color.z * color.w);      // store: contiguous
+}
+
+kernel void sparse(global float *y, global const int *starts, global const int *columns,
+                   global const float *x)
+{
+    float sum = 0;
+    for (int i = starts[get_global_id(0)]; i < starts[get_global_id(0) + 1]; i++)
+        sum += x[columns[i]] * y[i];
+    y[get_global_id(0)] = sum;
 }

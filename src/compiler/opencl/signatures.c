@@ -126,6 +126,35 @@ static bool tells_of_groups(LLVMValueRef function)
     return false;
 }
 
+static bool is_never_read(LLVMValueRef place)
+{
+    for_each_use (use, place) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!calls_prefix(user, "llvm.lifetime.") &&
+            !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != place))
+            return false;
+    }
+    return LLVMIsAAllocaInst(place);
+}
+
+/* The code has not been optimized, so an unused variable is still stored to. */
+static bool is_unused(LLVMValueRef value)
+{
+    for_each_use (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAStoreInst(user) ? !is_never_read(LLVMGetOperand(user, 1))
+                                   : !LLVMIsACastInst(user) || !is_unused(user))
+            return false;
+    }
+    return true;
+}
+
+static bool depends_on_group(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = callee_of(instruction);
+    return callee && tells_of_groups(callee) && !(strstr(name_of(callee), "get_") && is_unused(instruction));
+}
+
 static void add_shared_variables(function_set *variables, LLVMValueRef value)
 {
     if (LLVMIsAGlobalVariable(value) && is_shared_variable(value))
@@ -143,9 +172,9 @@ static void survey_code(const struct compilation *compilation, LLVMValueRef kern
     add_callees(&reached, NULL);
     bool sees_groups = false;
     for (ptrdiff_t f = 0; f < hmlen(reached); f++) {
-        sees_groups |= tells_of_groups(reached[f].key);
         entry->flags |= strcmp(name_of(reached[f].key), OPENCL_PRINTF) == 0 ? HEDDLE_KERNEL_PRINTS : 0;
         for_each_instruction_in (instruction, reached[f].key) {
+            sees_groups |= depends_on_group(instruction);
             LLVMTypeRef local = LLVMIsAAllocaInst(instruction) ? LLVMGetAllocatedType(instruction) : NULL;
             /* Scalars end up in registers. */
             if (local &&

@@ -9,7 +9,7 @@ LLVMTypeRef accessed_type(LLVMValueRef access)
     return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
 }
 
-static int64_t accessed_bytes(const struct compilation *compilation, LLVMValueRef access)
+int64_t accessed_bytes(const struct compilation *compilation, LLVMValueRef access)
 {
     return (int64_t)LLVMABISizeOfType(compilation->layout, accessed_type(access));
 }
@@ -48,7 +48,18 @@ enum pattern pattern_of(const struct compilation *compilation, const struct anal
     if (llabs(address.stride) == bytes)
         return PATTERN_CONTIGUOUS;
     bool is_field = address.stride > 0 && address.stride % bytes == 0 && address.stride <= MAX_FIELDS * bytes;
-    return is_field && has_masked_moves(compilation, access) && !is_ordered_access(access)
-               ? PATTERN_FIELD
-               : PATTERN_SCATTERED;
+    /* Narrow fields are loaded in words (load_groups.h), unless the record does not consist of such. */
+    bool is_in_words = LLVMIsALoadInst(access) && bytes < 4 && address.stride % 4 == 0;
+    return is_field && !is_in_words && !is_ordered_access(access) ? PATTERN_FIELD : PATTERN_SCATTERED;
+}
+
+LLVMValueRef root_of_address(LLVMValueRef pointer, int64_t *offset)
+{
+    while (LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
+           LLVMIsAConstantInt(LLVMGetOperand(pointer, 1)) &&
+           linear_bits(LLVMGetGEPSourceElementType(pointer)) == 8) {
+        *offset += LLVMConstIntGetSExtValue(LLVMGetOperand(pointer, 1));
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return pointer;
 }

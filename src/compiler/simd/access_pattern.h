@@ -18,6 +18,10 @@ enum pattern {
 enum pattern pattern_of(const struct compilation *compilation, const struct analysis *analysis,
                         LLVMValueRef access);
 LLVMTypeRef accessed_type(LLVMValueRef access);
+int64_t accessed_bytes(const struct compilation *compilation, LLVMValueRef access);
+
+/* Strips the constant steps that LLVM's canonical form puts last, and adds them to `offset`. */
+LLVMValueRef root_of_address(LLVMValueRef pointer, int64_t *offset);
 
 /* Whether a vector of the type lies in memory as an array of it does, and may be accessed at once. */
 bool suits_vectors(const struct compilation *compilation, LLVMValueRef access);

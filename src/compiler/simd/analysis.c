@@ -102,6 +102,13 @@ static struct shape shape_of_source(const struct analysis *analysis, const struc
     return premises->geometry && premises->geometry->lanes == 1 ? UNIFORM_SHAPE : VARYING_SHAPE;
 }
 
+static bool compares_linear_values(const struct analysis *analysis, LLVMValueRef condition)
+{
+    return LLVMIsAICmpInst(condition) &&
+           shape_of(analysis, LLVMGetOperand(condition, 0)).spread == SPREAD_LINEAR &&
+           shape_of(analysis, LLVMGetOperand(condition, 1)).spread == SPREAD_LINEAR;
+}
+
 static struct derivation derive(const struct analysis *analysis, const struct premises *premises,
                                 LLVMValueRef instruction, int node)
 {
@@ -112,6 +119,10 @@ static struct derivation derive(const struct analysis *analysis, const struct pr
         arrput(operands, shape_of(analysis, LLVMGetOperand(instruction, i)));
     struct derivation derivation = derive_shape(
         instruction, operands, premises->geometry ? premises->geometry->segment_lanes : 1, premises->layout);
+    if (derivation.shape.spread == SPREAD_VARYING && LLVMIsASelectInst(instruction) &&
+        compares_linear_values(analysis, LLVMGetOperand(instruction, 0)))
+        derivation = derive_edge_selection(shape_of(analysis, LLVMGetOperand(instruction, 1)),
+                                           shape_of(analysis, LLVMGetOperand(instruction, 2)));
     arrfree(operands);
     return derivation;
 }

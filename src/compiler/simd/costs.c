@@ -1,82 +1,139 @@
-/* Whether a region is faster one thread at a time. That is so where each thread walks through memory on its
- * own, as in a sparse product: the vector code is then gathers and scatters under ragged masks.
- *
- * Costs are rough cycles for one thread. Only their ratios matter. */
-#include <stdlib.h>
+#include "compiler/simd/costs.h"
 
-#include "compiler/simd/access_pattern.h"
-#include "compiler/simd/passes.h"
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "compiler/simd/load_groups.h"
 #include "compiler/simd/primitives.h"
+#include "compiler/simd/sites.h"
 #include "compiler/simd/wait_loops.h"
+#include "compiler/support/symbols.h"
 
 static const double iterations_per_loop = 8;
 static const double vector_overhead = 4; /* of an operation on all lanes, against one on a scalar */
 static const double idle_lanes_in_divergent_loop = 2;
 /* Vectors get the benefit of the doubt: they lose little where they lose, and win much where they win. */
 static const double margin = 1.25;
+/* Gathers gain nothing from a second register for each value, and their addresses need the room. */
+static const double most_scattered_share = 0.25;
 
 static const struct {
     double simple, access, carried_real, division, math, unpredictable_branch;
     double strided_access; /* what is contiguous across threads jumps about in one thread's loop */
-} scalar = {0.25, 0.4, 2, 4, 20, 1, 3};
+} scalar = {0.25, 0.4, 2, 4, 20, 1, 2.6};
 
 static const struct {
-    double gathered, lane_by_lane;
-} per_lane = {1.2, 2.5};
-
-struct cost {
-    double vector, scalar;
-};
+    double gathered, further_word, lane_by_lane;
+} per_lane = {1.2, 0.2, 2.5};
 
 struct estimate {
     const struct compilation *compilation;
     const struct analysis *analysis;
     double lanes;
+    function_set gathered;
 };
 
 static bool is_real(LLVMValueRef value)
 {
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMTypeKind kind =
+        LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
     return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
-static struct cost cost_of_access(const struct estimate *estimate, LLVMValueRef access, bool in_loop)
+/* Those that one thread's value takes. */
+static double registers_of(const struct estimate *estimate, LLVMTypeRef type)
 {
-    enum pattern pattern = pattern_of(estimate->compilation, estimate->analysis, access);
-    if (pattern == PATTERN_SCATTERED)
-        return (struct cost){has_gathers(estimate->compilation, access) ? per_lane.gathered
-                                                                        : per_lane.lane_by_lane,
-                             scalar.access};
-    return (struct cost){(pattern == PATTERN_FIELD ? MAX_FIELDS : 2) / estimate->lanes,
-                         pattern != PATTERN_FLAT && in_loop ? scalar.strided_access : scalar.access};
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return 1;
+    uint64_t registers = howmany(LLVMSizeOfTypeInBits(estimate->compilation->layout, type),
+                                 estimate->compilation->target->register_bits);
+    return (double)registers;
 }
 
-static struct cost cost_of(const struct estimate *estimate, LLVMValueRef instruction, int node)
+/* Of moving a stretch of records, for each field. */
+static double cost_of_field(const struct estimate *estimate, int64_t fields)
+{
+    return (estimate->compilation->target->permutes_two_registers ? 2 : 3) * (double)fields / estimate->lanes;
+}
+
+static struct cost cost_of_gather(struct estimate *estimate, LLVMValueRef load)
+{
+    struct load_group group =
+        take_load_group(estimate->compilation, estimate->analysis, load, &estimate->gathered);
+    double taking_apart = group.count / estimate->lanes;
+    if (is_stretch(&group, shape_of(estimate->analysis, address_of(load))))
+        return (struct cost){.vector = group.words * cost_of_field(estimate, group.words) + taking_apart};
+    double moving = per_lane.gathered + per_lane.further_word * (group.words - 1);
+    return (struct cost){.vector = moving + taking_apart, .scattered = moving};
+}
+
+static struct cost cost_in_vectors(struct estimate *estimate, LLVMValueRef access, bool in_loop)
+{
+    const struct compilation *compilation = estimate->compilation;
+    if (set_has(estimate->gathered, access))
+        return (struct cost){0};
+    if (is_loaded_by_lane(compilation, estimate->analysis, access))
+        return cost_of_gather(estimate, access);
+    enum pattern pattern = pattern_of(compilation, estimate->analysis, access);
+    if (pattern == PATTERN_SCATTERED) {
+        double cost = has_gathers(compilation, access) ? per_lane.gathered : per_lane.lane_by_lane;
+        return (struct cost){.vector = cost, .scattered = cost};
+    }
+    double stalls = pattern != PATTERN_FLAT && in_loop ? scalar.strided_access : 0;
+    if (pattern != PATTERN_FIELD)
+        return (struct cost){.vector = 2 / estimate->lanes, .stalls = stalls};
+    int64_t fields =
+        shape_of(estimate->analysis, address_of(access)).stride / accessed_bytes(compilation, access);
+    return (struct cost){.vector = cost_of_field(estimate, fields), .stalls = stalls / (double)fields};
+}
+
+/* A loop's sums wait for the turn before, but not for each other. */
+static bool is_first_carried_real(const struct graph *graph, int node, LLVMValueRef phi)
+{
+    if (!is_loop_header(graph, node))
+        return false;
+    for_each_phi (other, graph->nodes[node].block)
+        if (is_real(other))
+            return other == phi;
+    return false;
+}
+
+static struct cost cost_of(struct estimate *estimate, LLVMValueRef instruction, int node)
 {
     const struct schedule *schedule = &estimate->analysis->schedule;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    if (opcode == LLVMLoad || opcode == LLVMStore)
-        return cost_of_access(estimate, instruction, schedule->graph.nodes[node].loop != NO_NODE);
+    if (opcode == LLVMLoad || opcode == LLVMStore) {
+        struct cost cost =
+            cost_in_vectors(estimate, instruction, schedule->graph.nodes[node].loop != NO_NODE);
+        cost.scalar = scalar.access * registers_of(estimate, accessed_type(instruction));
+        return cost;
+    }
     if (is_loop_marker(instruction) ||
         (opcode == LLVMBr && is_loop_marker(LLVMGetPreviousInstruction(instruction))))
         return (struct cost){0};
+    if (opcode == LLVMBr && schedule->visits[node].branch_diverges)
+        return (struct cost){.vector = vector_overhead * scalar.unpredictable_branch / estimate->lanes,
+                             .scalar = scalar.simple,
+                             .stalls = scalar.unpredictable_branch - scalar.simple};
+
     double cost = scalar.simple;
     if (opcode == LLVMPHI)
-        cost = is_real(instruction) && is_loop_header(&schedule->graph, node) ? scalar.carried_real : 0;
+        cost = is_first_carried_real(&schedule->graph, node, instruction) ? scalar.carried_real : 0;
     else if (opcode == LLVMGetElementPtr || opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc)
         cost = 0;
-    else if (opcode == LLVMBr && schedule->visits[node].branch_diverges)
-        cost = scalar.unpredictable_branch;
-    else if (opcode == LLVMFDiv || is_division(instruction) || is_call_to(instruction, "llvm.sqrt.f32") ||
-             is_call_to(instruction, "llvm.sqrt.f64"))
+    else if (opcode == LLVMFDiv || is_division(instruction) || calls_prefix(instruction, "llvm.sqrt."))
         cost = scalar.division;
-    else if (callee_of(instruction) && starts_with(name_of(callee_of(instruction)), "heddle.sleef."))
+    else if (calls_prefix(instruction, SLEEF_PREFIX))
         cost = scalar.math;
-    else if (opcode == LLVMAtomicRMW && is_uniform(shape_of(estimate->analysis, address_of(instruction))))
-        return (struct cost){scalar.math / estimate->lanes, scalar.math};
+    else if (opcode == LLVMAtomicRMW && is_uniform(shape_of(estimate->analysis, address_of(instruction))) &&
+             estimate->lanes > 1)
+        return (struct cost){.vector = scalar.math / estimate->lanes, .stalls = scalar.math};
     else if (!is_pure(instruction) && opcode != LLVMBr && opcode != LLVMRet && !is_phase_marker(instruction))
-        return (struct cost){per_lane.lane_by_lane, 0};
-    return (struct cost){vector_overhead * cost / estimate->lanes, cost};
+        return (struct cost){.vector = per_lane.lane_by_lane};
+    return (struct cost){.vector = vector_overhead * cost / estimate->lanes,
+                         .scalar = cost * registers_of(estimate, LLVMTypeOf(instruction))};
 }
 
 /* A loop that deals out work has a linear counter, and only its last turn is ragged. */
@@ -90,35 +147,41 @@ static bool is_ragged(const struct analysis *analysis, int header)
     return true;
 }
 
-static struct cost weight_of(const struct analysis *analysis, int node)
+static void add_node(struct cost *total, struct estimate *estimate, int node)
 {
-    const struct schedule *schedule = &analysis->schedule;
-    struct cost weight = {1, 1};
-    bool diverges = false;
-    for (int loop = schedule->graph.nodes[node].loop; loop != NO_NODE;
-         loop = schedule->graph.nodes[loop].outer_loop) {
-        weight.scalar *= iterations_per_loop;
-        diverges |= is_ragged(analysis, loop);
+    const struct node *nodes = estimate->analysis->schedule.graph.nodes;
+    double turns = 1, idleness = 1;
+    for (int loop = nodes[node].loop; loop != NO_NODE; loop = nodes[loop].outer_loop) {
+        turns *= iterations_per_loop;
+        if (is_ragged(estimate->analysis, loop))
+            idleness = idle_lanes_in_divergent_loop;
     }
-    weight.vector = weight.scalar * (diverges ? idle_lanes_in_divergent_loop : 1);
-    return weight;
+    for_each_instruction (instruction, nodes[node].block) {
+        struct cost cost = cost_of(estimate, instruction, node);
+        total->vector += turns * idleness * cost.vector;
+        total->scattered += turns * idleness * cost.scattered;
+        total->scalar += turns * cost.scalar;
+        total->stalls += turns * cost.stalls;
+    }
 }
 
-bool is_faster_as_scalar(const struct compilation *compilation, const struct plan *plan)
+struct cost cost_of_plan(const struct compilation *compilation, const struct plan *plan)
 {
     struct cost total = {0};
     for_each_item (analysis, plan->analyses) {
-        struct estimate estimate = {compilation, analysis, plan->geometry.lanes};
-        for (int n = 0; n < analysis->schedule.graph.count; n++) {
-            if (analysis->schedule.visits[n].ends_in_failure)
-                continue;
-            struct cost weight = weight_of(analysis, n);
-            for_each_instruction (instruction, analysis->schedule.graph.nodes[n].block) {
-                struct cost cost = cost_of(&estimate, instruction, n);
-                total.vector += weight.vector * cost.vector;
-                total.scalar += weight.scalar * cost.scalar;
-            }
-        }
+        struct estimate estimate = {compilation, analysis, .lanes = plan->geometry.lanes};
+        for (int n = 0; n < analysis->schedule.graph.count; n++)
+            if (!analysis->schedule.visits[n].ends_in_failure)
+                add_node(&total, &estimate, n);
+        hmfree(estimate.gathered);
     }
-    return total.vector > margin * total.scalar;
+    return total;
+}
+
+unsigned choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes)
+{
+    if (cost.vector > margin * (cost.scalar + cost.stalls))
+        return 1;
+    unsigned one_register = MAX(compilation->target->register_bits / (CHAR_BIT * sizeof(float)), MIN_LANES);
+    return cost.scattered > most_scattered_share * cost.vector ? MIN(lanes, one_register) : lanes;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/simd/access_pattern.h"
+#include "compiler/simd/load_groups.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
 #include "compiler/support/symbols.h"
@@ -12,6 +12,7 @@
 struct remark {
     char *place;
     char text[64];
+    bool is_scattered;
 };
 
 static const char *kind_of_wait(LLVMValueRef operation)
@@ -22,9 +23,15 @@ static const char *kind_of_wait(LLVMValueRef operation)
 }
 
 static const char *manner_of(const struct compilation *compilation, const struct analysis *analysis,
-                             LLVMValueRef access)
+                             LLVMValueRef access, function_set *gathered)
 {
     struct shape address = shape_of(analysis, address_of(access));
+    if (is_loaded_by_lane(compilation, analysis, access)) {
+        struct load_group group = take_load_group(compilation, analysis, access, gathered);
+        if (is_stretch(&group, address))
+            return group.words == 1 ? "contiguous" : "strided";
+        return group.count > 1 ? "gather of whole records" : "gather";
+    }
     switch (pattern_of(compilation, analysis, access)) {
     case PATTERN_FLAT:
         return is_uniform(address) ? "uniform" : "uniform in each row";
@@ -44,18 +51,30 @@ static const char *memory_of(LLVMValueRef access)
     return points_to_shared_memory(address_of(access)) ? "shared " : "";
 }
 
+/* The math library calls the host's function where SLEEF's of the same name would be wrong. */
+static bool stands_in_for_sleef(LLVMValueRef callee)
+{
+    if (!starts_with(name_of(callee), LIBM_PREFIX))
+        return false;
+    for_each_function (function, LLVMGetGlobalParent(callee))
+        if (starts_with(name_of(function), SLEEF_PREFIX) &&
+            starts_with(name_of(function) + strlen(SLEEF_PREFIX), name_of(callee) + strlen(LIBM_PREFIX)))
+            return true;
+    return false;
+}
+
 /* Leaves the text empty if there is nothing to say. */
 static void describe(const struct compilation *compilation, const struct analysis *analysis, int node,
-                     LLVMValueRef instruction, struct remark *remark)
+                     LLVMValueRef instruction, function_set *gathered, struct remark *remark)
 {
     const struct schedule *schedule = &analysis->schedule;
     LLVMValueRef callee = callee_of(instruction);
     if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
-        bool is_tested = shape_of(analysis, address_of(instruction)).guarded &&
-                         pattern_of(compilation, analysis, instruction) != PATTERN_SCATTERED;
+        const char *manner = manner_of(compilation, analysis, instruction, gathered);
+        remark->is_scattered = starts_with(manner, "gather") || starts_with(manner, "scatter");
+        bool is_tested = shape_of(analysis, address_of(instruction)).guarded && !remark->is_scattered;
         snprintf(remark->text, sizeof remark->text, "%s%s: %s%s", memory_of(instruction),
-                 LLVMIsALoadInst(instruction) ? "load" : "store",
-                 manner_of(compilation, analysis, instruction), is_tested ? ", after a test" : "");
+                 LLVMIsALoadInst(instruction) ? "load" : "store", manner, is_tested ? ", after a test" : "");
     } else if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) {
         snprintf(remark->text, sizeof remark->text, "%satomic: %s", memory_of(instruction),
                  is_uniform(shape_of(analysis, address_of(instruction))) ? "uniform" : "lane by lane");
@@ -68,8 +87,10 @@ static void describe(const struct compilation *compilation, const struct analysi
         snprintf(remark->text, sizeof remark->text, "%s", kind_of_wait(instruction));
     } else if (calls_primitive(instruction, PRIMITIVE_RUN_ON_FIBER)) {
         snprintf(remark->text, sizeof remark->text, "call: lane by lane, on fibers");
+    } else if (callee && stands_in_for_sleef(callee)) {
+        snprintf(remark->text, sizeof remark->text, "call: vectorized, except for extreme arguments");
     } else if (callee && (!LLVMIsDeclaration(callee) || LLVMIsAMemIntrinsic(instruction) ||
-                          starts_with(name_of(callee), "heddle.libm."))) {
+                          starts_with(name_of(callee), LIBM_PREFIX))) {
         snprintf(remark->text, sizeof remark->text, "call: lane by lane");
     }
 }
@@ -81,42 +102,16 @@ static int compare_remarks(const void *left, const void *right)
     return order ? order : strcmp(a->text, b->text);
 }
 
-static void print_remarks(FILE *stream, struct remark *remarks)
-{
-    int width = 0;
-    for_each_item (remark, remarks)
-        width = MAX(width, (int)strlen(remark->place));
-    if (remarks)
-        qsort(remarks, arrlen(remarks), sizeof *remarks, compare_remarks);
-    for_each_item (remark, remarks)
-        if (remark == remarks || compare_remarks(remark - 1, remark) != 0)
-            fprintf(stream, "    %-*s  %s\n", width, remark->place, remark->text);
-}
-
-static void print_width(const struct compilation *compilation, const struct plan *plan, bool goes_scalar)
-{
-    FILE *stream = compilation->object.explanation_stream;
-    const struct geometry *geometry = &plan->geometry;
-    fprintf(stream, "  %s: vector width %u",
-            compilation->execution.mode == HEDDLE_KERNEL_BARE ? "threads" : "parallel region",
-            goes_scalar ? 1 : geometry->lanes);
-    if (goes_scalar)
-        fputs(", since vectors would be slower with these", stream);
-    else if (geometry->segments > 1)
-        fprintf(stream, ", as %u rows of %u", geometry->segments, geometry->segment_lanes);
-    fputc('\n', stream);
-    if (plan->divergence == BARRIERS_DIVERGENT)
-        fputs("    its threads might wait at different barriers, which makes those slow\n", stream);
-}
-
-void explain_plan(const struct compilation *compilation, const struct plan *plan, bool goes_scalar)
+static struct remark *sorted_remarks(const struct compilation *compilation, const struct plan *plan)
 {
     struct remark *remarks = NULL;
+    function_set gathered = NULL;
     for_each_item (analysis, plan->analyses) {
         for (int n = 0; n < analysis->schedule.graph.count; n++) {
             for_each_instruction (instruction, analysis->schedule.graph.nodes[n].block) {
                 struct remark remark = {0};
-                describe(compilation, analysis, n, instruction, &remark);
+                if (!set_has(gathered, instruction))
+                    describe(compilation, analysis, n, instruction, &gathered, &remark);
                 if (!*remark.text)
                     continue;
                 char *line = source_line(instruction, LLVMGetDebugLocLine(instruction));
@@ -125,9 +120,59 @@ void explain_plan(const struct compilation *compilation, const struct plan *plan
             }
         }
     }
-    print_width(compilation, plan, goes_scalar);
-    print_remarks(compilation->object.explanation_stream, remarks);
+    hmfree(gathered);
+    if (remarks)
+        qsort(remarks, arrlen(remarks), sizeof *remarks, compare_remarks);
+    return remarks;
+}
+
+static void free_remarks(struct remark *remarks)
+{
     for_each_item (remark, remarks)
         free(remark->place);
     arrfree(remarks);
+}
+
+static void print_width(const struct compilation *compilation, unsigned lanes)
+{
+    fprintf(compilation->object.explanation_stream, "  %s: vector width %u",
+            compilation->execution.mode == HEDDLE_KERNEL_BARE ? "threads" : "parallel region", lanes);
+}
+
+void explain_plan(const struct compilation *compilation, const struct plan *plan)
+{
+    FILE *stream = compilation->object.explanation_stream;
+    print_width(compilation, plan->geometry.lanes);
+    if (plan->geometry.segments > 1)
+        fprintf(stream, ", as %u rows of %u", plan->geometry.segments, plan->geometry.segment_lanes);
+    fputc('\n', stream);
+    if (plan->divergence == BARRIERS_DIVERGENT)
+        fputs("    its threads might wait at different barriers, which makes those slow\n", stream);
+
+    struct remark *remarks = sorted_remarks(compilation, plan);
+    int width = 0;
+    for_each_item (remark, remarks)
+        width = MAX(width, (int)strlen(remark->place));
+    for_each_item (remark, remarks)
+        if (remark == remarks || compare_remarks(remark - 1, remark) != 0)
+            fprintf(stream, "    %-*s  %s\n", width, remark->place, remark->text);
+    free_remarks(remarks);
+}
+
+void explain_rejected_plan(const struct compilation *compilation, const struct plan *plan)
+{
+    FILE *stream = compilation->object.explanation_stream;
+    print_width(compilation, 1);
+    fputs(", since more lanes would be slower\n", stream);
+    struct remark *remarks = sorted_remarks(compilation, plan);
+    const char *last = NULL;
+    for_each_item (remark, remarks) {
+        if (!remark->is_scattered || (last && strcmp(last, remark->place) == 0))
+            continue;
+        fprintf(stream, "%s%s", last ? ", " : "    their addresses would be scattered at ", remark->place);
+        last = remark->place;
+    }
+    if (last)
+        fputc('\n', stream);
+    free_remarks(remarks);
 }

@@ -7,8 +7,6 @@
 #include "compiler/simd/simd.h"
 #include "compiler/simd/sites.h"
 
-enum { MIN_LANES = 8 };
-
 static LLVMValueRef word(LLVMBuilderRef builder, uint32_t value)
 {
     return LLVMConstInt(LLVMInt32TypeInContext(LLVMGetBuilderContext(builder)), value, false);
@@ -102,7 +100,7 @@ static bool can_span_blocks(const struct geometry *geometry, LLVMValueRef region
 }
 
 static struct geometry choose_geometry(const struct compilation *compilation, LLVMValueRef region,
-                                       bool one_lane)
+                                       unsigned most_lanes)
 {
     struct geometry geometry = {.whole_warps = needs_whole_warps(region), .rows = 1};
     read_shape(compilation, region, &geometry);
@@ -110,10 +108,10 @@ static struct geometry choose_geometry(const struct compilation *compilation, LL
     if (threads == 0)
         threads =
             compilation->execution.block[0] ? compilation->execution.block[0] : HEDDLE_MAX_BLOCK_THREADS;
-    geometry.lanes = MIN(preferred_lanes(compilation), power_of_two_from(MIN_LANES, threads));
+    geometry.lanes = MIN(MAX(most_lanes, MIN_LANES), power_of_two_from(MIN_LANES, threads));
     if (geometry.whole_warps)
         geometry.lanes = HEDDLE_WARP_SIZE;
-    else if (one_lane || threads == 1)
+    else if (most_lanes == 1 || threads == 1)
         geometry.lanes = 1;
     if (geometry.rows > 1 && !rows_suit_vectors(&geometry)) {
         geometry.row_length = threads;
@@ -204,9 +202,9 @@ static LLVMValueRef build_query(const struct compilation *compilation, LLVMBuild
                : LLVMBuildURem(builder, index, word(builder, HEDDLE_WARP_SIZE), "");
 }
 
-struct geometry place_threads(struct compilation *compilation, LLVMValueRef region, bool one_lane)
+struct geometry place_threads(struct compilation *compilation, LLVMValueRef region, unsigned most_lanes)
 {
-    struct geometry geometry = choose_geometry(compilation, region, one_lane);
+    struct geometry geometry = choose_geometry(compilation, region, most_lanes);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(compilation->context);
     for_each_instruction_in (instruction, region) {
         position_before(builder, instruction);

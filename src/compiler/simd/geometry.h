@@ -7,7 +7,7 @@
 
 #include "compiler/compilation.h"
 
-enum { MAX_SPANNED_BLOCKS = 1024, MAX_SEGMENTS = 4, MAX_LANES = HEDDLE_WARP_SIZE };
+enum { MAX_SPANNED_BLOCKS = 1024, MAX_SEGMENTS = 4, MIN_LANES = 8, MAX_LANES = HEDDLE_WARP_SIZE };
 
 /* Calls of these five are all that a region knows of its thread after place_threads. */
 #define SEED_COLUMN "heddle.column"
@@ -29,7 +29,7 @@ struct geometry {
 };
 
 /* Chooses the geometry, and rewrites the region's thread ids in terms of the seeds. */
-struct geometry place_threads(struct compilation *compilation, LLVMValueRef region, bool one_lane);
+struct geometry place_threads(struct compilation *compilation, LLVMValueRef region, unsigned most_lanes);
 
 LLVMValueRef build_seed(LLVMBuilderRef builder, const struct geometry *geometry, const char *name);
 LLVMValueRef build_block_size(const struct compilation *compilation, LLVMBuilderRef builder,

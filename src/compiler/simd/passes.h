@@ -20,11 +20,9 @@ void move_calls_to_fibers(struct compilation *compilation, LLVMValueRef region);
 /* dynamic_locals.c: leaves the regions only locals of a fixed size. */
 void lower_dynamic_locals(struct compilation *compilation);
 
-/* costs.c */
-bool is_faster_as_scalar(const struct compilation *compilation, const struct plan *plan);
-
-/* explain.c: `goes_scalar` says that the plan is dropped for one of a single lane. */
-void explain_plan(const struct compilation *compilation, const struct plan *plan, bool goes_scalar);
+/* explain.c: the second is for a plan that gives way to one of a single lane. */
+void explain_plan(const struct compilation *compilation, const struct plan *plan);
+void explain_rejected_plan(const struct compilation *compilation, const struct plan *plan);
 
 /* private_memory.c: moves the region's local variables to the frame. */
 void place_private_memory(struct compilation *compilation, LLVMValueRef region,

@@ -293,15 +293,22 @@ static struct derivation derive_comparison(const struct question *question)
     return is_aligned(question, question->operands[moving], zeros) ? linear(RULE_ENDS, 0, 0) : varying;
 }
 
-/* A clamp leaves most segments alone. */
+/* A clamp or a mirror leaves most segments alone. */
 static struct derivation derive_call(const struct question *question)
 {
     const char *name = name_of(callee_of(question->instruction));
+    if (starts_with(name, "llvm.abs."))
+        return piecewise(question, VIEW_SIGNED, true, false);
     bool is_signed = starts_with(name, "llvm.smin.") || starts_with(name, "llvm.smax.");
+    unsigned moving = question->operands[0].stride ? 0 : 1;
     if (!(is_signed || starts_with(name, "llvm.umin.") || starts_with(name, "llvm.umax.")) ||
-        !is_flat(question->operands[1]))
+        !is_flat(question->operands[1 - moving]))
         return varying;
-    return piecewise(question, is_signed ? VIEW_SIGNED : VIEW_UNSIGNED, true, false);
+    struct question ordered = *question;
+    ordered.operands = (struct shape[]){question->operands[moving], question->operands[1 - moving]};
+    struct derivation result = piecewise(&ordered, is_signed ? VIEW_SIGNED : VIEW_UNSIGNED, true, false);
+    result.operand = moving;
+    return result;
 }
 
 static struct derivation derive_with_stride(const struct question *question, LLVMTargetDataRef layout)
@@ -395,4 +402,16 @@ struct derivation derive_shape(LLVMValueRef instruction, const struct shape *ope
     result.shape.per_segment = per_segment;
     result.shape.guarded = guarded || result.checks_wrap || result.checks_ends;
     return check_result(&question, result);
+}
+
+struct derivation derive_edge_selection(struct shape yes, struct shape no)
+{
+    struct derivation result = {.rule = RULE_SIDE, .shape = join_shapes(yes, no)};
+    if (result.shape.spread != SPREAD_LINEAR) {
+        /* Away from the edge, an index is neither constant nor mirrored. */
+        result.operand = !no.stride || (yes.stride && yes.stride > no.stride) ? 1 : 2;
+        result.shape = result.operand == 1 ? yes : no;
+    }
+    result.shape.guarded = true;
+    return result.shape.stride ? result : varying;
 }

@@ -53,6 +53,7 @@ enum rule {
     RULE_EXTEND,
     RULE_SHIFT, /* a right shift that divides the stride */
     RULE_ENDS,  /* the instruction on the first lane, which the last lane may have to confirm */
+    RULE_SIDE,  /* a selection, if all lanes take one side */
 };
 
 struct derivation {
@@ -61,11 +62,16 @@ struct derivation {
     enum view view;   /* in which the first operand is read */
     bool checks_wrap; /* the guard tests that the operand does not wrap round within a segment */
     bool checks_ends;
+    unsigned operand;  /* that must not wrap; or the side that RULE_SIDE expects, with 0 for either */
     bool renews_bases; /* alignment shows that the result does not wrap, so its own width gives exact bases */
 };
 
 /* For an instruction that is_pure. `operands` has the shape of each. */
 struct derivation derive_shape(LLVMValueRef instruction, const struct shape *operands, unsigned segment_lanes,
                                LLVMTargetDataRef layout);
+
+/* For a selection by a comparison of linear values, as at the edge of an array. Few vectors lie across that.
+ */
+struct derivation derive_edge_selection(struct shape yes, struct shape no);
 
 #endif

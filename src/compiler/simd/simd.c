@@ -2,6 +2,7 @@
 #include "compiler/simd/simd.h"
 
 #include "compiler/ir/clone.h"
+#include "compiler/simd/costs.h"
 #include "compiler/simd/emit/driver.h"
 #include "compiler/simd/passes.h"
 #include "compiler/simd/primitives.h"
@@ -39,11 +40,11 @@ static void optimize_thread_code(struct compilation *compilation)
     checkpoint(compilation, "simd-optimize");
 }
 
-static struct plan make_plan(struct compilation *compilation, LLVMValueRef region, bool one_lane,
+static struct plan make_plan(struct compilation *compilation, LLVMValueRef region, unsigned most_lanes,
                              struct frame *frame)
 {
     LLVMValueRef code = clone_reachable_code(region, "heddle.placed");
-    struct geometry geometry = place_threads(compilation, code, one_lane);
+    struct geometry geometry = place_threads(compilation, code, most_lanes);
     /* One thread at a time can use its vector types as they are. */
     if (geometry.lanes > 1)
         run_llvm_passes(compilation, code, "scalarizer<load-store>");
@@ -55,18 +56,45 @@ static struct plan make_plan(struct compilation *compilation, LLVMValueRef regio
     return plan_region(compilation, geometry, phases);
 }
 
+static bool has_vector_types(LLVMValueRef region)
+{
+    for_each_instruction_in (instruction, region)
+        if (LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVectorTypeKind)
+            return true;
+    return false;
+}
+
+/* One thread at a time keeps its own vectors whole, which the plan for many lanes does not show. */
+static double work_of_one_lane(struct compilation *compilation, LLVMValueRef region, struct frame frame)
+{
+    struct plan plan = make_plan(compilation, region, 1, &frame);
+    double work = cost_of_plan(compilation, &plan).scalar;
+    plan_free(&plan);
+    return work;
+}
+
 static struct plan choose_plan(struct compilation *compilation, LLVMValueRef region, struct frame *frame)
 {
     struct frame before = *frame;
-    struct plan plan = make_plan(compilation, region, false, frame);
-    bool goes_scalar =
-        plan.geometry.lanes > 1 && !plan.geometry.whole_warps && is_faster_as_scalar(compilation, &plan);
-    explain_plan(compilation, &plan, goes_scalar);
+    struct plan plan = make_plan(compilation, region, preferred_lanes(compilation), frame);
+    unsigned lanes = plan.geometry.lanes;
+    if (lanes > 1 && !plan.geometry.whole_warps) {
+        struct cost cost = cost_of_plan(compilation, &plan);
+        if (has_vector_types(region))
+            cost.scalar = work_of_one_lane(compilation, region, before);
+        lanes = choose_lanes(compilation, cost, lanes);
+    }
+    bool goes_scalar = lanes == 1 && plan.geometry.lanes > 1;
+    if (goes_scalar)
+        explain_rejected_plan(compilation, &plan);
+    if (lanes != plan.geometry.lanes) {
+        plan_free(&plan);
+        *frame = before;
+        plan = make_plan(compilation, region, lanes, frame);
+    }
     if (!goes_scalar)
-        return plan;
-    plan_free(&plan);
-    *frame = before;
-    return make_plan(compilation, region, true, frame);
+        explain_plan(compilation, &plan);
+    return plan;
 }
 
 static void vectorize_region(struct compilation *compilation, LLVMValueRef region, struct frame frame,

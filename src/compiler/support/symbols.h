@@ -19,6 +19,7 @@ enum {
 #define DYNAMIC_SHARED "__heddle_dynamic_shared"
 
 #define SLEEF_PREFIX "heddle.sleef."
+#define LIBM_PREFIX "heddle.libm."
 
 /* Marks a dispatcher's calls, which a kernel may never make, and whose callees may therefore be missing. */
 #define DISPATCHED_ATTRIBUTE "heddle-dispatched"

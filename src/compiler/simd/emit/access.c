@@ -101,6 +101,12 @@ LLVMValueRef move_anywhere(const struct access *access)
                : build_lane_by_lane(access->e, access->instruction, build_copy);
 }
 
+bool may_unroll_lanes(struct emitter *e)
+{
+    enum { MOST_UNROLLED_ACCESSES = 200 };
+    return !e->is_resuming && e->unrolled_accesses++ < MOST_UNROLLED_ACCESSES;
+}
+
 LLVMValueRef build_whole_vector_test(const struct access *access)
 {
     struct emitter *e = access->e;

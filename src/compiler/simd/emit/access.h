@@ -27,6 +27,10 @@ LLVMValueRef move_by_addresses(const struct access *access);
 /* Works for any address, in little code. */
 LLVMValueRef move_anywhere(const struct access *access);
 
+/* Whether one more access may get code for each lane. That is faster than a loop, but takes time to compile.
+ */
+bool may_unroll_lanes(struct emitter *e);
+
 /* What has to hold at run time for a whole vector to be moved at once, or null if nothing. */
 LLVMValueRef build_whole_vector_test(const struct access *access);
 

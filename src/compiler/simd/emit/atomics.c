@@ -112,6 +112,22 @@ static void merge_real_additions(struct emitter *e, LLVMValueRef update)
     LLVMPositionBuilderAtEnd(builder, done);
 }
 
+static LLVMValueRef exchange_one(struct emitter *e, LLVMValueRef exchange, LLVMValueRef *operands)
+{
+    if (!points_to_shared_memory(LLVMGetOperand(exchange, 0)))
+        return build_copy(e, exchange, operands);
+    LLVMValueRef old = LLVMBuildLoad2(e->builder, LLVMTypeOf(operands[1]), operands[0], "");
+    LLVMValueRef is_expected = LLVMBuildICmp(e->builder, LLVMIntEQ, old, operands[1], "");
+    LLVMBuildStore(e->builder, LLVMBuildSelect(e->builder, is_expected, operands[2], old, ""), operands[0]);
+    return build_with_member(e, build_with_member(e, LLVMGetPoison(LLVMTypeOf(exchange)), 0, old), 1,
+                             is_expected);
+}
+
+void emit_compare_exchange(struct emitter *e, LLVMValueRef exchange)
+{
+    emit_lane_by_lane(e, exchange, exchange_one);
+}
+
 void emit_atomic_update(struct emitter *e, LLVMValueRef update)
 {
     const struct operation *operation = operation_of(update);

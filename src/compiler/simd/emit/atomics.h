@@ -6,4 +6,6 @@
 
 void emit_atomic_update(struct emitter *e, LLVMValueRef update);
 
+void emit_compare_exchange(struct emitter *e, LLVMValueRef exchange);
+
 #endif

@@ -52,6 +52,9 @@ static void emit_instruction(struct emitter *e, LLVMValueRef instruction)
     case LLVMAtomicRMW:
         emit_atomic_update(e, instruction);
         break;
+    case LLVMAtomicCmpXchg:
+        emit_compare_exchange(e, instruction);
+        break;
     case LLVMCall:
         emit_call(e, instruction);
         break;
@@ -72,7 +75,7 @@ static int anchor_of(const struct graph *graph, int node)
     return anchor;
 }
 
-static void lay_out_stations(struct walk *walk)
+static void lay_out_blocks(struct walk *walk)
 {
     struct emitter *e = walk->e;
     const struct graph *graph = &walk->schedule->graph;
@@ -186,7 +189,7 @@ static LLVMValueRef mask_on_arrival(struct walk *walk, int n)
     return same == NO_NODE ? walk->entry_mask : walk->states[same].mask;
 }
 
-static void emit_station(struct walk *walk, int n)
+static void emit_block(struct walk *walk, int n)
 {
     struct emitter *e = walk->e;
     struct block_state *state = &walk->states[n];
@@ -230,10 +233,10 @@ void emit_phase(struct emitter *e, LLVMValueRef phase, const struct analysis *an
                         .schedule = &analysis->schedule,
                         .states = zeroed_array(0, sizeof *walk.states),
                         .entry_mask = e->mask};
-    lay_out_stations(&walk);
+    lay_out_blocks(&walk);
     LLVMBuildBr(e->builder, walk.states[0].start);
     for (int n = 0; n < arrlen(walk.states); n++)
-        emit_station(&walk, n);
+        emit_block(&walk, n);
     LLVMPositionBuilderAtEnd(e->builder, walk.end);
     for_each_item (state, walk.states) {
         arrfree(state->phis);
@@ -241,4 +244,5 @@ void emit_phase(struct emitter *e, LLVMValueRef phase, const struct analysis *an
     }
     arrfree(walk.states);
     hmfree(e->values);
+    hmfree(e->gathered);
 }

@@ -1,7 +1,7 @@
 /* What the files of this folder share while they write a region's vector code.
  *
  * Code only runs with at least one active lane, so what is uniform needs no mask. An inactive lane may hold
- * anything, poison included, and never loads, stores or traps.
+ * anything, poison included, and never stores or traps. If it loads, then what an active one does.
  *
  * The files are in layers, and each calls only those of earlier ones:
  *
@@ -10,7 +10,7 @@
  *     seeds, reshape, warp
  *     lane_loop, slots
  *     pure_calls, linear, atomics, access, markers, parking
- *     arithmetic, records, prefetch, calls
+ *     arithmetic, records, gathers, prefetch, calls
  *     memory
  *     control
  *     driver */
@@ -20,6 +20,7 @@
 #include "compiler/simd/frame.h"
 #include "compiler/simd/plan.h"
 #include "compiler/simd/primitives.h"
+#include "compiler/support/call_graph.h"
 
 /* One value of the thread's code, in all lanes. */
 struct lanes {
@@ -86,6 +87,8 @@ struct emitter {
      * layer. */
     LLVMValueRef (*widen)(struct emitter *e, LLVMValueRef instruction);
     struct scratch *scratch;
+    function_set gathered; /* the loads of this phase that have been made, in groups */
+    int unrolled_accesses;
     LLVMValueRef *deferred_stores; /* to fields of one struct, which are all made at the last of them */
 };
 

@@ -15,7 +15,8 @@ struct lane_loop {
     struct emitter *e;
     LLVMValueRef lane;
     LLVMValueRef *buffers; /* one for each scalar inside the operands and the result, in order */
-    int cursor;
+    int cursor, first_result;
+    LLVMValueRef left; /* the bits of the lanes that have yet to take their turn */
 };
 
 void free_scratch(struct emitter *e)
@@ -151,44 +152,71 @@ static LLVMValueRef *spill_operands(struct lane_loop *loop, LLVMValueRef instruc
     return operands;
 }
 
+/* The buffers of the operands have been added. `result` is a type, or null. */
+static void begin_turns(struct lane_loop *loop, LLVMTypeRef result)
+{
+    struct emitter *e = loop->e;
+    loop->first_result = (int)arrlen(loop->buffers);
+    if (result)
+        add_buffers(loop, result, NULL);
+    LLVMValueRef active = build_mask_bits(e, e->mask);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder), body = new_block(e);
+    LLVMBuildBr(e->builder, body);
+    LLVMPositionBuilderAtEnd(e->builder, body);
+    loop->left = LLVMBuildPhi(e->builder, e->i32, "");
+    LLVMAddIncoming(loop->left, &active, &before, 1);
+    loop->lane =
+        build_intrinsic(e, "llvm.cttz", &e->i32, 1, (LLVMValueRef[]){loop->left, LLVMConstAllOnes(e->i1)}, 2);
+}
+
+/* Takes one lane's result or null, and returns that of all lanes. */
+static LLVMValueRef end_turns(struct lane_loop *loop, LLVMValueRef result)
+{
+    struct emitter *e = loop->e;
+    LLVMBuilderRef builder = e->builder;
+    if (result)
+        write_lane(loop, result);
+    LLVMValueRef rest =
+        LLVMBuildAnd(builder, loop->left, LLVMBuildSub(builder, loop->left, const_i32(e, 1), ""), "");
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder), after = new_block(e);
+    LLVMAddIncoming(loop->left, &rest, &latch, 1);
+    forbid_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""),
+                                     LLVMGetInstructionParent(loop->left), after));
+    LLVMPositionBuilderAtEnd(builder, after);
+
+    loop->cursor = loop->first_result;
+    LLVMValueRef all = result ? read_all_lanes(loop, LLVMTypeOf(result)) : NULL;
+    for_each_item (scratch, e->scratch)
+        scratch->taken = false;
+    arrfree(loop->buffers);
+    return all;
+}
+
 LLVMValueRef build_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action)
 {
-    LLVMBuilderRef builder = e->builder;
     struct lane_loop loop = {.e = e, .buffers = zeroed_array(0, sizeof *loop.buffers)};
     LLVMValueRef *operands = spill_operands(&loop, instruction);
-    int first_result = (int)arrlen(loop.buffers);
     bool has_result = LLVMGetFirstUse(instruction) != NULL;
-    if (has_result)
-        add_buffers(&loop, LLVMTypeOf(instruction), NULL);
-    LLVMValueRef active = build_mask_bits(e, e->mask);
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), body = new_block(e), after = new_block(e);
-    LLVMBuildBr(builder, body);
-
-    LLVMPositionBuilderAtEnd(builder, body);
-    LLVMValueRef left = LLVMBuildPhi(builder, e->i32, "");
-    loop.lane =
-        build_intrinsic(e, "llvm.cttz", &e->i32, 1, (LLVMValueRef[]){left, LLVMConstAllOnes(e->i1)}, 2);
+    begin_turns(&loop, has_result ? LLVMTypeOf(instruction) : NULL);
     for (int i = 0; i < arrlen(operands); i++)
         if (!operands[i])
             operands[i] = read_lane(&loop, LLVMTypeOf(LLVMGetOperand(instruction, i)));
     if (tells_thread(e, instruction))
-        LLVMBuildStore(builder, read_lane(&loop, e->i32), e->thread_word);
+        LLVMBuildStore(e->builder, read_lane(&loop, e->i32), e->thread_word);
     LLVMValueRef result = action(e, instruction, operands);
-    if (has_result)
-        write_lane(&loop, result);
-    LLVMValueRef rest = LLVMBuildAnd(builder, left, LLVMBuildSub(builder, left, const_i32(e, 1), ""), "");
-    LLVMAddIncoming(left, (LLVMValueRef[]){active, rest},
-                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
-    forbid_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), body, after));
-
-    LLVMPositionBuilderAtEnd(builder, after);
-    loop.cursor = first_result;
-    result = has_result ? read_all_lanes(&loop, LLVMTypeOf(instruction)) : NULL;
-    for_each_item (scratch, e->scratch)
-        scratch->taken = false;
     arrfree(operands);
-    arrfree(loop.buffers);
-    return result;
+    return end_turns(&loop, has_result ? result : NULL);
+}
+
+LLVMValueRef build_loads_in_loop(struct emitter *e, LLVMTypeRef type, LLVMValueRef addresses)
+{
+    struct lane_loop loop = {.e = e, .buffers = zeroed_array(0, sizeof *loop.buffers)};
+    LLVMTypeRef pointer = LLVMGetElementType(LLVMTypeOf(addresses));
+    add_buffers(&loop, pointer, addresses);
+    begin_turns(&loop, type);
+    LLVMValueRef load = LLVMBuildLoad2(e->builder, type, read_lane(&loop, pointer), "");
+    LLVMSetAlignment(load, 1);
+    return end_turns(&loop, load);
 }
 
 void emit_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action)

@@ -9,6 +9,9 @@ typedef LLVMValueRef lane_action(struct emitter *e, LLVMValueRef instruction, LL
 LLVMValueRef build_copy(struct emitter *e, LLVMValueRef instruction, LLVMValueRef *operands);
 LLVMValueRef build_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action);
 void emit_lane_by_lane(struct emitter *e, LLVMValueRef instruction, lane_action *action);
+/* Returns a wide value of the type. */
+LLVMValueRef build_loads_in_loop(struct emitter *e, LLVMTypeRef type, LLVMValueRef addresses);
+
 void free_scratch(struct emitter *e);
 
 #endif

@@ -47,7 +47,7 @@ static void require(struct linear_step *step, LLVMValueRef condition)
 static void require_no_wrap(struct linear_step *step, unsigned segment)
 {
     struct emitter *e = step->e;
-    const struct lanes *operand = &step->operands[0];
+    const struct lanes *operand = &step->operands[step->derivation.operand];
     LLVMValueRef first = value_in_lane(e, operand, segment, 0);
     LLVMValueRef last = value_in_lane(e, operand, segment, e->geometry->segment_lanes - 1);
     bool rises = operand->shape.stride > 0;
@@ -64,6 +64,8 @@ static LLVMValueRef evaluate_in_lane(struct linear_step *step, unsigned segment,
         scalars[i] = value_in_lane(e, &step->operands[i], segment, lane);
     if (LLVMIsAICmpInst(step->instruction))
         return LLVMBuildICmp(e->builder, LLVMGetICmpPredicate(step->instruction), scalars[0], scalars[1], "");
+    if (calls_prefix(step->instruction, "llvm.abs."))
+        scalars[1] = LLVMConstNull(e->i1);
     if (callee_of(step->instruction))
         return build_call(e->builder, callee_of(step->instruction), scalars, 2);
     return LLVMBuildBinOp(e->builder, LLVMGetInstructionOpcode(step->instruction), scalars[0], scalars[1],
@@ -176,8 +178,39 @@ static void emit_segment(struct linear_step *step, unsigned segment)
     }
 }
 
+static LLVMValueRef build_guard_of(struct emitter *e, const struct lanes *lanes)
+{
+    return lanes->shape.guarded ? lanes->guard : LLVMConstAllOnes(e->i1);
+}
+
+static void emit_one_side(struct emitter *e, LLVMValueRef selection, struct derivation derivation)
+{
+    LLVMBuilderRef builder = e->builder;
+    LLVMValueRef condition = vector_of(e, LLVMGetOperand(selection, 0));
+    LLVMValueRef some_yes = build_any(e, build_active_and(e, condition));
+    LLVMValueRef some_no = build_any(e, build_active_and(e, LLVMBuildNot(builder, condition, "")));
+    struct lanes yes = lanes_of(e, LLVMGetOperand(selection, derivation.operand ? derivation.operand : 1));
+    struct lanes no = lanes_of(e, LLVMGetOperand(selection, derivation.operand ? derivation.operand : 2));
+    LLVMValueRef strays = derivation.operand == 0   ? LLVMBuildAnd(builder, some_yes, some_no, "")
+                          : derivation.operand == 1 ? some_no
+                                                    : some_yes;
+    struct lanes result = {.shape = derivation.shape, .type = LLVMTypeOf(selection)};
+    result.guard = LLVMBuildSelect(
+        builder, strays, LLVMConstNull(e->i1),
+        LLVMBuildSelect(builder, some_yes, build_guard_of(e, &yes), build_guard_of(e, &no), ""), "");
+    for (unsigned view = 0; view < view_count(&result); view++)
+        for (unsigned segment = 0; segment < base_count(e, result.shape); segment++)
+            result.bases[view][segment] = LLVMBuildSelect(builder, some_yes, base_of(&yes, view, segment),
+                                                          base_of(&no, view, segment), "");
+    define_lanes(e, selection, result);
+}
+
 void emit_linear(struct emitter *e, LLVMValueRef instruction)
 {
+    if (derivation_of(e->analysis, instruction).rule == RULE_SIDE) {
+        emit_one_side(e, instruction, derivation_of(e->analysis, instruction));
+        return;
+    }
     struct linear_step step = {
         .e = e, .instruction = instruction, .derivation = derivation_of(e->analysis, instruction)};
     step.result = (struct lanes){.shape = step.derivation.shape, .type = LLVMTypeOf(instruction)};

@@ -3,11 +3,13 @@
 
 #include "compiler/simd/access_pattern.h"
 #include "compiler/simd/emit/access.h"
+#include "compiler/simd/emit/gathers.h"
 #include "compiler/simd/emit/lane_loop.h"
 #include "compiler/simd/emit/lanes.h"
 #include "compiler/simd/emit/prefetch.h"
 #include "compiler/simd/emit/records.h"
 #include "compiler/simd/emit/vectors.h"
+#include "compiler/simd/load_groups.h"
 
 static LLVMValueRef move_contiguous(const struct access *access, LLVMValueRef mask)
 {
@@ -76,14 +78,30 @@ static LLVMValueRef move_by_pattern(const struct access *access, enum pattern pa
     return build_from_bases(access->e, &loaded);
 }
 
+/* LLVM's own expansion of a scatter is the better one, unless each lane needs a branch. */
+static LLVMValueRef move_scattered(const struct access *access)
+{
+    struct emitter *e = access->e;
+    if (!suits_vectors(e->compilation, access->instruction) ||
+        has_gathers(e->compilation, access->instruction))
+        return move_anywhere(access);
+    if (mask_is_full(e))
+        return move_by_addresses(access);
+    if (!may_unroll_lanes(e))
+        return move_anywhere(access);
+    LLVMValueRef mask = e->mask;
+    struct choice choice = begin_likely(e, build_all(e, mask));
+    e->mask = LLVMConstAllOnes(LLVMTypeOf(mask));
+    begin_unlikely(e, &choice, move_by_addresses(access));
+    e->mask = mask;
+    return end_choice(e, &choice, move_anywhere(access));
+}
+
 static LLVMValueRef move_vector(const struct access *access, enum pattern pattern)
 {
     struct emitter *e = access->e;
-    /* LLVM's own expansion of a gather is the better one unless each lane needs a branch. */
     if (pattern == PATTERN_SCATTERED)
-        return mask_is_full(e) && suits_vectors(e->compilation, access->instruction)
-                   ? move_by_addresses(access)
-                   : move_anywhere(access);
+        return move_scattered(access);
     LLVMValueRef test = access->address.shape.guarded ? access->address.guard : NULL;
     if (pattern == PATTERN_FIELD)
         test = build_whole_vector_test(access);
@@ -107,10 +125,14 @@ void emit_load(struct emitter *e, LLVMValueRef load)
 {
     struct access access = describe_access(e, load);
     enum pattern pattern = pattern_of(e->compilation, e->analysis, load);
+    if (set_has(e->gathered, load))
+        return;
     if (is_flat(shape_of(e->analysis, load)))
         define_lanes(e, load, load_each_segment(&access));
     else if (!LLVMGetFirstUse(load) || (pattern == PATTERN_FLAT && is_ordered_access(load)))
         emit_lane_by_lane(e, load, build_copy);
+    else if (is_loaded_by_lane(e->compilation, e->analysis, load))
+        emit_gather(e, load);
     else
         define_vector(e, load, move_vector(&access, pattern));
     pin_if_volatile(e, load);

@@ -15,18 +15,6 @@ enum { MAX_SPAN = MAX_FIELDS * MAX_LANES, SEARCH_DISTANCE = 200 };
 
 #define UNRELATED INT64_MAX
 
-/* Strips the constant steps that LLVM's canonical form puts last, and adds them to `offset`. */
-static LLVMValueRef root_of(LLVMValueRef pointer, int64_t *offset)
-{
-    while (LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
-           LLVMIsAConstantInt(LLVMGetOperand(pointer, 1)) &&
-           linear_bits(LLVMGetGEPSourceElementType(pointer)) == 8) {
-        *offset += LLVMConstIntGetSExtValue(LLVMGetOperand(pointer, 1));
-        pointer = LLVMGetOperand(pointer, 0);
-    }
-    return pointer;
-}
-
 static int field_count(const struct access *access)
 {
     return (int)(access->address.shape.stride / access->bytes);
@@ -39,7 +27,7 @@ static int64_t distance_to(const struct access *access, LLVMValueRef other)
         is_ordered_access(other))
         return UNRELATED;
     int64_t from = 0, to = 0;
-    if (root_of(address_of(access->instruction), &from) != root_of(address_of(other), &to) ||
+    if (root_of_address(address_of(access->instruction), &from) != root_of_address(address_of(other), &to) ||
         (to - from) % access->bytes)
         return UNRELATED;
     return (to - from) / access->bytes;
@@ -73,6 +61,14 @@ static unsigned span_of(const struct access *access)
     return span;
 }
 
+static LLVMValueRef build_resized(struct emitter *e, LLVMValueRef vector, unsigned length)
+{
+    int indices[MAX_SPAN];
+    for (unsigned i = 0; i < length; i++)
+        indices[i] = (int)MIN(i, lanes_in(vector));
+    return length == lanes_in(vector) ? vector : build_shuffle(e, vector, NULL, indices, length);
+}
+
 static LLVMValueRef move_stretch(const struct access *access, unsigned segment, int64_t first_field,
                                  LLVMValueRef value, const bool *moved)
 {
@@ -83,9 +79,14 @@ static LLVMValueRef move_stretch(const struct access *access, unsigned segment, 
     LLVMValueRef start =
         LLVMBuildGEP2(e->builder, access->type, base_of(&access->address, VIEW_SIGNED, segment),
                       &(LLVMValueRef){const_i64(e, first_field)}, 1, "");
-    LLVMValueRef move = build_move(access, start, value, LLVMConstVector(flags, span_of(access)));
+    /* Without masked moves a stretch has no gaps, and is moved as a vector of just its length. */
+    unsigned length = span_of(access);
+    while (!has_masked_moves(e->compilation, access->instruction) && !moved[length - 1])
+        length--;
+    LLVMValueRef move = build_move(access, start, value ? build_resized(e, value, length) : NULL,
+                                   LLVMConstVector(flags, length));
     set_metadata(move, "tbaa", NULL);
-    return move;
+    return value ? NULL : build_resized(e, move, span_of(access));
 }
 
 /* The load of each field asks for the same stretch, and LLVM merges them unless a store comes between. */

@@ -1,0 +1,21 @@
+/* How many lanes a region should have. One is faster where each thread walks through memory on its own, as in
+ * a sparse product, or where its own vector types fill the registers. */
+#ifndef HEDDLE_COMPILER_SIMD_COSTS_H
+#define HEDDLE_COMPILER_SIMD_COSTS_H
+
+#include "compiler/simd/plan.h"
+
+/* Rough cycles for one thread. Only their ratios matter. */
+struct cost {
+    double vector;
+    double scalar;    /* the instructions of one thread at a time */
+    double stalls;    /* what that would lose on top, to branches and addresses that differ between threads */
+    double scattered; /* the part of `vector` that goes to gathers and scatters */
+};
+
+struct cost cost_of_plan(const struct compilation *compilation, const struct plan *plan);
+
+/* `lanes` are those of the plan that has this cost. */
+unsigned choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes);
+
+#endif
