@@ -119,8 +119,9 @@ bool identify_driver(struct contender *contender)
 
 bool can_run(const struct contender *contender, const struct workload *workload)
 {
-    return contender->place == ON_DEVICE ||
-           (contender->place == ON_HOST ? workload->host_twin != NULL : workload->opencl_twin != NULL);
+    if (contender->place == ON_OPENCL)
+        return workload->opencl_twin;
+    return contender->place == ON_HOST ? workload->host_twin : workload->launch;
 }
 
 static struct runner *open_runner(const struct contender *contender, const struct workload *workload,

@@ -34,11 +34,21 @@ uint32_t random_word(struct job *job)
     return job->random >> 32;
 }
 
+int random_integer(struct job *job, int lowest, int highest)
+{
+    return lowest + (int)((uint64_t)random_word(job) * (highest - lowest + 1) >> 32);
+}
+
+float random_real(struct job *job, float low, float high)
+{
+    return low + (high - low) * (float)(random_word(job) * 0x1p-32);
+}
+
 static void add(struct job *job, enum argument_kind kind, size_t bytes, union value value)
 {
     if (job->argument_count == MAX_ARGUMENTS)
         fail("%s has over %d arguments. Raise MAX_ARGUMENTS.", job->name, MAX_ARGUMENTS);
-    job->arguments[job->argument_count] = (struct argument){kind, bytes};
+    job->arguments[job->argument_count] = (struct argument){.kind = kind, .bytes = bytes};
     job->values[job->argument_count++] = value;
 }
 
@@ -60,7 +70,14 @@ void add_random_floats(struct job *job, size_t count, float low, float high)
 {
     float *floats = add_input(job, count * sizeof *floats);
     for (size_t i = 0; i < count; i++)
-        floats[i] = low + (high - low) * (float)(random_word(job) * 0x1p-32);
+        floats[i] = random_real(job, low, high);
+}
+
+void add_whole_floats(struct job *job, size_t count, int lowest, int highest)
+{
+    float *floats = add_input(job, count * sizeof *floats);
+    for (size_t i = 0; i < count; i++)
+        floats[i] = (float)random_integer(job, lowest, highest);
 }
 
 void add_output(struct job *job, size_t bytes)
@@ -83,22 +100,27 @@ void add_real(struct job *job, float value)
     add(job, SCALAR, sizeof value, (union value){.real = value});
 }
 
-static void cover(struct job *job, int axis, int items, int block)
+void clear_before_each_run(struct job *job, size_t bytes)
 {
-    job->block[axis] = block;
-    job->grid[axis] = (items + block - 1) / block;
+    job->arguments[job->argument_count - 1].cleared_bytes = bytes;
+}
+
+void cover_with(struct job *job, int width, int height, int block_width, int block_height)
+{
+    job->block[0] = block_width;
+    job->block[1] = block_height;
+    job->grid[0] = (width + block_width - 1) / block_width;
+    job->grid[1] = (height + block_height - 1) / block_height;
 }
 
 void cover_line(struct job *job, int length)
 {
-    cover(job, 0, length, BLOCK);
-    cover(job, 1, 1, 1);
+    cover_with(job, length, 1, BLOCK, 1);
 }
 
 void cover_plane(struct job *job, int width, int height)
 {
-    cover(job, 0, width, TILE);
-    cover(job, 1, height, TILE);
+    cover_with(job, width, height, TILE, TILE);
 }
 
 bool is_buffer(const struct argument *argument)

@@ -1,4 +1,4 @@
-/* One launch of a kernel, described once for every implementation: its arguments and its shape. */
+/* One run of a kernel, described once for every implementation: its arguments and its shape. */
 #ifndef HEDDLE_BENCH_JOB_H
 #define HEDDLE_BENCH_JOB_H
 
@@ -19,6 +19,7 @@ union value {
 struct argument {
     enum argument_kind kind;
     size_t bytes;
+    size_t cleared_bytes; /* at its start, before each run */
 };
 
 struct job {
@@ -27,6 +28,9 @@ struct job {
     union value values[MAX_ARGUMENTS];        /* pointers are to host memory */
     int argument_count;
     int grid[2], block[2];
+    /* A run may be several launches. The function then sets the scalars and the grid for each. */
+    int further_steps;
+    void (*adapt_to_step)(struct job *job, int step);
     uint64_t random;
 };
 
@@ -36,20 +40,27 @@ _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)
 void *allocate(size_t bytes);
 
 uint32_t random_word(struct job *job);
+int random_integer(struct job *job, int lowest, int highest);
+float random_real(struct job *job, float low, float high);
 
 /* Each of these adds the next argument. An input is copied once, and a kernel may keep state in it. */
 void *add_input(struct job *job, size_t bytes);
 void add_random_words(struct job *job, size_t count);
 void add_random_floats(struct job *job, size_t count, float low, float high);
+void add_whole_floats(struct job *job, size_t count, int lowest, int highest); /* their sums are exact */
 void add_output(struct job *job, size_t bytes);
 void add_shared(struct job *job, size_t bytes);
 void add_integer(struct job *job, int value);
 void add_real(struct job *job, float value);
 
+/* For the buffer that was added last. Only OpenCL kernels may ask for this, or for further steps. */
+void clear_before_each_run(struct job *job, size_t bytes);
+
 /* A thread for each item, rounded up to blocks of BLOCK threads, or of TILE x TILE. */
 enum { BLOCK = 256, TILE = 16 };
 void cover_line(struct job *job, int length);
 void cover_plane(struct job *job, int width, int height);
+void cover_with(struct job *job, int width, int height, int block_width, int block_height);
 
 bool is_buffer(const struct argument *argument);
 /* Fills the outputs with what no kernel computes: NaNs, or the largest count. */

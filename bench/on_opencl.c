@@ -91,8 +91,7 @@ static void set_argument(struct opencl_runner *self, int index)
     const void *value = argument->kind == SCALAR ? &self->job->values[index] : NULL;
     if (is_buffer(argument)) {
         cl_int status;
-        cl_mem_flags flags = argument->kind == INPUT ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY;
-        self->buffers[index] = clCreateBuffer(self->context, flags, bytes, NULL, &status);
+        self->buffers[index] = clCreateBuffer(self->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
         require(status, "allocate a buffer");
         bytes = sizeof(cl_mem);
         value = &self->buffers[index];
@@ -112,15 +111,40 @@ static void copy(struct runner *runner, int argument, enum direction direction)
             "copy a buffer");
 }
 
-static void launch(struct runner *runner)
+static void enqueue(const struct opencl_runner *self, const struct job *job)
 {
-    const struct opencl_runner *self = (struct opencl_runner *)runner;
-    const struct job *job = self->job;
     const size_t local[] = {job->block[0], job->block[1]};
     const size_t global[] = {job->grid[0] * local[0], job->grid[1] * local[1]};
     cl_uint dimensions = global[1] > 1 ? 2 : 1;
     require(clEnqueueNDRangeKernel(self->queue, self->kernel, dimensions, NULL, global, local, 0, NULL, NULL),
             "launch the kernel");
+}
+
+static void enqueue_steps(const struct opencl_runner *self, struct job job)
+{
+    for (int step = 0; step <= job.further_steps; step++) {
+        job.adapt_to_step(&job, step);
+        for (int i = 0; i < job.argument_count; i++)
+            if (job.arguments[i].kind == SCALAR)
+                require(clSetKernelArg(self->kernel, i, job.arguments[i].bytes, &job.values[i]),
+                        "set an argument");
+        enqueue(self, &job);
+    }
+}
+
+static void launch(struct runner *runner)
+{
+    const struct opencl_runner *self = (struct opencl_runner *)runner;
+    const struct job *job = self->job;
+    for (int i = 0; i < job->argument_count; i++)
+        if (job->arguments[i].cleared_bytes)
+            require(clEnqueueFillBuffer(self->queue, self->buffers[i], &(int){0}, sizeof(int), 0,
+                                        job->arguments[i].cleared_bytes, 0, NULL, NULL),
+                    "clear a buffer");
+    if (job->adapt_to_step)
+        enqueue_steps(self, *job);
+    else
+        enqueue(self, job);
     require(clFinish(self->queue), "finish the kernel");
 }
 

@@ -45,25 +45,36 @@ static bool is_compared(const struct row *row)
     return workload->check && workload->opencl_twin && strcmp(workload->opencl_twin, workload->name) == 0;
 }
 
+enum { FIRST_OTHER = HEDDLE_SIZE_T + 1, SPELLINGS = 2, BEST_PEER = -1 };
+
+static double speed_up_over(const struct results *results, const struct row *row, int other)
+{
+    if (other != BEST_PEER)
+        return speed_up(row, other);
+    double least = NAN;
+    for (int peer = FIRST_OTHER; peer < results->contender_count; peer += SPELLINGS)
+        if (results->contenders[peer].is_peer)
+            least = fmin(least, speed_up(row, peer));
+    return least;
+}
+
 static double mean_speed_up(const struct results *results, int other)
 {
     double logarithms = 0;
     int count = 0;
     for (const struct row *row = results->rows; row < results->rows + results->row_count; row++) {
-        logarithms += is_compared(row) ? log(speed_up(row, other)) : 0;
+        logarithms += is_compared(row) ? log(speed_up_over(results, row, other)) : 0;
         count += is_compared(row);
     }
     return count ? exp(logarithms / count) : NAN;
 }
 
-enum { FIRST_OTHER = HEDDLE_SIZE_T + 1, SPELLINGS = 2 };
-
 void print_ratios(const struct results *results)
 {
-    printf("\n%-14s %14s %14s", "time ratios", "OpenMP /", "int /");
+    printf("\n%-14s %14s %14s %14s", "time ratios", "OpenMP /", "int /", "best peer /");
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         printf(" %12.12s /", results->contenders[other].label);
-    printf("\n%-14s %14s %14s", "", "its twin", "size_t");
+    printf("\n%-14s %14s %14s %14s", "", "its twin", "size_t", "Heddle");
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         printf(" %14s", "Heddle");
     for (const struct row *row = results->rows; row < results->rows + results->row_count; row++) {
@@ -71,18 +82,19 @@ void print_ratios(const struct results *results)
         print_cell(row->seconds[HEDDLE_OPENMP] / fmin(row->seconds[HOST_OPENMP], row->seconds[HEDDLE_INT]),
                    2);
         print_cell(row->seconds[HEDDLE_INT] / row->seconds[HEDDLE_SIZE_T], 2);
+        print_cell(speed_up_over(results, row, BEST_PEER), 2);
         for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
             print_cell(speed_up(row, other), 2);
     }
     printf("\n%-44s", "geometric mean of the OpenCL kernels");
+    print_cell(mean_speed_up(results, BEST_PEER), 2);
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         print_cell(mean_speed_up(results, other), 2);
     putchar('\n');
 }
 
 /* In pixels. The scale is logarithmic, and a bar starts where both sides are level. */
-enum { WIDTH = 720, LEVEL = 200, DOUBLING = 60, BAR = 11, GAP = 7, TOP = 56 };
-static const char *const colours[] = {"#2f6db5", "#d9822b", "#6b9e4a", "#8a62b0"};
+enum { WIDTH = 720, LEVEL = 280, DOUBLING = 100, BAR = 12, GAP = 5, TOP = 38 };
 
 static void draw_text(FILE *file, double x, int y, const char *style, const char *text)
 {
@@ -92,41 +104,26 @@ static void draw_text(FILE *file, double x, int y, const char *style, const char
     fputs("</text>\n", file);
 }
 
-/* Returns the top of the next group. */
-static int draw_group(FILE *file, const struct results *results, const struct row *row, int y)
+/* Returns the top of the next one. */
+static int draw_bar(FILE *file, const char *name, const char *style, double ratio, int y)
 {
-    int top = y;
-    for (int other = FIRST_OTHER, peer = 0; other < results->contender_count; other += SPELLINGS) {
-        if (!results->contenders[other].is_peer)
-            continue;
-        double ratio = row ? speed_up(row, other) : mean_speed_up(results, other),
-               length = DOUBLING * log2(ratio);
-        const char *colour = colours[peer++ % (sizeof colours / sizeof *colours)];
-        char text[64];
-        if (!isnan(ratio)) {
-            fprintf(file, "<rect x=\"%.0f\" y=\"%d\" width=\"%.0f\" height=\"%d\" fill=\"%s\"/>\n",
-                    LEVEL + fmin(length, 0), y, fabs(length), BAR - 1, colour);
-            snprintf(text, sizeof text, "%.1f", ratio);
-            draw_text(file, LEVEL + fmax(length, 0) + 4, y + BAR - 2, "font-size=\"10\"", text);
-        }
-        snprintf(text, sizeof text, "fill=\"%s\" font-weight=\"bold\"", colour);
-        if (!row)
-            draw_text(file, LEVEL + 110 * (peer - 1), TOP - 14, text, results->contenders[other].label);
-        y += BAR;
-    }
-    draw_text(file, 10, (top + y) / 2 + 4, row ? "" : "font-weight=\"bold\"",
-              row ? row->workload->name : "geometric mean");
-    return y + GAP;
+    draw_text(file, 10, y + BAR - 1, style, name);
+    if (isnan(ratio))
+        return y + BAR + GAP;
+    double length = DOUBLING * log2(ratio);
+    fprintf(file, "<rect x=\"%.0f\" y=\"%d\" width=\"%.0f\" height=\"%d\" fill=\"%s\"/>\n",
+            LEVEL + fmin(length, 0), y, fabs(length), BAR, ratio < 1 ? "#d9822b" : "#2f6db5");
+    char text[LABEL_BYTES];
+    snprintf(text, sizeof text, "%.1f", ratio);
+    draw_text(file, LEVEL + fmax(length, 0) + 4, y + BAR - 1, "font-size=\"11\"", text);
+    return y + BAR + GAP;
 }
 
 void draw_chart(const struct results *results, const char *path)
 {
-    int peers = 0, groups = 1;
-    for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
-        peers += results->contenders[other].is_peer;
+    int height = TOP + BAR + GAP;
     for (int i = 0; i < results->row_count; i++)
-        groups += is_compared(&results->rows[i]);
-    int height = TOP + groups * (peers * BAR + GAP);
+        height += is_compared(&results->rows[i]) ? BAR + GAP : 0;
     FILE *file = fopen(path, "w");
     if (!file)
         fail("cannot write %s: %s.", path, strerror(errno));
@@ -135,11 +132,13 @@ void draw_chart(const struct results *results, const char *path)
             "font-size=\"13\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             WIDTH, height);
-    draw_text(file, 10, 20, "",
-              "How many times as fast Heddle runs an OpenCL kernel as each peer does (logarithmic)");
-    int y = draw_group(file, results, NULL, TOP);
-    for (int i = 0; i < results->row_count; i++)
-        y = is_compared(&results->rows[i]) ? draw_group(file, results, &results->rows[i], y) : y;
+    draw_text(
+        file, 10, 20, "",
+        "How many times as fast Heddle runs an OpenCL kernel as the best peer for it does (logarithmic)");
+    int y = draw_bar(file, "geometric mean", "font-weight=\"bold\"", mean_speed_up(results, BEST_PEER), TOP);
+    for (const struct row *row = results->rows; row < results->rows + results->row_count; row++)
+        if (is_compared(row))
+            y = draw_bar(file, row->workload->name, "", speed_up_over(results, row, BEST_PEER), y);
     fprintf(file, "<path d=\"M%d %dV%d\" stroke=\"black\"/>\n</svg>\n", LEVEL, TOP - 4, height - 3);
     if (fclose(file) != 0)
         fail("cannot write %s: %s.", path, strerror(errno));

@@ -4,7 +4,7 @@
 
 #include "contender.h"
 
-enum { MAX_CONTENDERS = 24, MAX_ROWS = 32 };
+enum { MAX_CONTENDERS = 24, MAX_ROWS = 48 };
 
 /* Contenders with one label are spellings of one kernel, and stand side by side. */
 struct results {

@@ -15,7 +15,7 @@ typedef void launcher(const struct job *job);
 struct workload {
     const char *name;
     void (*prepare)(struct job *job);
-    launcher *launch;
+    launcher *launch;                     /* null for one that is only in OpenCL C */
     bool (*check)(const struct job *job); /* null if there is no output */
     const char *opencl_twin;              /* a kernel, in a file of its name */
     launcher *host_twin;
@@ -24,7 +24,8 @@ struct workload {
 /* clang-format off */
 #define FOR_EACH_WORKLOAD(X) \
     X(sgemm) X(reduce) X(scan) X(lookback) X(bitonic) X(histogram) X(transpose) X(stencil) X(triad) X(spmv) \
-    X(nbody) X(blackscholes) X(mandelbrot) X(launch) X(team_reduce) X(loop_triad) X(loop_dot) X(loop_jacobi) \
+    X(nbody) X(blackscholes) X(mandelbrot) X(gemm) X(kepler) X(sharpen) X(q4_matvec) X(aes) X(neighbours) \
+    X(deposit) X(raycast) X(fft) X(attention) X(align) X(lookback4) X(launch) X(team_reduce) X(loop_triad) X(loop_dot) X(loop_jacobi) \
     X(loop_math) X(empty_loop) X(empty_target)
 /* clang-format on */
 

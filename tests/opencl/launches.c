@@ -147,6 +147,16 @@ TEST(a_local_variable_keeps_the_groups_as_they_were_named)
     assert_each_runs_once(kernel, SIZES(8192, 1, 1), SIZES(1, 1, 1));
 }
 
+TEST(a_local_id_that_is_read_through_a_pointer_keeps_the_groups)
+{
+    cl_kernel kernel = build(SOURCE(kernel void run(global int *visits) {
+                                 int unused = get_group_id(0), id = get_local_id(0), *place = &id;
+                                 visits[get_global_id(0)] += *place == 0;
+                             }),
+                             NULL);
+    assert_each_runs_once(kernel, SIZES(8192, 1, 1), SIZES(1, 1, 1));
+}
+
 TEST(the_terms_of_a_local_index_may_be_huge)
 {
     enum { SIZE = 64 };
@@ -299,6 +309,7 @@ int main(void)
         cmocka_unit_test(local_arguments_and_variables_lie_apart),
         cmocka_unit_test(the_driver_groups_any_range),
         cmocka_unit_test(a_local_variable_keeps_the_groups_as_they_were_named),
+        cmocka_unit_test(a_local_id_that_is_read_through_a_pointer_keeps_the_groups),
         cmocka_unit_test(the_terms_of_a_local_index_may_be_huge),
         cmocka_unit_test(a_warm_launch_allocates_nothing),
         cmocka_unit_test(ids_have_64_bits),
