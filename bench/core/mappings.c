@@ -36,8 +36,7 @@ static double attach(int count, long stride)
 #pragma omp target enter data map(to : nodes[0 : count])
     double start = omp_get_wtime();
     for (long i = 0; i < count; i++) {
-        struct node *node = &nodes[i * stride % count];
-#pragma omp target enter data map(alloc : node->value[0 : 1])
+#pragma omp target enter data map(alloc : nodes[i * stride % count].value[0 : 1])
     }
     double seconds = omp_get_wtime() - start;
     if (sum_through_pointers(count) != count)

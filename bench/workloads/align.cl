@@ -19,6 +19,7 @@ align(__global int *scores, __global const uchar *down, __global const uchar *ac
 
     uchar letter = across[left + lid];
     for (int y = 0; y < TILE; y++)
+        /* NOLINTNEXTLINE(bugprone-signed-char-misuse,cert-str34-c): these are signed numbers */
         match[y][lid] = similarity[down[top + y] * LETTERS + letter];
     tile[0][lid + 1] = score_at(scores, top - 1, left + lid, gap, n);
     tile[lid + 1][0] = score_at(scores, top + lid, left - 1, gap, n);

@@ -13,7 +13,7 @@ static void attend(double out[FEATURES], const float *query, const float *keys, 
         float score = 0;
         for (int d = 0; d < FEATURES; d++)
             score += query[d] * keys[j * FEATURES + d];
-        double weight = exp(score * scale);
+        double weight = exp((double)score * scale);
         for (int d = 0; d < FEATURES; d++)
             out[d] += weight * values[j * FEATURES + d];
         total += weight;

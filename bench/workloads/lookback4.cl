@@ -36,6 +36,7 @@ __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void lookback4(__glo
         tile = atomic_inc(ticket);
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): work-item 0 has set it */
     index_t i = tile * GROUP + lid;
     uint4 items = in[i];
     items.y += items.x;

@@ -82,7 +82,7 @@ static double sphere_distance(const float sphere[4], const float ray[3], double 
 /* Lowers the least and the greatest depth that the ray may have. */
 static void trace(const struct scene *scene, const struct node *node, const float ray[3], double bounds[2])
 {
-    if (!meets_box(node, ray, bounds[1]))
+    if (!meets_box(node, ray, (float)bounds[1]))
         return;
     if (node->count == 0) {
         trace(scene, scene->nodes + node->first, ray, bounds);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-#include "opencl/buffer.h"
 #include "opencl/platform.h"
 
 enum {

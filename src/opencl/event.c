@@ -60,6 +60,7 @@ cl_int status_of_outcome(enum heddle_error_code outcome)
 static cl_int status_of(cl_event event)
 {
     enum heddle_error_code outcome;
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a command that is announced lies in its event */
     enum heddle_event_state state = heddle_event_query(&event->command, &outcome);
     if (state == HEDDLE_EVENT_ENDED)
         return event->queue ? status_of_outcome(outcome) : event->user_status;

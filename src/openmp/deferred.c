@@ -16,6 +16,7 @@ enum {
     MOST_NESTING_BYTES = 64 << 10,
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): clang's fields follow the task */
 struct deferred {
     struct sibling sibling; /* first, so that an event is its task */
     const struct source_location *location;
@@ -64,6 +65,7 @@ static struct task *allocate_deferred(const struct source_location *location, in
     size_t shareds = roundup(offsetof(struct deferred, task) + task_bytes, alignof(max_align_t));
     struct deferred *deferred =
         allocated(aligned_alloc(TASK_ALIGNMENT, roundup(shareds + shared_bytes, TASK_ALIGNMENT)));
+    /* NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the handle is a pointer, as an enum */
     *deferred = (struct deferred){
         .location = location,
         .parent = (void *)__kmpc_omp_get_target_async_handle_ptr(thread),
@@ -170,6 +172,7 @@ static void submit_through_libomp(struct deferred *deferred, struct dependence_l
 void deferred_submit(struct task *task, struct dependence_list dependences)
 {
     struct deferred *deferred = (struct deferred *)((char *)task - offsetof(struct deferred, task));
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): allocate_deferred has put it there */
     unsubmitted = deferred->outer;
     if (!siblings_can_order(dependences)) {
         submit_through_libomp(deferred, dependences);

@@ -208,6 +208,7 @@ static void drop_if_unused(struct family *family, struct location *location)
 {
     if (location->writer || location->readers)
         return;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this location */
     HASH_DEL(family->locations, location);
     free(location);
 }

@@ -80,8 +80,8 @@ static bool has_idle_core(void)
     bool is_read = file && fgets(line, sizeof line, file);
     if (file)
         fclose(file);
-    line[strcspn(line, "/")] = '\0';
-    const char *runnable = strrchr(line, ' ');
+    char *rest = line;
+    const char *runnable = strrchr(strsep(&rest, "/"), ' ');
     return is_read && runnable && strtol(runnable, NULL, 10) <= get_nprocs();
 }
 

@@ -72,7 +72,7 @@ static void give_back(struct extent *extent)
 static void drop_oldest_spare(struct heap *heap)
 {
     struct extent *oldest = heap->spares;
-    remove_spare(oldest);
+    remove_spare(oldest); /* NOLINT(clang-analyzer-unix.Malloc): the last one has left its heap's list */
     give_back(oldest);
 }
 

@@ -47,19 +47,21 @@ class guarded
 
 template <typename T, int N> struct plain {
     T fields[N];
-    uint64_t digest() const
-    {
-        uint64_t sum = 0;
-        for (int i = 0; i < N; i++)
-            sum = sum * 31 + fields[i];
-        return sum;
-    }
-    void set(int seed)
-    {
-        for (int i = 0; i < N; i++)
-            fields[i] = static_cast<T>(seed * (i + 3));
-    }
 };
+
+template <typename T, int N> uint64_t digest(const plain<T, N> &record)
+{
+    uint64_t sum = 0;
+    for (int i = 0; i < N; i++)
+        sum = sum * 31 + record.fields[i];
+    return sum;
+}
+
+template <typename T, int N> void set(plain<T, N> &record, uint64_t seed)
+{
+    for (int i = 0; i < N; i++)
+        record.fields[i] = static_cast<T>(seed * (i + 3));
+}
 
 // Its fields differ in size, are read out of order, and one only under a condition.
 struct mixed {
@@ -67,32 +69,36 @@ struct mixed {
     int16_t small;
     int32_t first, rare;
     int64_t wide;
-    uint64_t digest() const
-    {
-        const uint64_t sum = first * uint64_t{5} + small * uint64_t{3} + tag + wide;
-        return sum % 3 ? sum : sum / (static_cast<uint32_t>(rare) | 1);
-    }
-    void set(int seed)
-    {
-        tag = static_cast<int8_t>(seed);
-        small = static_cast<int16_t>(-seed);
-        rare = seed;
-    }
 };
+
+uint64_t digest(const mixed &record)
+{
+    const uint64_t sum = record.first * uint64_t{5} + record.small * uint64_t{3} + record.tag + record.wide;
+    return sum % 3 ? sum : sum / (static_cast<uint32_t>(record.rare) | 1);
+}
+
+void set(mixed &record, int seed)
+{
+    record.tag = static_cast<int8_t>(seed);
+    record.small = static_cast<int16_t>(-seed);
+    record.rare = seed;
+}
 
 struct __attribute__((packed)) unaligned {
     uint8_t head;
     uint32_t body;
     uint16_t tail;
-    uint64_t digest() const
-    {
-        return head * uint64_t{7} + body * uint64_t{3} + tail;
-    }
-    void set(int seed)
-    {
-        body = seed;
-    }
 };
+
+uint64_t digest(const unaligned &record)
+{
+    return record.head * uint64_t{7} + record.body * uint64_t{3} + record.tail;
+}
+
+void set(unaligned &record, int seed)
+{
+    record.body = seed;
+}
 
 // Each is given an index that may lie a little outside the array.
 int clamped(int i, int count)
@@ -128,11 +134,11 @@ template <typename T, int (*place)(int, int)> void read(const T *records, int co
     {
         const int i = ompx_block_id_x() * BLOCK + ompx_thread_id_x();
         if (is_active(i, count))
-            to[i] = records[place(i + shift, count)].digest();
+            to[i] = digest(records[place(i + shift, count)]);
     }
     for (int i = 0; i < COUNT; i++)
         expect("digests", i,
-               digests[i] == (is_active(i, count) ? records[place(i + shift, count)].digest() : 0), 1);
+               digests[i] == (is_active(i, count) ? digest(records[place(i + shift, count)]) : 0), 1);
 }
 
 template <typename T, int (*place)(int, int)> void write(int count, int shift)
@@ -143,12 +149,12 @@ template <typename T, int (*place)(int, int)> void write(int count, int shift)
     {
         const int i = ompx_block_id_x() * BLOCK + ompx_thread_id_x();
         if (is_active(i, count))
-            records[place(i + shift, count)].set(i);
+            set(records[place(i + shift, count)], i);
     }
     for (int i = 0; i < COUNT; i++)
         if (is_active(i, count))
-            copy.last<T>(count)[place(i + shift, count)].set(i);
-    expect_equal(std::memcmp(memory.first<char>(), copy.first<char>(), size_t{PAGES} * PAGE), 0);
+            set(copy.last<T>(count)[place(i + shift, count)], i);
+    expect_equal(std::memcmp(memory.first<char>(), copy.first<char>(), size_t{PAGES} * PAGE) == 0, 1);
 }
 
 template <typename T> void read_and_write()

@@ -33,7 +33,7 @@ static void run_graph(unsigned *cells, unsigned seed, unsigned host_share)
         if (kind < host_share && step > STEPS / 4) {
 #pragma omp task depend(inout : *own) depend(in : *other)
             *own = mixed(*own, *other, step);
-        } else if (kind == 7 && step % 4 == 0) {
+        } else if (kind == 7 && step % 4 == 0) { /* NOLINT(bugprone-branch-clone): this one has no nowait */
 #pragma omp target depend(inout : *own) depend(in : *other) map(own[0]) map(to : other[0])
             *own = mixed(*own, *other, step);
         } else {

@@ -16,15 +16,15 @@ struct site_list {
     StringRef object;
     std::vector<heddle_placement_site> sites;
     std::string texts;
-
-    // `at` is a part of the object.
-    void add(heddle_site_kind kind, StringRef at, uint64_t value, uint64_t earlier = 0)
-    {
-        sites.push_back({kind, static_cast<uint32_t>(at.begin() - object.begin()),
-                         static_cast<uint32_t>(at.size()), static_cast<uint32_t>(value),
-                         static_cast<uint32_t>(earlier)});
-    }
 };
+
+// `at` is a part of the object.
+void add(site_list &list, heddle_site_kind kind, StringRef at, uint64_t value, uint64_t earlier = 0)
+{
+    list.sites.push_back({kind, static_cast<uint32_t>(at.begin() - list.object.begin()),
+                          static_cast<uint32_t>(at.size()), static_cast<uint32_t>(value),
+                          static_cast<uint32_t>(earlier)});
+}
 
 bool is_placeholder(uint64_t line)
 {
@@ -47,9 +47,9 @@ void find_in_strings(site_list &list, StringRef table, StringRef prefix)
         const StringRef whole(text.begin(), text.size() + 1);
         if (unsigned folder = 0;
             text.consume_front(HEDDLE_FOLDER_PLACEHOLDER) && !text.consumeInteger(10, folder)) {
-            list.add(HEDDLE_SITE_OF_FOLDER, whole, folder);
+            add(list, HEDDLE_SITE_OF_FOLDER, whole, folder);
         } else if (text.starts_with(prefix) && has_long_number(text)) {
-            list.add(HEDDLE_SITE_OF_TEXT, whole, list.texts.size());
+            add(list, HEDDLE_SITE_OF_TEXT, whole, list.texts.size());
             list.texts += whole;
         }
     }
@@ -73,7 +73,7 @@ void find_in_line_program(site_list &list, StringRef program, const DWARFDebugLi
             const uint64_t begin = at, earlier = line;
             line += reader.getSLEB128(&at);
             if (is_placeholder(earlier) || is_placeholder(line))
-                list.add(HEDDLE_SITE_OF_STEP, program.slice(begin, at), line, earlier);
+                add(list, HEDDLE_SITE_OF_STEP, program.slice(begin, at), line, earlier);
         } else if (opcode == dwarf::DW_LNS_fixed_advance_pc) {
             at += sizeof(uint16_t);
         } else {
@@ -93,9 +93,9 @@ void find_in_unit(site_list &list, DWARFContext &context, DWARFUnit &unit)
             const bool is_line =
                 attribute.Attr == dwarf::DW_AT_call_line || attribute.Attr == dwarf::DW_AT_decl_line;
             if (is_line && is_placeholder(attribute.Value.getRawUValue()))
-                list.add(HEDDLE_SITE_OF_LINE,
-                         unit.getInfoSection().Data.substr(attribute.Offset, attribute.ByteSize),
-                         attribute.Value.getRawUValue());
+                add(list, HEDDLE_SITE_OF_LINE,
+                    unit.getInfoSection().Data.substr(attribute.Offset, attribute.ByteSize),
+                    attribute.Value.getRawUValue());
         }
     const DWARFDebugLine::LineTable *table = context.getLineTableForUnit(&unit);
     const std::optional<uint64_t> start =
@@ -116,10 +116,10 @@ void find_hash(site_list &list, const object::ObjectFile &file)
         if (cantFail(symbol.getName()) != HEDDLE_PLACEMENT_SYMBOL)
             continue;
         const object::SectionRef section = *cantFail(symbol.getSection());
-        list.add(HEDDLE_SITE_OF_HASH,
-                 cantFail(section.getContents())
-                     .substr(cantFail(symbol.getAddress()) - section.getAddress(), sizeof(uint64_t)),
-                 0);
+        add(list, HEDDLE_SITE_OF_HASH,
+            cantFail(section.getContents())
+                .substr(cantFail(symbol.getAddress()) - section.getAddress(), sizeof(uint64_t)),
+            0);
     }
 }
 

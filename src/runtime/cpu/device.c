@@ -44,7 +44,8 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
                       struct heddle_device **devices, struct heddle_error *error)
 {
     static struct cpu_device copies[HEDDLE_MAX_CPU_DEVICES];
-    if (machine_isa_levels() == 0)
+    int levels = machine_isa_levels();
+    if (levels < 1)
         return heddle_fail(error,
                            "this processor lacks SSE4.2, which Heddle needs. In a virtual machine, choose a "
                            "newer processor model.");
@@ -57,7 +58,7 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
         cpu.device.heap = use_checked_memory(&operations);
     cpu.device.info = (struct heddle_device_info){
         .name = read_brand(),
-        .isa = heddle_isa_name(MIN((enum heddle_isa)(machine_isa_levels() - 1), settings->isa_cap)),
+        .isa = heddle_isa_name(MIN((enum heddle_isa)(levels - 1), settings->isa_cap)),
         .is_host_addressable = true,
         .reaches_host_memory = true,
         /* The checker gains little from knowing it. */
