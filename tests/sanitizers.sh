@@ -20,8 +20,8 @@ run() {
     ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error -R "$3" -E "$left_out"
 }
 
-# The first runs no host-side code, and the second measures memory, which a sanitizer holds back.
-left_out='every_built_in|many_launches'
+# The first runs no host-side code, and the others measure memory, which a sanitizer holds back.
+left_out='every_built_in|many_launches|long_chains'
 # Sanitizers cannot join the main thread, and do not see the checker's mapped table of its live objects.
 left_out+='|main_ends_first|loading_at_once.check'
 run address address,undefined '^(unit|libraries|host|opencl)\.'

@@ -69,10 +69,14 @@ static void read_kind(struct item *item)
 {
     switch (item->kind) {
     case HEDDLE_ITEM_OF_CLANG:
-        if (item->type & (MAP_POINTEE | MAP_ATTACH)) {
+        if (item->type & (MAP_POINTEE | MAP_ATTACH))
             item->pointer = item->base;
+        /* An attachment's pointer is read only if it is mapped: a local one may be gone before a task runs.
+         */
+        if (item->role == ITEM_ATTACHMENT)
+            item->base = item->begin;
+        else if (item->pointer)
             memcpy((void *)&item->base, item->pointer, sizeof item->base);
-        }
         break;
     case HEDDLE_ITEM_IMPLIED:
         item->type |= MAP_IMPLICIT;

@@ -2,6 +2,8 @@
  * not matter and no thread sees it half done. Only some copies run outside, as transfers.h says. */
 #include "openmp/environment.h"
 
+#include <string.h>
+
 #include "openmp/constants.h"
 #include "openmp/parts.h"
 #include "openmp/report.h"
@@ -272,6 +274,12 @@ static void enter_storage(struct item *item, uint64_t serial)
                       parts_are_due(item->mapping, TO_DEVICE, claim_of(item, serial));
 }
 
+/* A pointer to nothing that is mapped keeps its value, which may be a device address already. */
+static void translate_base(struct item *item)
+{
+    item->device_base = item->mapping ? mapping_translate(item->mapping, item->base) : item->base;
+}
+
 /* Comes after map_storage, so that a pointer finds what any item of the directive has mapped. */
 static void enter_item(const struct directive *directive, struct item *item, uint64_t serial)
 {
@@ -284,8 +292,7 @@ static void enter_item(const struct directive *directive, struct item *item, uin
     }
     if (item->role == ITEM_STORAGE)
         enter_storage(item, serial);
-    /* A pointer to nothing that is mapped keeps its value, which may be a device address already. */
-    item->device_base = item->mapping ? mapping_translate(item->mapping, item->base) : item->base;
+    translate_base(item);
 }
 
 static struct mapping *holder_of_pointer(const struct directive *directive, const struct item *item)
@@ -297,6 +304,16 @@ static struct mapping *holder_of_pointer(const struct directive *directive, cons
                 return copy->mapping;
         }
     return mapping_of_pointer(table_of(directive), item->pointer);
+}
+
+/* By the time that a task runs, other mapped data may lie where its local pointer was. */
+static bool is_still_base(const struct directive *directive, const void *value)
+{
+    const struct map_clauses *clauses = directive->deferred_clauses;
+    for (int32_t i = 0; clauses && i < clauses->count; i++)
+        if (clauses->bases[i] == value)
+            return true;
+    return !clauses;
 }
 
 static void attach(struct directive *directive, struct item *item, uint64_t serial)
@@ -312,6 +329,12 @@ static void attach(struct directive *directive, struct item *item, uint64_t seri
          parts_are_due(item->mapping, TO_DEVICE, (struct claim){item->begin, .serial = serial}));
     if (item->role == ITEM_ATTACHMENT && !either_is_new && !(item->type & MAP_ALWAYS))
         return;
+    if (item->role == ITEM_ATTACHMENT) {
+        memcpy((void *)&item->base, item->pointer, sizeof item->base);
+        if (!is_still_base(directive, item->base))
+            return;
+        translate_base(item);
+    }
     mapping_attach(table_of(directive)->device, holder, item->pointer, &item->device_base);
     if (directive->is_batched)
         transfers_mark(directive, holder);

@@ -57,6 +57,7 @@ endforeach()
 
 heddle_test_program(host.deferred deferred.c -O2 -fopenmp-version=52)
 foreach(name random_graphs every_kind_of_wait sets_and_all_memory overlaps_the_host keeps_the_default_device
-    task_reduction long_chains forks_with_regions_under_way exit_waits_for_regions main_ends_its_thread)
+    task_reduction long_chains forks_with_regions_under_way exit_waits_for_regions main_ends_its_thread
+    local_pointer_is_gone mapped_pointer_is_attached)
   heddle_run_test(host.deferred.${name} host.deferred ARGUMENTS ${name})
 endforeach()

@@ -212,6 +212,55 @@ static void double_later(int *value)
     *value *= 2;
 }
 
+__attribute__((noinline)) static void start_with_local_pointer(int *value)
+{
+    int *volatile frame[32] = {0};
+    (void)frame;
+#pragma omp target enter data nowait map(to : value[0])
+}
+
+__attribute__((noinline)) static void map_the_same_stack(void)
+{
+    enum { WORDS = 256 };
+    long words[WORDS], sum = 0;
+    for (int i = 0; i < WORDS; i++)
+        words[i] = 1;
+#pragma omp target data map(to : words)
+    {
+#pragma omp taskwait
+#pragma omp target map(sum)
+        for (int i = 0; i < WORDS; i++)
+            sum += words[i];
+    }
+    expect_equal(sum, WORDS);
+}
+
+static void local_pointer_is_gone(void)
+{
+    for (int round = 0; round < 20; round++) {
+        int value = 1;
+        start_with_local_pointer(&value);
+        map_the_same_stack();
+#pragma omp target exit data map(release : value)
+    }
+}
+
+static void mapped_pointer_is_attached(void)
+{
+    int values[4] = {1, 2, 3, 4}, got = 0;
+    struct {
+        int *data;
+    } holder = {values};
+#pragma omp target enter data map(to : holder)
+#pragma omp target enter data nowait depend(out : got) map(to : holder.data[1 : 3])
+#pragma omp target nowait depend(inout : got) map(got)
+    got = holder.data[2] = 7;
+#pragma omp taskwait
+    expect_true(got == 7 && values[2] == 3);
+#pragma omp target exit data map(from : holder.data[1 : 3]) map(release : holder)
+    expect_equal(values[2], 7);
+}
+
 static void forks_with_regions_under_way(void)
 {
     for (int round = 0; round < 20; round++) {
@@ -256,9 +305,9 @@ static void main_ends_its_thread(void)
 int main(int argc, char **argv)
 {
     const struct test_case cases[] = {
-        CASE(random_graphs),       CASE(every_kind_of_wait),           CASE(sets_and_all_memory),
-        CASE(overlaps_the_host),   CASE(keeps_the_default_device),     CASE(task_reduction),
-        CASE(long_chains),         CASE(forks_with_regions_under_way), CASE(exit_waits_for_regions),
-        CASE(main_ends_its_thread)};
+        CASE(random_graphs),        CASE(every_kind_of_wait),           CASE(sets_and_all_memory),
+        CASE(overlaps_the_host),    CASE(keeps_the_default_device),     CASE(task_reduction),
+        CASE(long_chains),          CASE(forks_with_regions_under_way), CASE(exit_waits_for_regions),
+        CASE(main_ends_its_thread), CASE(local_pointer_is_gone),        CASE(mapped_pointer_is_attached)};
     return RUN_CASES(cases, argc, argv);
 }
