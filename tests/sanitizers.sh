@@ -24,11 +24,14 @@ run() {
 left_out='every_built_in|many_launches|long_chains'
 # Sanitizers cannot join the main thread, and do not see the checker's mapped table of its live objects.
 left_out+='|main_ends_first|loading_at_once.check'
+# In a fork's child, what belonged to the parent's other threads counts as a leak.
+left_out+='|forks_with_regions'
 run address address,undefined '^(unit|libraries|host|opencl)\.'
 
 # ThreadSanitizer cannot see how libomp, libgomp and oneTBB order their tasks, and libomp cannot fork under it.
 # Its own thread outlives a main that ends with pthread_exit.
 left_out+='|libraries.(parallel|borrowed)|survival.(forks|exit_in_flight|main_ends)|host.(routines|devices|concurrency.*(auto|reference))'
+left_out+='|deferred.(random_graphs|sets_and_all_memory|task_reduction|main_ends)'
 run thread thread '^(unit|libraries|host|opencl)\.'
 "$plain/thread/tests/programs/library_parallel" pool seq executor
 for name in posix_threads_share_an_input no_update_is_lost_between_exit_and_entry; do

@@ -2,7 +2,6 @@
 
 #include <heddle/parallel.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -103,12 +102,9 @@ static bool compile_with_guesses(const struct heddle_device_info *target, const 
     request.subject = subject;
     struct cache_request guesses[MOST_GUESSES];
     struct compiler_call calls[MOST_GUESSES];
-    int cancellation; /* a cancelled thread would seem to wait for ever */
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     ahead_begin(guesses, guess_next(target, slice, order->specialization, guesses, calls), cores_for(target));
     bool is_compiled = cache_fetch(&request, &image->file, error);
     ahead_end();
-    pthread_setcancelstate(cancellation, NULL);
     if (!is_compiled)
         place_text(&slice->places, error->message);
     return is_compiled;

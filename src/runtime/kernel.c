@@ -1,6 +1,7 @@
 #include "runtime/kernel.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +65,10 @@ static struct variant *load_variant(const struct heddle_kernel *kernel, const st
     struct heddle_device *device = kernel->home->device;
     *variant = (struct variant){.specialization = *wanted};
     uint64_t began = is_profiling ? nanoseconds_now() : 0;
+    int cancellation; /* a cancelled thread would leave files half written, and seem to wait for ever */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     variant->code = device->operations->load_code(device, &kernel->home->code, &kernel->info, wanted, error);
+    pthread_setcancelstate(cancellation, NULL);
     if (is_profiling)
         profile_compilation(kernel, began);
     if (variant->code)
