@@ -34,8 +34,10 @@ static LLVMValueRef move_contiguous_under_mask(const struct access *access)
 {
     struct emitter *e = access->e;
     bool can_mask = has_masked_moves(e->compilation, access->instruction);
-    /* On AMD's processors AVX2's masked stores are slow, and its masked loads stream at half the speed. */
-    if (mask_is_full(e) || e->compilation->target->has_mask_registers)
+    /* On AMD's processors AVX2's masked stores are slow, and any masked load streams at half the speed. */
+    LLVMValueRef address = address_of(access->instruction);
+    bool is_in_cache = points_to_shared_memory(address) || points_into_frame(address);
+    if (mask_is_full(e) || (e->compilation->target->has_mask_registers && is_in_cache))
         return move_contiguous(access, e->mask);
     struct choice choice = begin_likely(e, build_all(e, e->mask));
     begin_unlikely(e, &choice, move_contiguous(access, LLVMConstAllOnes(LLVMTypeOf(e->mask))));
