@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 KERNELS ?= 2000
 SEED ?= 1
 BENCH ?=
-SECONDS ?= 600
+INPUTS ?= 5000000
 ROUNDS ?= 9
 EXTENT ?= full
 PREFIX ?= /usr/local
@@ -55,7 +55,7 @@ fuzz-sweep: configure
 fuzz-selectors: packages-test configure
 	cmake --build "$(BUILD)" --target fuzz_selectors
 	"$(BUILD)/tests/programs/fuzz_selectors" -dict=tests/libraries/selectors.dict -seed="$(SEED)" \
-		-max_total_time="$(SECONDS)" -artifact_prefix="$(BUILD)/" -verbosity=0 -print_final_stats=1
+		-runs="$(INPUTS)" -artifact_prefix="$(BUILD)/" -verbosity=0 -print_final_stats=1
 
 bench: packages-bench configure
 	cmake --build "$(BUILD)" --target heddle_bench

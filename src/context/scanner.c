@@ -142,6 +142,12 @@ const char *scan_choice(struct scanner *scanner, const char *what, const char *c
     return NULL;
 }
 
+/* Whether two bytes would become one word or one character without the space between them. */
+static bool would_join(char first, char second)
+{
+    return (is_word_letter(first) && is_word_letter(second)) || continues_character(second);
+}
+
 const char *scan_text(struct scanner *scanner, const char *ends, const char *what)
 {
     const char *text = scanner->room;
@@ -150,8 +156,7 @@ const char *scan_text(struct scanner *scanner, const char *ends, const char *wha
         char letter = *skip_space(scanner);
         if (!letter || strchr("{}", letter) || (depth == 0 && (strchr(")]", letter) || strchr(ends, letter))))
             break;
-        if (scanner->at > before && scanner->room > text && is_word_letter(letter) &&
-            is_word_letter(scanner->room[-1]))
+        if (scanner->at > before && scanner->room > text && would_join(scanner->room[-1], letter))
             *scanner->room++ = ' ';
         depth += (letter == '(' || letter == '[') - (letter == ')' || letter == ']');
         *scanner->room++ = *scanner->at++;

@@ -14,6 +14,7 @@ TEST(spellings_print_alike)
         {"\xef\xbb\xbf DEVICE={ISA(“AVX2”, \\\n sse4.2)}", "device={isa(avx2,\"sse4.2\")}"},
         {"user={condition(score(2*(3+0x4)-010): 1 < 2 && !false)}", "user={condition(score(6): 1)}"},
         {"user={condition( size  > f(a, b) )}", "user={condition(size>f(a,b))}"},
+        {"user={condition(x \xc2 \xa0)}", "user={condition(x\xc2 \xa0)}"}, /* not a no-break space */
         {"construct={do, simd(simdlen(8) aligned(a, b : 16), notinbranch linear(i : 2))}",
          "construct={do,simd(simdlen(8),aligned(a:16),aligned(b:16),notinbranch,linear(i:2))}"},
         {"implementation={requires(unified_address atomic_default_mem_order(acq_rel)),reverse_offload}",
