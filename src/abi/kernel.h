@@ -74,6 +74,9 @@ struct heddle_kernel_descriptor {
     uint32_t extra_threads;      /* the warp of a generic-mode main thread, to add to size[0] */
     uint64_t most_extra_blocks;  /* that one call of `run` can take */
     uint64_t warp_size;          /* that it is compiled for: at most HEDDLE_MAX_LANES */
+    /* The sum of the numbers of lanes, each a power of two, that might be faster and give the same results.
+     */
+    uint64_t other_lanes;
 };
 
 /* In a site's number: the language promises that the lanes of a warp meet again, however long some take. */

@@ -25,7 +25,9 @@ struct heddle_settings {
     const char *profile; /* the file for the events of `heddle profile`, or null */
     const char *check;   /* what `heddle check` asks of the checker, or null */
     enum heddle_opencl_type opencl_type;
-    int threads; /* 0 if unset */
+    int threads;    /* 0 if unset */
+    unsigned lanes; /* 0 unless a number is asked for */
+    bool measures_lanes;
     int cpu_devices;
     uint64_t cache_bytes;
     bool round_teams;

@@ -33,6 +33,7 @@ struct request {
     const struct target *target;
     uint32_t block[3];
     enum heddle_range_kind range;
+    unsigned lanes;   /* for the regions that may have any number; 0 for an estimate */
     const char *arch; /* of a GPU, such as "sm_90"; null for a CPU */
     /* Of a cut. */
     enum places places;
@@ -67,10 +68,28 @@ struct whole_module {
     char *manifest; /* an array */
 };
 
+/* What the SIMD engine estimates to be best for a region. */
+struct width {
+    unsigned lanes;
+    unsigned others; /* the sum of the numbers of lanes that might be better after all */
+    char *reason;    /* for a single lane: the explanation, from malloc */
+};
+
+/* A `parallel for` that cannot tell the size of its team, which is therefore one vector. */
+struct narrowed_team {
+    bool reduces;
+    struct width width; /* zeros for the usual one */
+};
+
 /* How one kernel is going to run. The passes before the engine's lowering decide it. */
 struct execution {
     enum heddle_engine engine;
     const char *refusal; /* why this engine cannot run the kernel; it ends the pipeline */
+    /* A team's size is a constant from early on, but the best width shows late. So a first attempt may end
+     * with only that, and hand `teams`, an array, to the next. */
+    bool may_start_over, starts_over;
+    struct narrowed_team *teams;
+    bool shows_width; /* its results may depend on the number of lanes; this is handed on too */
     enum heddle_kernel_mode mode;
     uint32_t block[3]; /* the launch's block, or zeros if the object must run any */
     bool has_main_thread;
@@ -86,6 +105,7 @@ struct object_facts {
     uint64_t user_shared_bytes;
     struct heddle_shared_variable *checked_shared; /* an array, with names from malloc */
     uint64_t most_extra_blocks;
+    unsigned other_lanes;
     int64_t site_count; /* of the regions that have been vectorized */
     bool is_all_vector_code;
     FILE *explanation_stream; /* which writes to the next two */
@@ -114,6 +134,11 @@ struct compilation {
     struct execution execution;
     struct object_facts object;
 };
+
+static inline bool has_stopped(const struct compilation *compilation)
+{
+    return compilation->execution.refusal || compilation->execution.starts_over;
+}
 
 static inline bool is_opencl(const struct compilation *compilation)
 {

@@ -14,7 +14,8 @@
 static const char usage[] =
     "usage: heddle-compile cut [--places exact|lines|movable] [--first N] [--bundle] [--check] IN.bc OUT\n"
     "       heddle-compile kernel --name NAME [--engine auto|simd|reference] [--isa avx512|avx2|sse4.2]\n"
-    "                      [--block X,Y,Z] [--range none|small|any] [--check] SLICE.bc OUT.so\n"
+    "                      [--block X,Y,Z] [--range none|small|any] [--lanes 1|8|16|32] [--check]\n"
+    "                      SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
     "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
     "       heddle-compile steps\n"
@@ -44,6 +45,15 @@ static void parse_block(const char *text, uint32_t block[3])
     }
 }
 
+static unsigned parse_lanes(const char *text)
+{
+    static const char *const choices[] = {"1", "8", "16", "32"};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (strcmp(text, choices[i]) == 0)
+            return (unsigned)strtoul(text, NULL, 10);
+    compiler_fail("--lanes takes 1, 8, 16 or 32, not '%s'.", text);
+}
+
 /* The first word is the command. */
 static struct request parse_request(int count, char **words)
 {
@@ -55,13 +65,21 @@ static struct request parse_request(int count, char **words)
     static const char *const places[] = {
         [PLACES_EXACT] = "exact", [PLACES_LINES_ONLY] = "lines", [PLACES_MOVABLE] = "movable"};
     static const struct option options[] = {
-        {"places", required_argument, NULL, 'p'}, {"first", required_argument, NULL, 'f'},
-        {"passes", required_argument, NULL, 'P'}, {"skip", required_argument, NULL, 's'},
-        {"bundle", no_argument, NULL, 'u'},       {"name", required_argument, NULL, 'n'},
-        {"engine", required_argument, NULL, 'e'}, {"isa", required_argument, NULL, 'i'},
-        {"block", required_argument, NULL, 'b'},  {"dump", required_argument, NULL, 'd'},
-        {"range", required_argument, NULL, 'r'},  {"check", no_argument, NULL, 'c'},
-        {"arch", required_argument, NULL, 'a'},   {0},
+        {"places", required_argument, NULL, 'p'},
+        {"first", required_argument, NULL, 'f'},
+        {"passes", required_argument, NULL, 'P'},
+        {"skip", required_argument, NULL, 's'},
+        {"bundle", no_argument, NULL, 'u'},
+        {"name", required_argument, NULL, 'n'},
+        {"engine", required_argument, NULL, 'e'},
+        {"isa", required_argument, NULL, 'i'},
+        {"block", required_argument, NULL, 'b'},
+        {"dump", required_argument, NULL, 'd'},
+        {"range", required_argument, NULL, 'r'},
+        {"check", no_argument, NULL, 'c'},
+        {"arch", required_argument, NULL, 'a'},
+        {"lanes", required_argument, NULL, 'l'},
+        {0},
     };
     struct request request = {.engine = ENGINE_AUTO, .target = cpu_targets};
     opterr = 0;
@@ -74,6 +92,8 @@ static struct request parse_request(int count, char **words)
             request.target = &cpu_targets[choose("isa", optarg, isas)];
         else if (option == 'b')
             parse_block(optarg, request.block);
+        else if (option == 'l')
+            request.lanes = parse_lanes(optarg);
         else if (option == 'r')
             request.range = choose("range", optarg, ranges);
         else if (option == 'p')

@@ -2,20 +2,18 @@
 
 #include <string.h>
 
+#include "compiler/cpu/optimize.h"
 #include "compiler/ir/ir.h"
 #include "compiler/nvidia/pipeline.h"
 #include "compiler/pipeline.h"
 #include "compiler/support/symbols.h"
-
-/* The steps that optimize_bound_kernel runs between LLVM's. */
-static const struct step inner_steps[] = {STEP(hide_misread_loops), STEP(unmark_private_stores)};
 
 enum { LIST_COUNT = 4 };
 
 static struct step_list list_at(int number)
 {
     return (struct step_list[LIST_COUNT]){steps_of_module(), steps_of_kernel(), steps_of_gpu(),
-                                          STEP_LIST(inner_steps)}[number];
+                                          steps_before_vectorizers()}[number];
 }
 
 void list_steps(void)
@@ -74,6 +72,7 @@ void run_named_steps(const struct request *request)
     fputs(text, stdout);
     LLVMDisposeMessage(text);
     print_kernels(&whole);
+    arrfree(compilation.execution.teams);
     arrfree(whole.kernels);
     hmfree(whole.variables);
     arrfree(whole.manifest);

@@ -119,30 +119,56 @@ void cut_module(const struct request *request)
     compilation_close(&compilation);
 }
 
-/* Returns null, or the engine's refusal. */
-static char *compile_for(enum heddle_engine engine, const struct request *request,
-                         const char *fallback_reason)
+/* What one attempt at a kernel leaves to the next. */
+struct history {
+    struct narrowed_team *teams;
+    bool shows_width;
+    char *refusal; /* of the SIMD engine */
+};
+
+/* Returns whether it has written the object. */
+static bool attempt(enum heddle_engine engine, const struct request *request, bool may_start_over,
+                    struct history *history)
 {
     struct compilation compilation;
     compilation_open(&compilation, request);
-    compilation.execution.engine = engine;
-    compilation.object.fallback_reason = fallback_reason;
+    struct execution *execution = &compilation.execution;
+    execution->engine = engine;
+    execution->may_start_over = may_start_over;
+    execution->teams = history->teams;
+    execution->shows_width = history->shows_width;
+    compilation.object.fallback_reason = history->refusal;
     run_kernel_steps(&compilation, steps_of_kernel());
-    char *refusal = compilation.execution.refusal ? format_text("%s", compilation.execution.refusal) : NULL;
+    history->teams = execution->teams;
+    history->shows_width = execution->shows_width;
+    if (execution->refusal && request->engine != ENGINE_REFERENCE)
+        history->refusal = format_text("%s", execution->refusal);
+    bool is_done = !has_stopped(&compilation);
     compilation_close(&compilation);
-    return refusal;
+    return is_done;
+}
+
+/* The size of a team shows in the rounding of its reductions, so the reference engine asks the other one. */
+static void compile_for_reference_engine(const struct request *request, struct history *history)
+{
+    if (attempt(HEDDLE_ENGINE_REFERENCE, request, !history->refusal && !request->check, history))
+        return;
+    attempt(HEDDLE_ENGINE_SIMD, request, true, history);
+    attempt(HEDDLE_ENGINE_REFERENCE, request, false, history);
 }
 
 void compile_kernel(const struct request *request)
 {
-    char *refusal = NULL;
-    if (request->engine != ENGINE_REFERENCE) {
-        refusal = compile_for(HEDDLE_ENGINE_SIMD, request, NULL);
-        if (!refusal)
-            return;
-        if (request->engine == ENGINE_SIMD)
-            compiler_fail("the SIMD engine cannot run it, because %s. Use HEDDLE_ENGINE=auto.", refusal);
-    }
-    free(compile_for(HEDDLE_ENGINE_REFERENCE, request, refusal));
-    free(refusal);
+    struct history history = {0};
+    if (request->engine != ENGINE_REFERENCE && !attempt(HEDDLE_ENGINE_SIMD, request, true, &history) &&
+        !history.refusal)
+        attempt(HEDDLE_ENGINE_SIMD, request, false, &history);
+    if (history.refusal && request->engine == ENGINE_SIMD)
+        compiler_fail("the SIMD engine cannot run it, because %s. Use HEDDLE_ENGINE=auto.", history.refusal);
+    if (history.refusal || request->engine == ENGINE_REFERENCE)
+        compile_for_reference_engine(request, &history);
+    for_each_item (team, history.teams)
+        free(team->width.reason);
+    arrfree(history.teams);
+    free(history.refusal);
 }

@@ -14,6 +14,7 @@ struct target {
 
     unsigned register_bits;
     unsigned narrowest_register_bits;
+    unsigned vector_registers, scalar_registers; /* that are free for values */
     bool has_fma;
     /* Comparisons give masks in registers of their own, under which any move is as fast as a plain one. */
     bool has_mask_registers;

@@ -203,7 +203,8 @@ bool cache_check(const char *directory, struct heddle_error *error)
 static bool find_in(const char *directory, XXH128_hash_t key, const char *extension,
                     struct cache_entry *entry)
 {
-    *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){0})};
+    *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){0}),
+                                  .key = key};
     if (entry->path && read_entry(key, entry))
         return true;
     cache_entry_free(entry);
@@ -275,6 +276,7 @@ bool cache_fetch(const struct cache_request *request, struct cache_entry *entry,
     struct cache_request roomy = *request;
     char *spare = cache_directory_with_room(request->directory, request->bitcode->bytes);
     roomy.directory = spare ? spare : request->directory;
+    entry->key = key;
     entry->path = path_of(roomy.directory, key, request->extension, error);
     bool is_present = entry->path && compile_once(&roomy, key, entry, error);
     free(spare);

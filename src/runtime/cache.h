@@ -32,6 +32,7 @@ struct cache_entry {
     char *path;
     char *content; /* what the compiler wrote; the file has a seal after that */
     size_t bytes;
+    XXH128_hash_t key;
 };
 
 /* Runs the compiler unless the cache has an intact entry. */

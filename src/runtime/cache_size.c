@@ -37,7 +37,8 @@ static bool is_job_folder(const char *name)
 
 static int is_ours(const struct dirent *file)
 {
-    static const char *const extensions[] = {".so", ".ptx", ".cut", ".manifest", ".source", ".bc", ".lock"};
+    static const char *const extensions[] = {".so",     ".ptx", ".cut",   ".manifest",
+                                             ".source", ".bc",  ".lanes", ".lock"};
     const char *name = file->d_name;
     for (size_t i = 0; strspn(name, "0123456789abcdef") == KEY_DIGITS && i < COUNT_OF(extensions); i++)
         if (strncmp(name + KEY_DIGITS, extensions[i], strlen(extensions[i])) == 0)

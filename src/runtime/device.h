@@ -36,6 +36,8 @@ struct device_operations {
     struct device_code *(*load_code)(struct heddle_device *device, struct module_code *module,
                                      const struct heddle_kernel_info *kernel,
                                      const struct specialization *specialization, struct heddle_error *error);
+    /* Comes before each launch, and outside its time. It may compile better code. May be null. */
+    void (*refine_code)(const struct device_code *code);
     void (*unload_code)(struct heddle_device *device, struct device_code *code);
     /* The launch is within the device's limits. The error goes on from "kernel at LOCATION ". */
     bool (*launch)(struct heddle_device *device, const struct device_code *code, void *globals,

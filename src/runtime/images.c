@@ -42,14 +42,16 @@ struct specialization usual_launch(const struct heddle_manifest_kernel *kernel)
 /* A request, with what it points to. */
 struct compiler_call {
     struct shape_text shape;
+    char lanes[sizeof "4294967295"];
     const char *options[COMPILER_MAX_OPTIONS + 1];
 };
 
 static struct cache_request request_for(const struct heddle_device_info *target, const struct slice *slice,
-                                        struct specialization specialization, struct compiler_call *call)
+                                        struct specialization specialization, unsigned lanes,
+                                        struct compiler_call *call)
 {
     bool is_ptx = target->code_form == HEDDLE_CODE_PTX;
-    *call = (struct compiler_call){describe_shape(&specialization), {is_ptx ? "ptx" : "kernel"}};
+    *call = (struct compiler_call){describe_shape(&specialization), .options = {is_ptx ? "ptx" : "kernel"}};
     const char **next = call->options + 1;
     add_option(&next, "--name", slice->symbol);
     if (!is_ptx)
@@ -59,6 +61,10 @@ static struct cache_request request_for(const struct heddle_device_info *target,
         add_option(&next, "--block", call->shape.text);
     if (specialization.range != HEDDLE_RANGE_NONE)
         add_option(&next, "--range", specialization.range == HEDDLE_RANGE_SMALL ? "small" : "any");
+    if (lanes) {
+        snprintf(call->lanes, sizeof call->lanes, "%u", lanes);
+        add_option(&next, "--lanes", call->lanes);
+    }
     if (target->checks)
         *next = "--check";
     return (struct cache_request){target->cache_directory, &slice->bitcode,
@@ -87,7 +93,7 @@ static size_t guess_next(const struct heddle_device_info *target, const struct s
             likely = launched;
         if (!target->specializes_blocks)
             likely = (struct specialization){.range = likely.range};
-        guesses[count] = request_for(target, next, likely, &calls[count]);
+        guesses[count] = request_for(target, next, likely, target->lanes, &calls[count]);
         count++;
     }
     return count;
@@ -118,7 +124,8 @@ bool image_compile(const struct heddle_device_info *target, const struct image_o
     if (!slice)
         return false;
     struct compiler_call call;
-    struct cache_request request = request_for(target, slice, order->specialization, &call);
+    struct cache_request request =
+        request_for(target, slice, order->specialization, order->lanes ? order->lanes : target->lanes, &call);
     if (!cache_peek(&request, &image->file) &&
         !compile_with_guesses(target, order, slice, request, image, error))
         return false;

@@ -18,6 +18,7 @@ struct image_order {
     struct module_code *code;
     const char *kernel, *location;
     struct specialization specialization;
+    unsigned lanes; /* in place of the compiler's estimate; or 0 */
 };
 
 /* From a bundle, or else from the cache or the compiler. */

@@ -180,6 +180,9 @@ static const struct device_code *code_for(struct heddle_kernel *kernel, const st
         heddle_fail_as(error, HEDDLE_ERROR_COMPILATION, "cannot be compiled: %s", error->message);
         return NULL;
     }
+    const struct device_operations *operations = kernel->home->device->operations;
+    if (operations->refine_code)
+        operations->refine_code(variant->code);
     bool fits =
         check_shared_memory(limits, variant->code->static_shared_bytes, launch->dynamic_shared_bytes, error);
     return fits ? variant->code : NULL;

@@ -30,6 +30,7 @@ struct heddle_device_info {
     bool explains;            /* it prints how it runs each kernel */
     const char *isa;          /* such as "avx2" or "sm_90" */
     const char *engine;
+    unsigned lanes; /* that the user asks for, or 0 */
     const char *cache_directory;
     uint32_t workers; /* blocks that run at once */
     uint32_t warp_size;

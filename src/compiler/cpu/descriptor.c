@@ -4,9 +4,9 @@
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
-_Static_assert(offsetof(struct heddle_kernel_descriptor, warp_size) + sizeof(uint64_t) ==
+_Static_assert(offsetof(struct heddle_kernel_descriptor, other_lanes) + sizeof(uint64_t) ==
                        sizeof(struct heddle_kernel_descriptor) &&
-                   sizeof(struct heddle_kernel_descriptor) == 10 * sizeof(uint64_t),
+                   sizeof(struct heddle_kernel_descriptor) == 11 * sizeof(uint64_t),
                "add_descriptor lists the fields");
 
 /* As if every function were running at once. */
@@ -46,6 +46,7 @@ void add_descriptor(struct compilation *compilation)
         emit_i32(compilation, extra_threads(compilation)),
         emit_i64(compilation, compilation->object.most_extra_blocks),
         emit_i64(compilation, compilation->target->warp_size),
+        emit_i64(compilation, compilation->object.other_lanes),
     };
     export_constant(compilation, HEDDLE_KERNEL_SYMBOL,
                     LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false));

@@ -42,12 +42,18 @@ static void guard(struct compilation *compilation, LLVMValueRef division, bool i
 void guard_divisions(struct compilation *compilation)
 {
     for_each_function (function, compilation->module) {
+        int guards = 0;
         for_each_instruction_in (instruction, function) {
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
             bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
             if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
-                !LLVMIsAConstant(LLVMGetOperand(instruction, 1)))
+                !LLVMIsAConstant(LLVMGetOperand(instruction, 1))) {
                 guard(compilation, instruction, is_signed);
+                guards++;
+            }
         }
+        /* A quotient and its remainder are one instruction only if they share their guard. */
+        if (guards > 1)
+            run_llvm_passes(compilation, function, "early-cse");
     }
 }

@@ -1,6 +1,8 @@
 /* LLVM's optimizer, on a kernel that has become plain code for a CPU. Its loop vectorizer takes the serial
  * code, which in `teams distribute` and `target simd` is the whole kernel, and has to be offered vector math.
  */
+#include "compiler/cpu/optimize.h"
+
 #include <string.h>
 
 #include "compiler/ir/graph.h"
@@ -105,12 +107,19 @@ static bool is_huge(LLVMModuleRef module)
     return product > MOST_LOOPS_TIMES_BLOCKS;
 }
 
+struct step_list steps_before_vectorizers(void)
+{
+    static const struct step steps[] = {STEP(steady_quotients), STEP(reveal_simd_sums),
+                                        STEP(unmark_private_stores), STEP(hide_misread_loops)};
+    return STEP_LIST(steps);
+}
+
 static void optimize_and_vectorize(struct compilation *compilation)
 {
     run_llvm_passes(compilation, NULL, before_vectorizers);
-    if (!is_skipped(compilation, "unmark_private_stores"))
-        unmark_private_stores(compilation);
-    hide_misread_loops(compilation);
+    struct step_list list = steps_before_vectorizers();
+    for (size_t i = 0; i < list.count; i++)
+        run_step(compilation, &list.steps[i]);
     for (size_t i = 0; i < COUNT_OF(with_vectorizers); i++)
         run_llvm_passes(compilation, NULL, with_vectorizers[i]);
 }

@@ -254,6 +254,22 @@ void forbid_unrolling(LLVMValueRef back_branch)
     set_metadata(back_branch, "llvm.loop", loop);
 }
 
+#define VECTOR_HINT "llvm.loop.vectorize."
+
+bool asks_for_vectors(LLVMValueRef back_branch)
+{
+    LLVMValueRef loop = metadata_of(back_branch, "llvm.loop");
+    for (unsigned i = 1; loop && i < LLVMGetMDNodeNumOperands(loop); i++) {
+        LLVMValueRef hint = LLVMIsAMDNode(LLVMGetOperand(loop, i));
+        LLVMValueRef name = hint && LLVMGetMDNodeNumOperands(hint) > 0 ? LLVMGetOperand(hint, 0) : NULL;
+        unsigned length;
+        const char *text = name ? LLVMGetMDString(name, &length) : NULL;
+        if (text && length > strlen(VECTOR_HINT) && starts_with(text, VECTOR_HINT))
+            return true;
+    }
+    return false;
+}
+
 LLVMMetadataRef location_for(LLVMValueRef instruction, LLVMValueRef function)
 {
     LLVMMetadataRef location = instruction ? LLVMInstructionGetDebugLoc(instruction) : NULL;

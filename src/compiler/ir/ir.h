@@ -91,6 +91,8 @@ LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 
 /* Marks the loop that this branch closes. */
 void forbid_unrolling(LLVMValueRef back_branch);
+/* Whether that loop is marked for the vectorizer, as by `simd`. */
+bool asks_for_vectors(LLVMValueRef back_branch);
 
 /* The location of `instruction`, if any. Else line 0 of `function`, as calls there must have a location. */
 LLVMMetadataRef location_for(LLVMValueRef instruction, LLVMValueRef function);

@@ -15,6 +15,7 @@
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
 
 #define REDUCE_PREFIX "__kmpc_nvptx_"
 
@@ -86,9 +87,8 @@ static void take_turns(struct compilation *compilation, LLVMValueRef branch)
 
     emit_before(compilation, reduce);
     LLVMValueRef turn = LLVMBuildPhi(builder, compilation->i32, "");
-    replace_and_erase(
-        test,
-        emit_step(compilation, is_of_teams ? "__heddle_team_combines" : "__heddle_thread_combines", turn));
+    replace_and_erase(test,
+                      emit_step(compilation, is_of_teams ? "__heddle_team_combines" : THREAD_COMBINES, turn));
 
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(end));
     LLVMPositionBuilderAtEnd(builder, end);

@@ -4,6 +4,7 @@
 #include "compiler/ir/graph.h"
 #include "compiler/openmp/loop_call.h"
 #include "compiler/support/call_graph.h"
+#include "compiler/support/symbols.h"
 
 struct loop {
     LLVMValueRef start;
@@ -83,6 +84,15 @@ static bool may_write(const struct loop *loop, LLVMValueRef user, LLVMValueRef a
     return writes;
 }
 
+static bool is_in_combiner(const struct graph *graph, int node)
+{
+    for (int loop = graph->nodes[node].loop; loop != NO_NODE; loop = graph->nodes[loop].outer_loop)
+        for_each_instruction (instruction, graph->nodes[loop].block)
+            if (is_call_to(instruction, THREAD_COMBINES))
+                return true;
+    return false;
+}
+
 static void note_use(const struct loop *loop, struct history *history, LLVMValueRef user,
                      LLVMValueRef address)
 {
@@ -90,9 +100,11 @@ static void note_use(const struct loop *loop, struct history *history, LLVMValue
     if (node == NO_NODE)
         return;
     bool is_before = node < loop->header, is_within = loop_contains(&loop->graph, loop->header, node);
-    /* After the loop, clang lists the addresses of a reduction's copies. */
+    /* After the loop, clang lists the addresses of a reduction's copies, unless they are combined in place.
+     */
     history->is_runtimes |= user == loop->start || calls_prefix(user, "__kmpc_dispatch_next_") ||
-                            (stores_address(user, address) && !is_before && !is_within);
+                            (stores_address(user, address) && !is_before && !is_within) ||
+                            is_in_combiner(&loop->graph, node);
     if (!may_write(loop, user, address))
         return;
     history->is_set_before |= is_before;

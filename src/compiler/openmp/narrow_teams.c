@@ -9,12 +9,14 @@
  */
 #include "compiler/openmp/carried_values.h"
 #include "compiler/openmp/loop_call.h"
+#include "compiler/openmp/narrowed_team.h"
 #include "compiler/openmp/parallel_call.h"
 #include "compiler/openmp/team_awareness.h"
 #include "compiler/passes.h"
 #include "compiler/simd/simd.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
+#include "compiler/support/symbols.h"
 
 struct loop_region {
     LLVMValueRef start; /* the call that deals the loop out */
@@ -35,7 +37,8 @@ static struct loop_region survey(LLVMValueRef body)
             (starts_static_loop(region.start) &&
              is_load_of(instruction, LLVMGetOperand(region.start, LOOP_STRIDE))))
             region.turn = instruction;
-        region.reduces |= calls_prefix(instruction, "__kmpc_nvptx_parallel_reduce");
+        region.reduces |= calls_prefix(instruction, "__kmpc_nvptx_parallel_reduce") ||
+                          is_call_to(instruction, THREAD_COMBINES);
     }
     return region;
 }
@@ -48,7 +51,15 @@ static bool demands_team_size(const struct compilation *compilation, LLVMValueRe
            LLVMGetNamedFunction(compilation->module, "omp_set_num_threads");
 }
 
-static void narrow(struct compilation *compilation, LLVMValueRef call)
+struct narrowed_team *narrowed_team_of(const struct compilation *compilation, LLVMValueRef function)
+{
+    const char *number = text_attribute(function, NARROWED_TEAM_ATTRIBUTE);
+    long index = number ? strtol(number, NULL, 10) : -1;
+    return index >= 0 && index < arrlen(compilation->execution.teams) ? &compilation->execution.teams[index]
+                                                                      : NULL;
+}
+
+static void narrow(struct compilation *compilation, LLVMValueRef call, ptrdiff_t index)
 {
     LLVMValueRef body = LLVMGetOperand(call, PARALLEL_BODY);
     struct loop_region region = survey(body);
@@ -57,15 +68,26 @@ static void narrow(struct compilation *compilation, LLVMValueRef call)
         !is_combined(call, region.start) || may_ask_about_team(body) || may_watch_threads(body) ||
         carries_private_values(region.start, region.turn, demands_team_size(compilation, call)))
         return;
+    struct execution *execution = &compilation->execution;
+    struct narrowed_team *team = &execution->teams[index];
+    team->reduces = region.reduces;
+    if (!region.reduces && compilation->request->lanes == 1)
+        team->width.lanes = 1;
+    unsigned usual = region.reduces ? compilation->target->warp_size : preferred_lanes(compilation);
     LLVMSetOperand(call, PARALLEL_USEFUL_THREADS,
-                   emit_i32(compilation,
-                            region.reduces ? compilation->target->warp_size : preferred_lanes(compilation)));
+                   emit_i32(compilation, team->width.lanes ? team->width.lanes : usual));
+    char *number = format_text("%td", index);
+    set_text_attribute(body, NARROWED_TEAM_ATTRIBUTE, number);
+    free(number);
+    execution->starts_over = execution->may_start_over && execution->engine == HEDDLE_ENGINE_REFERENCE;
 }
 
 void narrow_teams(struct compilation *compilation)
 {
     LLVMValueRef *calls = calls_named(compilation->module, OUTERMOST_PARALLEL);
+    while (arrlen(compilation->execution.teams) < arrlen(calls))
+        arrput(compilation->execution.teams, (struct narrowed_team){0});
     for_each_item (call, calls)
-        narrow(compilation, *call);
+        narrow(compilation, *call, call - calls);
     arrfree(calls);
 }

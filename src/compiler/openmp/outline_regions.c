@@ -3,6 +3,7 @@
  * escapes. */
 #include <string.h>
 
+#include "compiler/openmp/narrowed_team.h"
 #include "compiler/passes.h"
 #include "compiler/simd/simd.h"
 #include "compiler/support/call_graph.h"
@@ -70,6 +71,9 @@ static LLVMValueRef make_region(struct compilation *compilation, LLVMValueRef fo
     build_call(compilation->builder, LLVMGetOperand(fork, FORK_ENTER), VALUES(size, controls));
     build_call(compilation->builder, LLVMGetOperand(fork, FORK_BODY), VALUES(captures));
     LLVMBuildRetVoid(compilation->builder);
+    const char *team = text_attribute(LLVMGetOperand(fork, FORK_BODY), NARROWED_TEAM_ATTRIBUTE);
+    if (team)
+        set_text_attribute(region, NARROWED_TEAM_ATTRIBUTE, team);
     force_inlining(LLVMGetOperand(fork, FORK_ENTER));
     force_inlining(LLVMGetOperand(fork, FORK_BODY));
     arrfree(parameters);

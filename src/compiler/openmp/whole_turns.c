@@ -3,6 +3,7 @@
  * code has no masks. That makes a loop that streams through memory two to three times as fast. */
 #include "compiler/ir/graph.h"
 #include "compiler/openmp/loop_call.h"
+#include "compiler/openmp/narrowed_team.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
@@ -199,7 +200,8 @@ void split_off_whole_turns(struct compilation *compilation)
         return;
     LLVMValueRef *starts = static_loop_starts(compilation->module);
     for_each_item (start, starts)
-        if (deals_single_iterations(*start))
+        if (deals_single_iterations(*start) &&
+            !runs_alone(narrowed_team_of(compilation, function_of(*start))))
             split_loop(compilation, *start);
     arrfree(starts);
 }

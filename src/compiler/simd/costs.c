@@ -1,6 +1,7 @@
 #include "compiler/simd/costs.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -18,10 +19,15 @@ static const double margin = 1.25;
 /* Gathers gain nothing from a second register for each value, and their addresses need the room. */
 static const double most_scattered_share = 0.25;
 
+/* An estimate is not trusted to be closer than this. */
+static const double widest_error = 8;
+/* What LLVM's vectorizer gains on one thread's loop. */
+static const double gain_of_simd_loop = 4;
+
 static const struct {
-    double simple, access, carried_real, division, math, unpredictable_branch;
+    double simple, access, carried_real, division, division_by_constant, math, unpredictable_branch;
     double strided_access; /* what is contiguous across threads jumps about in one thread's loop */
-} scalar = {0.25, 0.4, 2, 4, 20, 1, 2.6};
+} scalar = {0.25, 0.4, 2, 4, 1, 20, 1, 2.6};
 
 static const struct {
     double gathered, further_word, lane_by_lane;
@@ -31,6 +37,10 @@ struct estimate {
     const struct compilation *compilation;
     const struct analysis *analysis;
     double lanes;
+    bool is_narrowed;
+    /* Of a narrowed team's current outermost loop. */
+    double broken_share; /* the vectors that lie across the end of a row */
+    bool is_plain;
     function_set gathered;
 };
 
@@ -100,13 +110,24 @@ static bool is_first_carried_real(const struct graph *graph, int node, LLVMValue
     return false;
 }
 
+static int depth_of(const struct estimate *estimate, int node)
+{
+    const struct node *nodes = estimate->analysis->schedule.graph.nodes;
+    int depth = 0;
+    for (int loop = nodes[node].loop; loop != NO_NODE; loop = nodes[loop].outer_loop)
+        depth++;
+    return depth;
+}
+
 static struct cost cost_of(struct estimate *estimate, LLVMValueRef instruction, int node)
 {
     const struct schedule *schedule = &estimate->analysis->schedule;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (opcode == LLVMLoad || opcode == LLVMStore) {
         struct cost cost =
-            cost_in_vectors(estimate, instruction, schedule->graph.nodes[node].loop != NO_NODE);
+            cost_in_vectors(estimate, instruction, depth_of(estimate, node) > estimate->is_narrowed);
+        if (shape_of(estimate->analysis, address_of(instruction)).guarded)
+            cost.vector += estimate->broken_share * per_lane.gathered;
         cost.scalar = scalar.access * registers_of(estimate, accessed_type(instruction));
         return cost;
     }
@@ -118,11 +139,19 @@ static struct cost cost_of(struct estimate *estimate, LLVMValueRef instruction, 
                              .scalar = scalar.simple,
                              .stalls = scalar.unpredictable_branch - scalar.simple};
 
+    /* One thread would divide once for each row (cpu/steady_quotients.c). */
+    if (is_division(instruction) && estimate->broken_share > 0 &&
+        shape_of(estimate->analysis, instruction).guarded)
+        return (struct cost){.vector = scalar.division / estimate->lanes + estimate->broken_share,
+                             .scalar = estimate->broken_share};
+
     double cost = scalar.simple;
     if (opcode == LLVMPHI)
         cost = is_first_carried_real(&schedule->graph, node, instruction) ? scalar.carried_real : 0;
     else if (opcode == LLVMGetElementPtr || opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc)
         cost = 0;
+    else if (is_division(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 1)))
+        cost = scalar.division_by_constant;
     else if (opcode == LLVMFDiv || is_division(instruction) || calls_prefix(instruction, "llvm.sqrt."))
         cost = scalar.division;
     else if (calls_prefix(instruction, SLEEF_PREFIX))
@@ -130,6 +159,8 @@ static struct cost cost_of(struct estimate *estimate, LLVMValueRef instruction, 
     else if (opcode == LLVMAtomicRMW && is_uniform(shape_of(estimate->analysis, address_of(instruction))) &&
              estimate->lanes > 1)
         return (struct cost){.vector = scalar.math / estimate->lanes, .stalls = scalar.math};
+    else if (is_warp_operation(instruction))
+        return (struct cost){0}; /* a reduction's last steps; other kernels that have one get no choice */
     else if (!is_pure(instruction) && opcode != LLVMBr && opcode != LLVMRet && !is_phase_marker(instruction))
         return (struct cost){.vector = per_lane.lane_by_lane};
     return (struct cost){.vector = vector_overhead * cost / estimate->lanes,
@@ -147,10 +178,67 @@ static bool is_ragged(const struct analysis *analysis, int header)
     return true;
 }
 
+static bool is_simd_loop(const struct graph *graph, int header)
+{
+    for_each_item (from, graph->nodes[header].predecessors)
+        if (asks_for_vectors(LLVMGetBasicBlockTerminator(graph->nodes[*from].block)))
+            return true;
+    return false;
+}
+
+/* Whether the loop is the innermost, and has nothing that keeps LLVM from vectorizing it. */
+static bool is_plain_loop(const struct estimate *estimate, int header)
+{
+    const struct graph *graph = &estimate->analysis->schedule.graph;
+    for (int n = header; n < graph->nodes[header].loop_end; n++) {
+        for_each_instruction (instruction, graph->nodes[n].block) {
+            bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+            if (graph->nodes[n].loop != header || is_first_carried_real(graph, n, instruction) ||
+                (is_access
+                     ? pattern_of(estimate->compilation, estimate->analysis, instruction) == PATTERN_SCATTERED
+                     : !is_pure(instruction) && !LLVMIsAPHINode(instruction) &&
+                           !LLVMIsABranchInst(instruction)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Each quotient of a linear value is one more dimension of a `collapse`, and the more of those there are, the
+ * shorter are the rows. */
+static double broken_share_of(const struct estimate *estimate, int header)
+{
+    static const double row_lengths[] = {INFINITY, 1024, 96, 16};
+    const struct graph *graph = &estimate->analysis->schedule.graph;
+    function_set divisors = NULL;
+    for (int n = header; n < graph->nodes[header].loop_end; n++)
+        for_each_instruction (instruction, graph->nodes[n].block)
+            if (is_division(instruction) && shape_of(estimate->analysis, instruction).guarded)
+                set_add(&divisors, LLVMGetOperand(instruction, 1));
+    double length = row_lengths[MIN((size_t)hmlen(divisors), COUNT_OF(row_lengths) - 1)];
+    hmfree(divisors);
+    return MIN(estimate->lanes / length, 1);
+}
+
+/* How much faster the node is on one lane than its instructions suggest. */
+static double gain_of_loop_vectorizer(const struct estimate *estimate, int node)
+{
+    const struct graph *graph = &estimate->analysis->schedule.graph;
+    int loop = graph->nodes[node].loop;
+    if (loop == NO_NODE || !estimate->is_narrowed)
+        return 1;
+    return is_simd_loop(graph, loop) || (estimate->is_plain && estimate->broken_share > 0) ? gain_of_simd_loop
+                                                                                           : 1;
+}
+
 static void add_node(struct cost *total, struct estimate *estimate, int node)
 {
     const struct node *nodes = estimate->analysis->schedule.graph.nodes;
-    double turns = 1, idleness = 1;
+    if (estimate->is_narrowed && nodes[node].loop == node && nodes[node].outer_loop == NO_NODE) {
+        estimate->broken_share = broken_share_of(estimate, node);
+        estimate->is_plain = is_plain_loop(estimate, node);
+    }
+    double turns = 1, idleness = 1, gain = gain_of_loop_vectorizer(estimate, node);
     for (int loop = nodes[node].loop; loop != NO_NODE; loop = nodes[loop].outer_loop) {
         turns *= iterations_per_loop;
         if (is_ragged(estimate->analysis, loop))
@@ -160,16 +248,17 @@ static void add_node(struct cost *total, struct estimate *estimate, int node)
         struct cost cost = cost_of(estimate, instruction, node);
         total->vector += turns * idleness * cost.vector;
         total->scattered += turns * idleness * cost.scattered;
-        total->scalar += turns * cost.scalar;
+        total->scalar += turns * cost.scalar / gain;
         total->stalls += turns * cost.stalls;
     }
 }
 
-struct cost cost_of_plan(const struct compilation *compilation, const struct plan *plan)
+struct cost cost_of_plan(const struct compilation *compilation, const struct plan *plan, bool is_narrowed)
 {
     struct cost total = {0};
     for_each_item (analysis, plan->analyses) {
-        struct estimate estimate = {compilation, analysis, .lanes = plan->geometry.lanes};
+        struct estimate estimate = {compilation, analysis, .lanes = plan->geometry.lanes,
+                                    .is_narrowed = is_narrowed};
         for (int n = 0; n < analysis->schedule.graph.count; n++)
             if (!analysis->schedule.visits[n].ends_in_failure)
                 add_node(&total, &estimate, n);
@@ -178,10 +267,25 @@ struct cost cost_of_plan(const struct compilation *compilation, const struct pla
     return total;
 }
 
-unsigned choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes)
+static bool is_faster_alone(struct cost cost)
 {
-    if (cost.vector > margin * (cost.scalar + cost.stalls))
-        return 1;
+    return cost.vector > margin * (cost.scalar + cost.stalls);
+}
+
+/* Vectors that mostly gather gain too little to pay for a private copy in each lane. */
+bool should_reduce_alone(struct cost cost)
+{
+    return is_faster_alone(cost) || cost.scattered > cost.vector / 2;
+}
+
+struct width choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes)
+{
     unsigned one_register = MAX(compilation->target->register_bits / (CHAR_BIT * sizeof(float)), MIN_LANES);
-    return cost.scattered > most_scattered_share * cost.vector ? MIN(lanes, one_register) : lanes;
+    unsigned fewer = MIN(lanes, one_register), chosen = lanes;
+    if (is_faster_alone(cost))
+        chosen = 1;
+    else if (cost.scattered > most_scattered_share * cost.vector)
+        chosen = fewer;
+    bool might_go_alone = cost.scalar < widest_error * cost.vector;
+    return (struct width){chosen, .others = (lanes | fewer | might_go_alone) & ~chosen};
 }

@@ -13,9 +13,13 @@ struct cost {
     double scattered; /* the part of `vector` that goes to gathers and scatters */
 };
 
-struct cost cost_of_plan(const struct compilation *compilation, const struct plan *plan);
+/* A narrowed team on one lane would be one thread, which runs the iterations of its outermost loop in order.
+ */
+struct cost cost_of_plan(const struct compilation *compilation, const struct plan *plan, bool is_narrowed);
 
 /* `lanes` are those of the plan that has this cost. */
-unsigned choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes);
+struct width choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes);
+/* For a narrowed team with a reduction. */
+bool should_reduce_alone(struct cost cost);
 
 #endif

@@ -133,21 +133,23 @@ static void free_remarks(struct remark *remarks)
     arrfree(remarks);
 }
 
-static void print_width(const struct compilation *compilation, unsigned lanes)
+static const char *kind_of_region(const struct compilation *compilation)
 {
-    fprintf(compilation->object.explanation_stream, "  %s: vector width %u",
-            compilation->execution.mode == HEDDLE_KERNEL_BARE ? "threads" : "parallel region", lanes);
+    return compilation->execution.mode == HEDDLE_KERNEL_BARE ? "threads" : "parallel region";
 }
 
 void explain_plan(const struct compilation *compilation, const struct plan *plan)
 {
     FILE *stream = compilation->object.explanation_stream;
-    print_width(compilation, plan->geometry.lanes);
+    fprintf(stream, "  %s: vector width %u", kind_of_region(compilation), plan->geometry.lanes);
     if (plan->geometry.segments > 1)
         fprintf(stream, ", as %u rows of %u", plan->geometry.segments, plan->geometry.segment_lanes);
     fputc('\n', stream);
     if (plan->divergence == BARRIERS_DIVERGENT)
         fputs("    its threads might wait at different barriers, which makes those slow\n", stream);
+
+    if (plan->geometry.lanes == 1)
+        return;
 
     struct remark *remarks = sorted_remarks(compilation, plan);
     int width = 0;
@@ -159,20 +161,25 @@ void explain_plan(const struct compilation *compilation, const struct plan *plan
     free_remarks(remarks);
 }
 
-void explain_rejected_plan(const struct compilation *compilation, const struct plan *plan)
+static char *extend(char *text, const char *joint, const char *more)
 {
-    FILE *stream = compilation->object.explanation_stream;
-    print_width(compilation, 1);
-    fputs(", since more lanes would be slower\n", stream);
+    char *longer = format_text("%s%s%s", text, joint, more);
+    free(text);
+    return longer;
+}
+
+char *explain_rejected_plan(const struct compilation *compilation, const struct plan *plan)
+{
+    char *text =
+        format_text("  %s: vector width 1, since more lanes would be slower", kind_of_region(compilation));
     struct remark *remarks = sorted_remarks(compilation, plan);
     const char *last = NULL;
     for_each_item (remark, remarks) {
         if (!remark->is_scattered || (last && strcmp(last, remark->place) == 0))
             continue;
-        fprintf(stream, "%s%s", last ? ", " : "    their addresses would be scattered at ", remark->place);
+        text = extend(text, last ? ", " : "\n    their addresses would be scattered at ", remark->place);
         last = remark->place;
     }
-    if (last)
-        fputc('\n', stream);
     free_remarks(remarks);
+    return extend(text, "", "\n");
 }

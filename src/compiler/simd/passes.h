@@ -20,9 +20,9 @@ void move_calls_to_fibers(struct compilation *compilation, LLVMValueRef region);
 /* dynamic_locals.c: leaves the regions only locals of a fixed size. */
 void lower_dynamic_locals(struct compilation *compilation);
 
-/* explain.c: the second is for a plan that gives way to one of a single lane. */
+/* explain.c: the second is for a plan that gives way to one of a single lane, and returns its text. */
 void explain_plan(const struct compilation *compilation, const struct plan *plan);
-void explain_rejected_plan(const struct compilation *compilation, const struct plan *plan);
+char *explain_rejected_plan(const struct compilation *compilation, const struct plan *plan);
 
 /* private_memory.c: moves the region's local variables to the frame. */
 void place_private_memory(struct compilation *compilation, LLVMValueRef region,
@@ -31,6 +31,11 @@ void place_private_memory(struct compilation *compilation, LLVMValueRef region,
 /* single_thread.c: lowers the primitives in all code that is not a region. Returns the frame offset at which
  * that code reads its thread's number, or -1 if none does. */
 int64_t lower_single_thread_code(struct compilation *compilation, struct frame *frame);
+
+/* interleave.c: has several vectors of an emitted region run at once, where each alone would wait for its own
+ * results. The emitter puts this metadata on the counter of each loop over the vectors. */
+#define VECTOR_COUNTER "heddle.vector_counter"
+void interleave_vectors(struct compilation *compilation, LLVMValueRef region);
 
 /* pieces.c: moves most of a very long region's vector code to functions of its own. */
 void cut_into_pieces(struct compilation *compilation, LLVMValueRef region);

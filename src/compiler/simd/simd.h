@@ -31,10 +31,12 @@ static inline LLVMTypeRef entry_type(const struct compilation *compilation)
     return LLVMFunctionType(compilation->void_type, parameters, PARAMETER_THREAD + 1, false);
 }
 
-/* Two registers of 32-bit lanes, which hides latency and halves the scalar overhead. */
+/* Unless the request says otherwise, two registers of 32-bit lanes, which hides latency and halves the scalar
+ * overhead. */
 static inline unsigned preferred_lanes(const struct compilation *compilation)
 {
-    return 2 * compilation->target->register_bits / 32;
+    return compilation->request->lanes ? compilation->request->lanes
+                                       : 2 * compilation->target->register_bits / 32;
 }
 
 /* Returns null, or why the kernel needs the reference engine, as a clause such as "it has a barrier in a

@@ -4,6 +4,9 @@
 
 #include "compiler/compilation.h"
 
+/* Of the device library. A call opens each turn of a reduction that is combined in place. */
+#define THREAD_COMBINES "__heddle_thread_combines"
+
 enum {
     GENERIC_ADDRESS_SPACE = 0,
     GLOBAL_ADDRESS_SPACE = 1,

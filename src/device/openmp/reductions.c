@@ -7,8 +7,11 @@ typedef void shuffle_and_combine(void *list, int16_t lane, int16_t offset, int16
 typedef void gather_from_warps(void *list, int32_t warps);
 typedef void record_callback(void *records, int32_t index, void *list);
 
-/* The algorithm in which lanes below the offset combine, and the others take over their partner's value. */
-enum { CONTIGUOUS_LANES = 1 };
+/* The algorithms. In the first all lanes combine. In the second those below the offset do, and the others
+ * take over their partner's value. */
+enum { WHOLE_WARP, CONTIGUOUS_LANES };
+
+enum { MOST_UNROLLED_BYTES = 16 };
 
 static uint32_t team_lanes_in_warp(void)
 {
@@ -37,13 +40,24 @@ static EXPANDED void reduce_lanes(void *list, shuffle_and_combine *shuffle, uint
         shuffle(list, lane, (int16_t)(lanes / 2), CONTIGUOUS_LANES);
 }
 
-EXPANDED int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(struct ident *, uint64_t, void *list,
+/* The same steps with constant offsets, which make each a fixed permutation of lanes. */
+static EXPANDED void reduce_whole_warp(void *list, shuffle_and_combine *shuffle)
+{
+#pragma unroll
+    for (int16_t offset = HEDDLE_WARP_SIZE / 2; offset > 0; offset /= 2)
+        shuffle(list, 0, offset, WHOLE_WARP);
+}
+
+EXPANDED int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(struct ident *, uint64_t bytes, void *list,
                                                         shuffle_and_combine *shuffle,
                                                         gather_from_warps *gather)
 {
     uint32_t thread = current_task()->thread;
     uint32_t warps = (current_task()->team_size + HEDDLE_WARP_SIZE - 1) / HEDDLE_WARP_SIZE;
-    reduce_lanes(list, shuffle, team_lanes_in_warp());
+    if (bytes <= MOST_UNROLLED_BYTES && current_task()->team_size == HEDDLE_WARP_SIZE)
+        reduce_whole_warp(list, shuffle);
+    else
+        reduce_lanes(list, shuffle, team_lanes_in_warp());
     if (warps > 1) {
         gather(list, (int32_t)warps);
         if (thread / HEDDLE_WARP_SIZE == 0)

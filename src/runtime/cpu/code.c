@@ -1,100 +1,42 @@
 #include "runtime/cpu/code.h"
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/param.h>
-#include <unistd.h>
 
-#include "abi/placement.h"
 #include "base/log.h"
 #include "runtime/cpu/checked.h"
 #include "runtime/cpu/launch.h"
-#include "runtime/images.h"
+#include "runtime/cpu/tuning.h"
 
 struct cpu_code {
     struct device_code code;
-    void *library;
     const struct heddle_kernel_info *kernel;
-    struct heddle_kernel_descriptor descriptor;
+    struct kernel_object object;
+    struct tuning *tuning; /* null if its width is settled */
+    bool is_measured;
     const struct heddle_check_descriptor *checks; /* null unless the checker runs */
     uint32_t launch_flags;
 };
 
-/* An earlier release's descriptor is shorter. */
-static bool read_descriptor(void *library, struct heddle_kernel_descriptor *descriptor)
-{
-    const uint64_t *bytes = dlsym(library, HEDDLE_KERNEL_BYTES_SYMBOL);
-    const void *stored = dlsym(library, HEDDLE_KERNEL_SYMBOL);
-    *descriptor = (struct heddle_kernel_descriptor){.warp_size = HEDDLE_WARP_SIZE};
-    if (stored)
-        memcpy(descriptor, stored,
-               bytes ? MIN(*bytes, sizeof *descriptor)
-                     : offsetof(struct heddle_kernel_descriptor, warp_size));
-    return stored != NULL;
-}
-
-static struct cpu_code *open_object(const char *path, struct heddle_error *error)
-{
-    struct cpu_code *code = calloc(1, sizeof *code);
-    if (!code) {
-        heddle_out_of_memory(error);
-        return NULL;
-    }
-    code->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (code->library && read_descriptor(code->library, &code->descriptor)) {
-        code->code =
-            (struct device_code){code->descriptor.user_shared_bytes,
-                                 code->descriptor.engine == HEDDLE_ENGINE_SIMD ? "SIMD" : "reference"};
-        return code;
-    }
-    heddle_fail(error, "its code does not load (%s). Build or install Heddle again.", dlerror());
-    if (code->library)
-        dlclose(code->library);
-    free(code);
-    return NULL;
-}
-
-/* The loader takes a path that it has seen for the object that it loaded then, and a descriptor's number is
- * soon used again. So each path spells a serial number of its own, in slashes and dots. */
-static struct cpu_code *open_from_memory(const struct cache_entry *entry, struct heddle_error *error)
-{
-    static atomic_uint serials;
-    int file = memfd_create("heddle-kernel", MFD_CLOEXEC);
-    struct cpu_code *code = NULL;
-    if (file >= 0 && write(file, entry->content, entry->bytes) == (ssize_t)entry->bytes) {
-        char path[128], *end = path + sprintf(path, "/proc/%d/fd/", getpid());
-        for (unsigned serial = atomic_fetch_add_explicit(&serials, 1, memory_order_relaxed); serial;
-             serial /= 2)
-            end = stpcpy(end, serial % 2 ? "./" : "/");
-        sprintf(end, "%d", file);
-        code = open_object(path, error);
-    } else {
-        heddle_fail(error, "its code finds no room in memory (%s).", strerror(errno));
-    }
-    if (file >= 0)
-        close(file);
-    return code;
-}
-
 void cpu_unload_code(struct heddle_device *device, struct device_code *code)
 {
     (void)device;
-    dlclose(((struct cpu_code *)code)->library);
+    struct cpu_code *own = (struct cpu_code *)code;
+    if (own->tuning)
+        tuning_close(own->tuning);
+    object_close(&own->object);
     free(code);
 }
 
-static void explain(const struct heddle_device_info *device, const struct heddle_kernel_info *kernel,
-                    const char *shape, const struct heddle_kernel_descriptor *code)
+static void explain(const struct heddle_device_info *device, const struct cpu_code *loaded, const char *shape)
 {
+    const struct heddle_kernel_descriptor *code = &loaded->object.descriptor;
     flockfile(stdout);
-    printf("kernel at %s, for blocks of %s: ", kernel->location, shape);
+    printf("kernel at %s, for blocks of %s: ", loaded->kernel->location, shape);
     if (code->engine == HEDDLE_ENGINE_SIMD)
-        printf("SIMD engine, %s\n%s", device->isa,
+        printf("SIMD engine, %s%s\n%s", device->isa,
+               loaded->is_measured ? ", at the width that ran fastest" : "",
                *code->explanation ? code->explanation
                                   : "  serial code only, in which LLVM may vectorize loops\n");
     else
@@ -121,25 +63,10 @@ static void unpack(const char *cache, struct cache_entry *image)
     }
 }
 
-static struct cpu_code *open_image(const struct image *image, struct heddle_error *error)
-{
-    const struct cache_entry *entry = &image->file;
-    struct cpu_code *code = entry->path ? open_object(entry->path, error) : NULL;
-    /* The same kernel from other lines may have taken the file, or may be loaded from it already. */
-    const uint64_t *placement =
-        code && image->placement ? dlsym(code->library, HEDDLE_PLACEMENT_SYMBOL) : NULL;
-    if (placement && *placement != image->placement) {
-        cpu_unload_code(NULL, &code->code);
-        return open_from_memory(entry, error);
-    }
-    /* The cache may have been trimmed or cleared since. */
-    return code ? code : open_from_memory(entry, entry->path ? &(struct heddle_error){0} : error);
-}
-
 static bool check_engine(const struct heddle_settings *settings, const struct cpu_code *code,
                          struct heddle_error *error)
 {
-    const char *reason = code->descriptor.fallback_reason;
+    const char *reason = code->object.descriptor.fallback_reason;
     return !reason || settings->engine != HEDDLE_CHOOSE_SIMD || settings->check ||
            heddle_fail(error, "the SIMD engine cannot run it, because %s. Use HEDDLE_ENGINE=auto.", reason);
 }
@@ -149,12 +76,60 @@ static void announce(const struct cpu_device *cpu, const struct cpu_code *code,
 {
     const char *origin = image->is_from_bundle ? "the bundle" : "memory";
     struct shape_text shape = describe_shape(specialization);
-    const char *reason = code->descriptor.fallback_reason;
+    const char *reason = code->object.descriptor.fallback_reason;
     heddle_log("kernel at %s, for blocks of %s, runs on the %s engine from %s%s%s", code->kernel->location,
                shape.text, code->code.engine, image->file.path ? image->file.path : origin,
                reason ? ": " : "", reason ? reason : "");
     if (cpu->device.info.explains)
-        explain(&cpu->device.info, code->kernel, shape.text, &code->descriptor);
+        explain(&cpu->device.info, code, shape.text);
+}
+
+/* Takes the width that has won before, or else gets ready to find one. */
+static void tune(const struct cpu_device *cpu, struct cpu_code *code, struct image_order order,
+                 struct image *image)
+{
+    const struct heddle_device_info *device = &cpu->device.info;
+    if (!code->object.descriptor.other_lanes || !cpu->settings->measures_lanes || order.code->is_for_bundle)
+        return;
+    if (!tuning_recall(device, image, &order.lanes)) {
+        code->tuning = tuning_open(device, &order, image, &code->object.descriptor);
+        return;
+    }
+    struct image winner = {0};
+    struct kernel_object object;
+    struct heddle_error error;
+    code->is_measured = !order.lanes;
+    if (order.lanes && image_compile(device, &order, &winner, &error) &&
+        object_open(&winner, &object, &error)) {
+        object_close(&code->object);
+        code->object = object;
+        code->is_measured = true;
+        cache_entry_free(&image->file);
+        *image = winner;
+    } else {
+        cache_entry_free(&winner.file);
+    }
+}
+
+static struct cpu_code *open_code(const struct cpu_device *cpu, const struct image *image,
+                                  struct heddle_error *error)
+{
+    struct cpu_code *code = calloc(1, sizeof *code);
+    if (!code) {
+        heddle_out_of_memory(error);
+        return NULL;
+    }
+    if (!object_open(image, &code->object, error)) {
+        free(code);
+        return NULL;
+    }
+    const struct heddle_kernel_descriptor *descriptor = &code->object.descriptor;
+    code->code = (struct device_code){descriptor->user_shared_bytes,
+                                      descriptor->engine == HEDDLE_ENGINE_SIMD ? "SIMD" : "reference"};
+    if (check_engine(cpu->settings, code, error))
+        return code;
+    cpu_unload_code(NULL, &code->code);
+    return NULL;
 }
 
 struct device_code *cpu_load_code(struct heddle_device *device, struct module_code *module,
@@ -162,20 +137,17 @@ struct device_code *cpu_load_code(struct heddle_device *device, struct module_co
                                   const struct specialization *specialization, struct heddle_error *error)
 {
     const struct cpu_device *cpu = (struct cpu_device *)device;
+    struct image_order order = {module, kernel->name, kernel->location, .specialization = *specialization};
     struct image image;
-    if (!image_fetch(device, &(struct image_order){module, kernel->name, kernel->location, *specialization},
-                     &image, error))
+    if (!image_fetch(device, &order, &image, error))
         return NULL;
     if (image.is_from_bundle && cpu->settings->unpack)
         unpack(device->info.cache_directory, &image.file);
-    struct cpu_code *code = open_image(&image, error);
-    if (code && !check_engine(cpu->settings, code, error)) {
-        cpu_unload_code(device, &code->code);
-        code = NULL;
-    }
+    struct cpu_code *code = open_code(cpu, &image, error);
     if (code) {
+        tune(cpu, code, order, &image);
         code->kernel = kernel;
-        code->checks = device->info.checks ? dlsym(code->library, HEDDLE_CHECK_SYMBOL) : NULL;
+        code->checks = device->info.checks ? dlsym(code->object.library, HEDDLE_CHECK_SYMBOL) : NULL;
         code->launch_flags =
             (cpu->settings->round_teams ? HEDDLE_LAUNCH_ROUND_TEAMS : 0) |
             (kernel->flags & HEDDLE_KERNEL_FLUSHES_SUBNORMALS ? HEDDLE_LAUNCH_FLUSH_SUBNORMALS : 0);
@@ -183,6 +155,13 @@ struct device_code *cpu_load_code(struct heddle_device *device, struct module_co
     }
     cache_entry_free(&image.file);
     return (struct device_code *)code;
+}
+
+void cpu_refine_code(const struct device_code *loaded)
+{
+    const struct cpu_code *code = (const struct cpu_code *)loaded;
+    if (code->tuning)
+        tuning_prepare(code->tuning);
 }
 
 bool cpu_launch_code(struct heddle_device *device, const struct device_code *loaded, void *globals,
@@ -203,7 +182,8 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
     if (launch->range)
         model.range = *launch->range;
     if (device->info.checks)
-        return checked_launch(&(struct checked_code){code->kernel, &code->descriptor, code->checks}, launch,
-                              &model, error);
-    return cpu_launch(&code->descriptor, code->kernel->location, &model, error);
+        return checked_launch(&(struct checked_code){code->kernel, &code->object.descriptor, code->checks},
+                              launch, &model, error);
+    return code->tuning ? tuning_launch(code->tuning, &model, error)
+                        : cpu_launch(&code->object.descriptor, code->kernel->location, &model, NULL, error);
 }

@@ -25,6 +25,7 @@ static bool copy(struct heddle_device *device, void *destination, const void *so
 static struct device_operations operations = {
     .copy = copy,
     .load_code = cpu_load_code,
+    .refine_code = cpu_refine_code,
     .unload_code = cpu_unload_code,
     .launch = cpu_launch_code,
 };
@@ -66,6 +67,7 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
         .checks = settings->check,
         .explains = settings->explain,
         .engine = heddle_engine_choice_name(settings->check ? HEDDLE_CHOOSE_REFERENCE : settings->engine),
+        .lanes = settings->lanes,
         .cache_directory = cache_directory,
         .workers = (uint32_t)heddle_max_threads(),
         .warp_size = HEDDLE_WARP_SIZE,

@@ -45,7 +45,7 @@ bool share_has_room(const struct share *share, uint64_t own_residents)
 static uint64_t next_chunk_blocks(struct share *share)
 {
     const struct grid *grid = share->grid;
-    if (grid->workers == 1)
+    if (grid->workers == 1 && !share->trial)
         return grid->block_count;
     if (atomic_load_explicit(&grid->has_waited, memory_order_relaxed))
         return 1;
@@ -62,6 +62,8 @@ static uint64_t next_chunk_blocks(struct share *share)
 bool share_claim_chunk(struct share *share)
 {
     struct grid *grid = share->grid;
+    if (share->trial)
+        trial_end_chunk(share->trial, machine_ticks());
     if (share->chunk_end == grid->block_count)
         return false;
     uint64_t blocks = next_chunk_blocks(share);
@@ -74,5 +76,7 @@ bool share_claim_chunk(struct share *share)
         share->next_id[i] = (uint32_t)(first % grid->model.grid[i]);
         first /= grid->model.grid[i];
     }
+    if (share->trial)
+        share->version = trial_begin_chunk(share->trial, share->chunk_blocks, machine_ticks());
     return true;
 }

@@ -9,6 +9,7 @@
 #include "abi/kernel.h"
 #include "base/error.h"
 #include "runtime/cpu/context.h"
+#include "runtime/cpu/trial.h"
 
 enum { CACHE_LINE = 64 };
 
@@ -22,6 +23,7 @@ struct grid {
     uint64_t shared_bytes; /* static and dynamic, rounded up to HEDDLE_MEMORY_ALIGNMENT */
     uint32_t workers;
     bool is_checked;
+    struct trial *trial;        /* for the first worker; or null */
     struct heddle_error *error; /* written by the worker that sets `failed` */
     atomic_bool failed;
 
@@ -37,11 +39,13 @@ struct grid {
     alignas(CACHE_LINE) char scratch[HEDDLE_LAUNCH_SCRATCH_BYTES];
 };
 
-/* All zero at first, but for `grid`. */
+/* All zero at first, but for the first three. */
 struct share {
     struct grid *grid;
-    struct context host;  /* where the worker left its own stack */
-    uint64_t blocks_left; /* of the current chunk */
+    const struct heddle_kernel_descriptor *version; /* of the grid's kernel, for the current chunk */
+    struct trial *trial;                            /* which chooses that; or null */
+    struct context host;                            /* where the worker left its own stack */
+    uint64_t blocks_left;                           /* of the current chunk */
     uint32_t next_id[3];
     uint64_t chunk_blocks;
     uint64_t chunk_end;

@@ -10,7 +10,6 @@
  * inherit that. */
 static void run_share(void *argument, int member, int team)
 {
-    (void)member;
     (void)team;
     struct grid *grid = argument;
     if (atomic_load_explicit(&grid->next_block, memory_order_relaxed) >= grid->block_count)
@@ -18,7 +17,7 @@ static void run_share(void *argument, int member, int team)
 
     struct float_modes modes = machine_enter_float_modes(grid->model.flags & HEDDLE_LAUNCH_FLUSH_SUBNORMALS);
     if (grid->kernel->engine == HEDDLE_ENGINE_SIMD)
-        simd_engine_run(grid);
+        simd_engine_run(grid, member == 0 ? grid->trial : NULL);
     else
         reference_engine_run(grid);
 
@@ -44,10 +43,11 @@ static void plan_grid(struct grid *grid, const struct heddle_kernel_descriptor *
 }
 
 bool cpu_launch(const struct heddle_kernel_descriptor *kernel, const char *location,
-                const struct heddle_block *model, struct heddle_error *error)
+                const struct heddle_block *model, struct trial *trial, struct heddle_error *error)
 {
     struct grid grid;
     plan_grid(&grid, kernel, location, model, error);
+    grid.trial = trial;
     heddle_parallel((int)grid.workers, run_share, &grid);
     return !grid_has_failed(&grid);
 }

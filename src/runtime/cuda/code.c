@@ -136,7 +136,8 @@ static bool fetch_ptx(struct gpu *gpu, struct module_code *module,
                       struct heddle_error *error)
 {
     struct image image;
-    struct image_order order = {module, code->kernel->name, code->kernel->location, *specialization};
+    struct image_order order = {module, code->kernel->name, code->kernel->location,
+                                .specialization = *specialization};
     if (!image_fetch(&gpu->device, &order, &image, error))
         return false;
     code->ptx = strndup(image.file.content, image.file.bytes);

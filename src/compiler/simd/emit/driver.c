@@ -8,6 +8,7 @@
 #include "compiler/simd/emit/seeds.h"
 #include "compiler/simd/emit/slots.h"
 #include "compiler/simd/emit/vectors.h"
+#include "compiler/simd/passes.h"
 
 enum { WORD_BYTES = 4, MAX_UNROLLED_PHASES = 24 };
 
@@ -120,6 +121,8 @@ static void emit_sweep(struct emitter *e, int phase)
     LLVMBuildBr(builder, head);
     LLVMPositionBuilderAtEnd(builder, head);
     e->vector_number = LLVMBuildPhi(builder, e->i32, "");
+    if (!plan->resumptions[phase])
+        set_metadata(e->vector_number, VECTOR_COUNTER, LLVMMDNodeInContext(e->compilation->context, NULL, 0));
     locate_vector(e);
     e->mask = starting_mask(e, phase, step);
     if (plan->resumptions[phase])

@@ -47,7 +47,7 @@ static const struct heddle_services services = {
     .thread_stack = service_thread_stack,
 };
 
-void simd_engine_run(struct grid *grid)
+void simd_engine_run(struct grid *grid, struct trial *trial)
 {
     struct workspace *workspace = workspace_get(grid->shared_bytes + grid->kernel->frame_bytes);
     if (!workspace) {
@@ -57,7 +57,7 @@ void simd_engine_run(struct grid *grid)
     stacks_require(&workspace->block_stacks, grid->kernel->stack_bytes + RECURSION_ROOM);
     stacks_require(&workspace->fiber_stacks, HEDDLE_THREAD_STACK_BYTES);
     struct worker worker = {
-        .share.grid = grid,
+        .share = {grid, grid->kernel, .trial = trial},
         .workspace = workspace,
         .home = {.running = {grid->model, &worker.share}, .memory = workspace->block_memory}};
     worker.home.running.block.services = &services;

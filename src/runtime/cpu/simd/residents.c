@@ -74,12 +74,11 @@ static void run_blocks(void *argument)
     struct resident *resident = argument;
     struct worker *worker = worker_of(resident);
     const struct grid *grid = worker->share.grid;
-    heddle_kernel_entry *run = grid->kernel->run;
-    uint64_t most_extra = grid->kernel->most_extra_blocks;
     char *shared = resident->memory, *frame = shared + grid->shared_bytes;
     for (;;) {
-        run(&resident->running.block, shared, frame,
-            most_extra ? share_rest_of_row(&worker->share, most_extra) : 0);
+        uint64_t most_extra = worker->share.version->most_extra_blocks;
+        worker->share.version->run(&resident->running.block, shared, frame,
+                                   most_extra ? share_rest_of_row(&worker->share, most_extra) : 0);
         finish_block(worker, resident);
     }
 }
