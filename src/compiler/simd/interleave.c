@@ -352,9 +352,12 @@ static void jam_sweep(struct compilation *compilation, const struct sweep *sweep
 }
 
 /* Returns the number of vectors that run at once. */
-static unsigned interleave_sweep(struct compilation *compilation, LLVMValueRef counter)
+static unsigned interleave_sweep(struct compilation *compilation, LLVMValueRef step)
 {
-    split_before_effects(counter);
+    if (!LLVMIsAPHINode(LLVMGetOperand(step, 0)))
+        return 1;
+    split_before_effects(LLVMGetOperand(step, 0));
+    LLVMValueRef counter = LLVMGetOperand(step, 0); /* a split makes phis anew */
     struct sweep sweep = {graph_of(function_of(counter)), .counter = counter};
     sweep.header = node_of(&sweep.graph, counter);
     unsigned count = 1;
@@ -374,16 +377,17 @@ void interleave_vectors(struct compilation *compilation, LLVMValueRef region)
 {
     /* Each takes a look at the whole function. */
     enum { MOST_SWEEPS = 24 };
-    LLVMValueRef *counters = NULL;
+    LLVMValueRef *steps = NULL;
     for_each_instruction_in (instruction, region)
-        if (metadata_of(instruction, VECTOR_COUNTER))
-            arrput(counters, instruction);
+        if (metadata_of(instruction, NEXT_VECTOR))
+            arrput(steps, instruction);
     unsigned most = 1;
-    for (ptrdiff_t i = 0; arrlen(counters) <= MOST_SWEEPS && i < arrlen(counters); i++) {
-        unsigned count = interleave_sweep(compilation, counters[i]);
+    /* Backwards, as a sweep that is jammed leads to the next one by a second way. */
+    for (ptrdiff_t i = arrlen(steps) - 1; arrlen(steps) <= MOST_SWEEPS && i >= 0; i--) {
+        unsigned count = interleave_sweep(compilation, steps[i]);
         most = count > most ? count : most;
     }
-    arrfree(counters);
+    arrfree(steps);
     if (most == 1)
         return;
     fprintf(compilation->object.explanation_stream, "    %u vectors run at once, to hide latency\n", most);

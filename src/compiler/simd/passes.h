@@ -33,8 +33,8 @@ void place_private_memory(struct compilation *compilation, LLVMValueRef region,
 int64_t lower_single_thread_code(struct compilation *compilation, struct frame *frame);
 
 /* interleave.c: has several vectors of an emitted region run at once, where each alone would wait for its own
- * results. The emitter puts this metadata on the counter of each loop over the vectors. */
-#define VECTOR_COUNTER "heddle.vector_counter"
+ * results. The emitter puts this metadata on the step of each loop over the vectors. */
+#define NEXT_VECTOR "heddle.next_vector"
 void interleave_vectors(struct compilation *compilation, LLVMValueRef region);
 
 /* pieces.c: moves most of a very long region's vector code to functions of its own. */

@@ -45,18 +45,19 @@ static int compare_ratios(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+float trial_ratio(const struct trial *trial, unsigned version)
+{
+    float sorted[MOST_ROUNDS];
+    memcpy(sorted, trial->ratios[version], sizeof sorted);
+    qsort(sorted, trial->rounds, sizeof *sorted, compare_ratios);
+    return sorted[trial->rounds / 2];
+}
+
 unsigned trial_winner(const struct trial *trial)
 {
     unsigned winner = 0;
-    float best = winning_ratio;
-    for (unsigned version = 1; version < trial->count; version++) {
-        float sorted[MOST_ROUNDS];
-        memcpy(sorted, trial->ratios[version], sizeof sorted);
-        qsort(sorted, trial->rounds, sizeof *sorted, compare_ratios);
-        if (sorted[trial->rounds / 2] < best) {
-            best = sorted[trial->rounds / 2];
+    for (unsigned version = 1; version < trial->count; version++)
+        if (trial_ratio(trial, version) < (winner ? trial_ratio(trial, winner) : winning_ratio))
             winner = version;
-        }
-    }
     return winner;
 }

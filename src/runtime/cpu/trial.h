@@ -31,6 +31,8 @@ void trial_end_chunk(struct trial *trial, uint64_t now);
 
 /* Whether more rounds would be of no use. `is_overdue` asks for a verdict from few. */
 bool trial_is_decided(const struct trial *trial, bool is_overdue);
+/* A version's time over the first one's. */
+float trial_ratio(const struct trial *trial, unsigned version);
 unsigned trial_winner(const struct trial *trial);
 
 #endif

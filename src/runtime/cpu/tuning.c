@@ -122,10 +122,10 @@ static void settle(struct tuning *tuning)
     unsigned winner = trial_winner(tuning->trial);
     atomic_store_explicit(&tuning->best, tuning->trial->versions[winner], memory_order_release);
     char lanes = (char)tuning->lanes[winner];
-    if (lanes)
-        heddle_log("kernel at %s is faster with a width of %d", tuning->order.location, lanes);
-    else
-        heddle_log("kernel at %s keeps its width", tuning->order.location);
+    for (unsigned version = 1; version < tuning->trial->count; version++)
+        heddle_log("kernel at %s takes %.2f of its time with a width of %u%s", tuning->order.location,
+                   trial_ratio(tuning->trial, version), tuning->lanes[version],
+                   version == winner ? ", and keeps that" : "");
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     struct cache_entry entry = {.content = &lanes, .bytes = sizeof lanes};

@@ -121,8 +121,6 @@ static void emit_sweep(struct emitter *e, int phase)
     LLVMBuildBr(builder, head);
     LLVMPositionBuilderAtEnd(builder, head);
     e->vector_number = LLVMBuildPhi(builder, e->i32, "");
-    if (!plan->resumptions[phase])
-        set_metadata(e->vector_number, VECTOR_COUNTER, LLVMMDNodeInContext(e->compilation->context, NULL, 0));
     locate_vector(e);
     e->mask = starting_mask(e, phase, step);
     if (plan->resumptions[phase])
@@ -134,6 +132,8 @@ static void emit_sweep(struct emitter *e, int phase)
 
     LLVMPositionBuilderAtEnd(builder, step);
     LLVMValueRef following = LLVMBuildNSWAdd(builder, e->vector_number, const_i32(e, 1), "");
+    if (!plan->resumptions[phase])
+        set_metadata(following, NEXT_VECTOR, LLVMMDNodeInContext(e->compilation->context, NULL, 0));
     LLVMAddIncoming(e->vector_number, (LLVMValueRef[]){const_i32(e, 0), following},
                     (LLVMBasicBlockRef[]){before, step}, 2);
     LLVMBasicBlockRef after = new_block(e);
