@@ -17,8 +17,7 @@
      CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
 
 #define NUMBER(name, type, value) {CL_DEVICE_##name, sizeof(type), value}
-#define VECTOR_WIDTH(type, value) \
-    NUMBER(PREFERRED_VECTOR_WIDTH_##type, cl_uint, value), NUMBER(NATIVE_VECTOR_WIDTH_##type, cl_uint, value)
+#define VECTOR_WIDTH(type, value) NUMBER(PREFERRED_VECTOR_WIDTH_##type, cl_uint, value)
 #define EMPTY_LIST(name) {CL_DEVICE_##name, 0, 0}
 
 static const struct number {
@@ -61,6 +60,7 @@ static const struct number {
     VECTOR_WIDTH(FLOAT, 1),
     VECTOR_WIDTH(DOUBLE, 1),
     VECTOR_WIDTH(HALF, 0),
+    NUMBER(NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
 
     NUMBER(MEM_BASE_ADDR_ALIGN, cl_uint, 8 * BUFFER_ALIGNMENT),
     NUMBER(MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, BUFFER_ALIGNMENT),
@@ -143,6 +143,13 @@ static cl_uint vendor_id(bool is_gpu)
     return machine_is_amd() ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
 }
 
+/* Programs build the name of a type from it, and OpenCL C has no vector of more than 16. */
+static cl_uint native_width(size_t element_bytes)
+{
+    enum { WIDEST_TYPE = 16 };
+    return MIN(MAX(device_limits()->vector_bytes / element_bytes, 1), WIDEST_TYPE);
+}
+
 static cl_int answer_for_hardware(struct question question, cl_device_info name)
 {
     enum { CPU_CACHE_LINE_BYTES = 64, GPU_CACHE_LINE_BYTES = 128 };
@@ -160,6 +167,16 @@ static cl_int answer_for_hardware(struct question question, cl_device_info name)
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
         return ANSWER(question, cl_uint,
                       device->kind == HEDDLE_DEVICE_GPU ? GPU_CACHE_LINE_BYTES : CPU_CACHE_LINE_BYTES);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
+        return ANSWER(question, cl_uint, native_width(sizeof(cl_char)));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
+        return ANSWER(question, cl_uint, native_width(sizeof(cl_short)));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
+        return ANSWER(question, cl_uint, native_width(sizeof(cl_int)));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+        return ANSWER(question, cl_uint, native_width(sizeof(cl_long)));
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
         return ANSWER(question, cl_bool, device->is_host_addressable);
     case CL_DEVICE_LOCAL_MEM_TYPE:

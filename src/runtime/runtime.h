@@ -34,6 +34,7 @@ struct heddle_device_info {
     const char *cache_directory;
     uint32_t workers; /* blocks that run at once */
     uint32_t warp_size;
+    uint32_t vector_bytes; /* of a register; 0 if a thread has no use for vectors */
     uint32_t max_block_threads;
     uint32_t max_block[3];
     uint32_t max_grid[3];

@@ -31,24 +31,14 @@ static LLVMValueRef declare_pure(struct compilation *compilation, const char *na
     return function;
 }
 
-/* OpenCL allows these 4 ulp or more, and builds nothing on them. They are twice as fast with 3.5. */
-static const char *accuracy_for(const struct compilation *compilation, const char *stem)
-{
-    static const char *const relaxed[] = {"sind.", "cosd.", "tand."};
-    return is_opencl(compilation) && has_prefix_among(stem, relaxed, COUNT_OF(relaxed))
-               ? "u35"
-               : strchr(stem, '.') + 1;
-}
-
 LLVMValueRef sleef_function(struct compilation *compilation, LLVMValueRef import, unsigned lanes)
 {
     const char *stem = name_of(import) + strlen(SLEEF_PREFIX), *dot = strchr(stem, '.');
     LLVMTypeRef scalar = LLVMGetReturnType(LLVMGlobalGetValueType(import));
     LLVMTypeRef type = lanes == 1 ? scalar : LLVMVectorType(scalar, lanes), parameters[] = {type, type};
-    char *name =
-        format_text("Sleef_%s_%.*s%u_%s%s", compilation->target->has_fma ? "finz" : "cinz", (int)(dot - stem),
-                    stem, lanes, accuracy_for(compilation, stem),
-                    extension_for(compilation, lanes, LLVMSizeOfTypeInBits(compilation->layout, type)));
+    char *name = format_text(
+        "Sleef_%s_%.*s%u_%s%s", compilation->target->has_fma ? "finz" : "cinz", (int)(dot - stem), stem,
+        lanes, dot + 1, extension_for(compilation, lanes, LLVMSizeOfTypeInBits(compilation->layout, type)));
     LLVMValueRef function =
         declare_pure(compilation, name, LLVMFunctionType(type, parameters, LLVMCountParams(import), false));
     free(name);

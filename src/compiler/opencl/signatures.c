@@ -126,27 +126,50 @@ static bool tells_of_groups(LLVMValueRef function)
     return false;
 }
 
-static bool is_never_read(LLVMValueRef place)
+/* Adds the loads of a local variable. False if it is anything else, or could be read in another way. */
+static bool add_loads(function_set *copies, LLVMValueRef place)
 {
     for_each_use (use, place) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (!calls_prefix(user, "llvm.lifetime.") &&
-            !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != place))
+        if (LLVMIsALoadInst(user))
+            set_add(copies, user);
+        else if (!calls_prefix(user, "llvm.lifetime.") &&
+                 !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != place))
             return false;
     }
     return LLVMIsAAllocaInst(place);
 }
 
-/* The code has not been optimized, so an unused variable is still stored to. */
+/* Adds what the value becomes in its user. False if the user does more than pass it on. */
+static bool add_copies(function_set *copies, LLVMValueRef value, LLVMValueRef user)
+{
+    if (LLVMIsAStoreInst(user))
+        return LLVMGetOperand(user, 1) != value && add_loads(copies, LLVMGetOperand(user, 1));
+    if (LLVMIsACastInst(user) || LLVMIsABinaryOperator(user)) {
+        set_add(copies, user);
+        return true;
+    }
+    LLVMValueRef callee = callee_of(user);
+    if (!callee || LLVMIsDeclaration(callee) || LLVMCountParams(callee) != LLVMGetNumArgOperands(user))
+        return false;
+    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
+        if (LLVMGetOperand(user, i) == value)
+            set_add(copies, LLVMGetParam(callee, i));
+    return true;
+}
+
+/* The code has not been optimized, so an unused value is still stored in variables and handed to functions.
+ */
 static bool is_unused(LLVMValueRef value)
 {
-    for_each_use (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAStoreInst(user) ? !is_never_read(LLVMGetOperand(user, 1))
-                                   : !LLVMIsACastInst(user) || !is_unused(user))
-            return false;
-    }
-    return true;
+    function_set copies = NULL;
+    set_add(&copies, value);
+    bool is_only_copied = true;
+    for (ptrdiff_t i = 0; i < hmlen(copies) && is_only_copied; i++)
+        for_each_use (use, copies[i].key)
+            is_only_copied &= add_copies(&copies, copies[i].key, LLVMGetUser(use));
+    hmfree(copies);
+    return is_only_copied;
 }
 
 static bool depends_on_group(LLVMValueRef instruction)

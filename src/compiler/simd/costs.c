@@ -12,11 +12,12 @@
 #include "compiler/support/symbols.h"
 
 static const double iterations_per_loop = 8;
+static const double chance_of_match = 0.125;
 static const double vector_overhead = 4; /* of an operation on all lanes, against one on a scalar */
 static const double idle_lanes_in_divergent_loop = 2;
 /* Vectors get the benefit of the doubt: they lose little where they lose, and win much where they win. */
 static const double margin = 1.25;
-/* Gathers gain nothing from a second register for each value, and their addresses need the room. */
+/* Gathers and transpositions gain nothing from a second register for each value, and need the room. */
 static const double most_scattered_share = 0.25;
 
 /* An estimate is not trusted to be closer than this. */
@@ -96,7 +97,9 @@ static struct cost cost_in_vectors(struct estimate *estimate, LLVMValueRef acces
         return (struct cost){.vector = 2 / estimate->lanes, .stalls = stalls};
     int64_t fields =
         shape_of(estimate->analysis, address_of(access)).stride / accessed_bytes(compilation, access);
-    return (struct cost){.vector = cost_of_field(estimate, fields), .stalls = stalls / (double)fields};
+    return (struct cost){.vector = cost_of_field(estimate, fields),
+                         .scattered = cost_of_field(estimate, fields),
+                         .stalls = stalls / (double)fields};
 }
 
 /* A loop's sums wait for the turn before, but not for each other. */
@@ -231,19 +234,36 @@ static double gain_of_loop_vectorizer(const struct estimate *estimate, int node)
                                                                                            : 1;
 }
 
-static void add_node(struct cost *total, struct estimate *estimate, int node)
+/* Only of a loop that does nothing but compute. One that waits for memory anyway hardly notices a spill. */
+static double carried_bytes(const struct estimate *estimate, int header)
+{
+    const struct graph *graph = &estimate->analysis->schedule.graph;
+    for (int n = header; n < graph->nodes[header].loop_end; n++)
+        for_each_instruction (instruction, graph->nodes[n].block)
+            if (LLVMIsALoadInst(instruction) && !is_uniform(shape_of(estimate->analysis, instruction)))
+                return 0;
+    double bytes = 0;
+    for_each_phi (phi, graph->nodes[header].block)
+        if (shape_of(estimate->analysis, phi).spread == SPREAD_VARYING)
+            bytes += (double)LLVMABISizeOfType(estimate->compilation->layout, LLVMTypeOf(phi));
+    return bytes;
+}
+
+static void add_node(struct cost *total, struct estimate *estimate, int node, double turns)
 {
     const struct node *nodes = estimate->analysis->schedule.graph.nodes;
     if (estimate->is_narrowed && nodes[node].loop == node && nodes[node].outer_loop == NO_NODE) {
         estimate->broken_share = broken_share_of(estimate, node);
         estimate->is_plain = is_plain_loop(estimate, node);
     }
-    double turns = 1, idleness = 1, gain = gain_of_loop_vectorizer(estimate, node);
+    double idleness = 1, gain = gain_of_loop_vectorizer(estimate, node);
     for (int loop = nodes[node].loop; loop != NO_NODE; loop = nodes[loop].outer_loop) {
         turns *= iterations_per_loop;
         if (is_ragged(estimate->analysis, loop))
             idleness = idle_lanes_in_divergent_loop;
     }
+    if (is_loop_header(&estimate->analysis->schedule.graph, node))
+        total->carried = MAX(total->carried, carried_bytes(estimate, node));
     for_each_instruction (instruction, nodes[node].block) {
         struct cost cost = cost_of(estimate, instruction, node);
         total->vector += turns * idleness * cost.vector;
@@ -253,17 +273,73 @@ static void add_node(struct cost *total, struct estimate *estimate, int node)
     }
 }
 
+/* Whether the condition has this outcome only if two integers are equal. */
+static bool needs_equality(LLVMValueRef condition, bool outcome)
+{
+    if (LLVMIsAICmpInst(condition))
+        return LLVMGetICmpPredicate(condition) == (outcome ? LLVMIntEQ : LLVMIntNE);
+    bool needs_both =
+        LLVMIsASelectInst(condition)
+            ? LLVMGetOperand(condition, 1 + outcome) == LLVMConstInt(LLVMTypeOf(condition), !outcome, false)
+            : LLVMGetInstructionOpcode(condition) == (outcome ? LLVMAnd : LLVMOr);
+    return needs_both && needs_equality(LLVMGetOperand(condition, 0), outcome);
+}
+
+/* An array: how likely each node is. What follows a match of a varying value, as in a search, is rare. */
+static double *estimate_chances(const struct schedule *schedule)
+{
+    const struct graph *graph = &schedule->graph;
+    double *chances = zeroed_array(graph->count, sizeof *chances);
+    chances[0] = 1;
+    for (int n = 1; n < graph->count; n++) {
+        int above = graph->nodes[n].dominator;
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(graph->nodes[above].block);
+        bool is_rare = arrlen(graph->nodes[n].predecessors) == 1 && schedule->visits[above].branch_diverges &&
+                       graph->nodes[n].loop == graph->nodes[above].loop &&
+                       needs_equality(LLVMGetCondition(branch), graph->nodes[above].successors[0] == n);
+        chances[n] = chances[above] * (is_rare ? chance_of_match : 1);
+    }
+    return chances;
+}
+
+static bool awaits_phase(LLVMValueRef instruction)
+{
+    return phase_awaited_by(instruction) >= 0;
+}
+
+/* Phases are numbered in program order, so a loop with a barrier goes from one back to an earlier one. */
+static bool *find_repeated_phases(const struct plan *plan)
+{
+    LLVMValueRef *phases = plan->phases.functions;
+    bool *repeats = zeroed_array(arrlen(phases), sizeof *repeats);
+    for (int phase = 0; phase < arrlen(phases); phase++)
+        for (LLVMValueRef at = phases[phase] ? first_in_function(phases[phase]) : NULL; at;
+             at = next_in_function(at))
+            for (int inside = phase_awaited_by(at); inside >= 0 && inside <= phase; inside++)
+                repeats[inside] = true;
+    return repeats;
+}
+
 struct cost cost_of_plan(const struct compilation *compilation, const struct plan *plan, bool is_narrowed)
 {
     struct cost total = {0};
+    bool *repeats = find_repeated_phases(plan);
     for_each_item (analysis, plan->analyses) {
+        double *chances = analysis->schedule.graph.count ? estimate_chances(&analysis->schedule) : NULL;
+        bool *goes_on = repeats[analysis - plan->analyses]
+                            ? nodes_leading_to(&analysis->schedule.graph, awaits_phase)
+                            : NULL;
         struct estimate estimate = {compilation, analysis, .lanes = plan->geometry.lanes,
                                     .is_narrowed = is_narrowed};
         for (int n = 0; n < analysis->schedule.graph.count; n++)
             if (!analysis->schedule.visits[n].ends_in_failure)
-                add_node(&total, &estimate, n);
+                add_node(&total, &estimate, n,
+                         chances[n] * (goes_on && goes_on[n] ? iterations_per_loop : 1));
         hmfree(estimate.gathered);
+        arrfree(goes_on);
+        arrfree(chances);
     }
+    arrfree(repeats);
     return total;
 }
 
@@ -278,7 +354,19 @@ bool should_reduce_alone(struct cost cost)
     return is_faster_alone(cost) || cost.scattered > cost.vector / 2;
 }
 
-struct width choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes)
+/* Fewer lanes are of use only if the carried values then stay in registers. */
+static unsigned lanes_that_fit(const struct compilation *compilation, struct cost cost, unsigned lanes)
+{
+    double register_bytes = (double)compilation->target->register_bits / CHAR_BIT;
+    double room = compilation->target->vector_registers * register_bytes;
+    for (unsigned fewer = lanes; fewer >= MIN_LANES; fewer /= 2)
+        if (cost.carried * fewer <= room && (fewer == lanes || cost.own_bytes < register_bytes))
+            return fewer;
+    return cost.own_bytes >= register_bytes ? 1 : lanes;
+}
+
+struct width choose_lanes(const struct compilation *compilation, struct cost cost, unsigned lanes,
+                          unsigned most)
 {
     unsigned one_register = MAX(compilation->target->register_bits / (CHAR_BIT * sizeof(float)), MIN_LANES);
     unsigned fewer = MIN(lanes, one_register), chosen = lanes;
@@ -286,6 +374,8 @@ struct width choose_lanes(const struct compilation *compilation, struct cost cos
         chosen = 1;
     else if (cost.scattered > most_scattered_share * cost.vector)
         chosen = fewer;
+    else if (cost.carried > 0)
+        chosen = lanes_that_fit(compilation, cost, lanes);
     bool might_go_alone = cost.scalar < widest_error * cost.vector;
-    return (struct width){chosen, .others = (lanes | fewer | might_go_alone) & ~chosen};
+    return (struct width){chosen, .others = (most | lanes | fewer | might_go_alone) & ~chosen};
 }

@@ -27,12 +27,13 @@ static struct plan make_plan(struct compilation *compilation, LLVMValueRef regio
     return plan_region(compilation, geometry, phases);
 }
 
-static bool has_vector_types(LLVMValueRef region)
+static uint64_t widest_vector_type(const struct compilation *compilation, LLVMValueRef region)
 {
+    uint64_t bytes = 0;
     for_each_instruction_in (instruction, region)
         if (LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVectorTypeKind)
-            return true;
-    return false;
+            bytes = MAX(bytes, LLVMStoreSizeOfType(compilation->layout, LLVMTypeOf(instruction)));
+    return bytes;
 }
 
 /* One thread at a time keeps its own vectors whole, which the plan for many lanes does not show. */
@@ -41,7 +42,8 @@ static struct cost estimate(struct compilation *compilation, LLVMValueRef region
 {
     bool is_narrowed = narrowed_team_of(compilation, region);
     struct cost cost = cost_of_plan(compilation, plan, is_narrowed);
-    if (has_vector_types(region)) {
+    cost.own_bytes = (double)widest_vector_type(compilation, region);
+    if (cost.own_bytes > 0) {
         struct plan narrow = make_plan(compilation, region, 1, &frame);
         cost.scalar = cost_of_plan(compilation, &narrow, is_narrowed).scalar;
         plan_free(&narrow);
@@ -62,7 +64,8 @@ static struct width choose_width(struct compilation *compilation, LLVMValueRef r
         return width;
     struct cost cost = estimate(compilation, region, plan, frame);
     if (is_free)
-        width = choose_lanes(compilation, cost, width.lanes);
+        width = choose_lanes(compilation, cost, width.lanes,
+                             team || plan->geometry.vectors > 1 ? MAX_LANES : width.lanes);
     else if (should_reduce_alone(cost))
         width.lanes = 1;
     if (width.lanes == 1)

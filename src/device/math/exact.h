@@ -126,7 +126,15 @@ static inline bool suits_sleef_division(real x, real y)
 
 real NV(fmod)(real x, real y)
 {
-    return suits_sleef_division(x, y) ? SLEEF(fmod)(x, y) : LIBM(fmod)(x, y);
+    if (!suits_sleef_division(x, y))
+        return LIBM(fmod)(x, y);
+    /* A quotient of half the bits has an exact product with each half of the divisor. It may be one too
+     * large. */
+    real divisor = magnitude(y), quotient = BUILTIN(trunc)(magnitude(x) / divisor), top = high_half(divisor);
+    if (quotient >= BY_PRECISION(0x1p11f, 0x1p25))
+        return SLEEF(fmod)(x, y);
+    real rest = multiply_add(quotient, top - divisor, multiply_add(-quotient, top, magnitude(x)));
+    return BUILTIN(copysign)(rest < 0 ? rest + divisor : rest, x);
 }
 
 real NV(remainder)(real x, real y)

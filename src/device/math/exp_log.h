@@ -1,9 +1,11 @@
-/* Exponentials, logarithms and powers. Kernels spend more time in exp and log than in the rest, so those two
- * are straight-line code that is vectorized along with its caller. Their polynomials are Chebyshev
- * interpolants. */
+/* Exponentials, logarithms and powers. The commonest are straight-line code that is vectorized along with its
+ * caller. Their polynomials are Chebyshev interpolants. */
 #include "device/math/real.h"
 
-SLEEF_IMPORT(exp2, "u10", real);
+#if REAL_BITS == 32
+#include "device/math/wide_powers.h"
+#endif
+
 SLEEF_IMPORT(exp10, "u10", real);
 SLEEF_IMPORT(expm1, "u10", real);
 SLEEF_IMPORT(log2, "u10", real);
@@ -52,6 +54,14 @@ real NV(exp)(real x)
     return x > BY_PRECISION(89, 710) ? REAL_INFINITY : result;
 }
 
+/* `result` is right for a positive, finite x. */
+static inline real end_logarithm(real x, real result)
+{
+    result = x < REAL_INFINITY ? result : x;
+    result = x < 0 ? REAL_NAN : result;
+    return x == 0 ? -REAL_INFINITY : result;
+}
+
 /* log(x) = n ln(2) + log(1 + f), where 1 + f is within a factor of sqrt(2) of 1. With s = f / (2 + f) that is
  * 2 atanh(s), arranged so that the exact f leads and all that is rounded is small beside it. */
 real NV(log)(real x)
@@ -79,14 +89,25 @@ real NV(log)(real x)
     real series = multiply_add(s * s, polynomial(s * s, curve, COUNT(curve)), half_square);
     real correction = multiply_add(s, series, n * LN2_LOW) - half_square;
     real result = multiply_add(n, LN2_HIGH, f + correction);
-    result = x < REAL_INFINITY ? result : x;
-    result = x < 0 ? REAL_NAN : result;
-    return x == 0 ? -REAL_INFINITY : result;
+    return end_logarithm(x, result);
 }
 
 real NV(exp2)(real x)
 {
-    return SLEEF(exp2)(x);
+    /* (2^r - 1) / r */
+    static const real curve[] = {
+#if REAL_BITS == 32
+        0x1.62e43p-1f, 0x1.ebfbep-3f, 0x1.c6af6cp-5f, 0x1.3b2a54p-7f, 0x1.5f089p-10f, 0x1.44138ap-13f,
+#else
+        0x1.62e42fefa39efp-1,  0x1.ebfbdff82c598p-3,  0x1.c6b08d704a0c2p-5,  0x1.3b2ab6fba1ddap-7,
+        0x1.5d87fe78a5276p-10, 0x1.430913096fd9fp-13, 0x1.ffcbfc670dcd4p-17, 0x1.62bfd47773353p-20,
+        0x1.b524fae627834p-24, 0x1.e6063f7217bc6p-28, 0x1.e9d3fe3952179p-32,
+#endif
+    };
+    real shifted = x + ROUNDING_SHIFT, r = x - (shifted - ROUNDING_SHIFT);
+    real result = scale_widely(multiply_add(r, polynomial(r, curve, COUNT(curve)), 1), to_bits(shifted));
+    result = x < BY_PRECISION(-151, -1076) ? 0 : result;
+    return x > EXPONENT_BIAS + 1 ? REAL_INFINITY : result;
 }
 
 real NV(exp10)(real x)
@@ -101,12 +122,12 @@ real NV(expm1)(real x)
 
 real NV(log2)(real x)
 {
-    return SLEEF(log2)(x);
+    return BY_PRECISION(end_logarithm(x, (float)wide_log2(x)), SLEEF(log2)(x));
 }
 
 real NV(log10)(real x)
 {
-    return SLEEF(log10)(x);
+    return BY_PRECISION(end_logarithm(x, (float)(wide_log2(x) * 0x1.34413509f79ffp-2)), SLEEF(log10)(x));
 }
 
 real NV(log1p)(real x)
@@ -122,6 +143,10 @@ real NV(pow)(real x, real y)
     /* Squares are the commonest use by far, and with a constant exponent the test folds away. */
     if (y == 2)
         return x * x;
+#if REAL_BITS == 32
+    if (x > 0 && x < REAL_INFINITY && magnitude(y) < REAL_INFINITY)
+        return (float)wide_exp2(clamped(y * wide_log2(x), 200), 0);
+#endif
     /* SLEEF overflows a little too early. */
     real result = SLEEF(pow)(x, y);
     return __builtin_isinf(result) ? LIBM(pow)(x, y) : result;

@@ -2,6 +2,7 @@
  */
 #include "device/math/exact.h"
 #include "device/math/exp_log.h"
+#include "device/math/inverse_circular.h"
 #include "device/math/special.h"
 #include "device/math/trigonometry.h"
 

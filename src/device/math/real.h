@@ -73,6 +73,12 @@ static inline bool is_finite_nonzero(real x)
     return magnitude(x) < REAL_INFINITY && x != 0;
 }
 
+/* The leading half of its bits. The product of two such is exact. */
+static inline real high_half(real x)
+{
+    return from_bits(to_bits(x) & ~(FRACTION_MASK >> (FRACTION_BITS - 1) / 2));
+}
+
 /* For functions that are x itself near zero, where SLEEF can lose the least subnormal and its sign. */
 static inline real keep_subnormal(real x, real result)
 {

@@ -4,6 +4,7 @@
 SLEEF_IMPORT(erf, "u10", real);
 SLEEF_IMPORT(erfc, "u15", real);
 SLEEF_IMPORT(lgamma, "u10", real);
+LIBM_IMPORT(lgamma, real);
 LIBM_IMPORT(j0, real);
 LIBM_IMPORT(j1, real);
 LIBM_IMPORT(jn, int, real);
@@ -13,6 +14,9 @@ LIBM_IMPORT(yn, int, real);
 
 real NV(erf)(real x)
 {
+    /* SLEEF's pairs of numbers underflow here, where erf(x) is 2x / sqrt(pi). */
+    if (magnitude(x) < BY_PRECISION(0x1p-60f, 0x1p-500))
+        return multiply_add(x, (real)0x1.06eba8214db69p-3, x);
     return SLEEF(erf)(x);
 }
 
@@ -31,19 +35,20 @@ float __nv_tgammaf(float x)
 }
 #else
 SLEEF_IMPORT(tgamma, "u10", real);
+LIBM_IMPORT(tgamma, real);
 
 real NV(tgamma)(real x)
 {
-    /* A result that underflows has lost its sign, which is negative where floor(x) is odd. */
+    /* Near underflow SLEEF loses digits, and then the sign. */
     real result = SLEEF(tgamma)(x);
-    bool odd = BUILTIN(floor)(x) != 2 * BUILTIN(floor)(x / 2);
-    return result == 0 ? BUILTIN(copysign)(0, odd ? -1 : 1) : result;
+    return magnitude(result) < REAL_MIN ? LIBM(tgamma)(x) : result;
 }
 #endif
 
 real NV(lgamma)(real x)
 {
-    return SLEEF(lgamma)(x);
+    /* SLEEF overflows too early. */
+    return x > BY_PRECISION(0x1p100f, 0x1p1000) ? LIBM(lgamma)(x) : SLEEF(lgamma)(x);
 }
 
 real NV(j0)(real x)

@@ -6,10 +6,6 @@ SLEEF_IMPORT(cos, "u10", real);
 SLEEF_IMPORT(tan, "u10", real);
 SLEEF_IMPORT(sinpi, "u05", real);
 SLEEF_IMPORT(cospi, "u05", real);
-SLEEF_IMPORT(asin, "u10", real);
-SLEEF_IMPORT(acos, "u10", real);
-SLEEF_IMPORT(atan, "u10", real);
-SLEEF_IMPORT(atan2, "u10", real, real);
 SLEEF_IMPORT(sinh, "u10", real);
 SLEEF_IMPORT(cosh, "u10", real);
 SLEEF_IMPORT(tanh, "u10", real);
@@ -23,25 +19,36 @@ LIBM_IMPORT(acosh, real);
 
 #if REAL_BITS == 32
 #include "device/math/short_sine.h"
-#endif
+#include "device/math/wide_powers.h"
 
 real NV(sin)(real x)
 {
-#if REAL_BITS == 32
-    if (magnitude(x) < SHORT_SINE_LIMIT)
-        return short_sine(x);
-#endif
-    return SLEEF(sin)(x);
+    return magnitude(x) < SHORT_SINE_LIMIT ? short_sine(x) : SLEEF(sin)(x);
 }
 
 real NV(cos)(real x)
 {
-#if REAL_BITS == 32
-    if (magnitude(x) < SHORT_SINE_LIMIT)
-        return short_cosine(x);
-#endif
-    return SLEEF(cos)(x);
+    return magnitude(x) < SHORT_SINE_LIMIT ? short_cosine(x) : SLEEF(cos)(x);
 }
+#else
+#include "device/math/double_sine.h"
+
+/* The short way is taken in any case, for a zero if need be. Behind a branch, sin and cos could not share it.
+ */
+real NV(sin)(real x)
+{
+    bool is_short = magnitude(x) < SHORT_SINE_LIMIT;
+    real_bits sine = to_bits(turned_sine(is_short ? x : 0, 0));
+    return keep_subnormal(x, from_bits(sine ^ (is_short ? 0 : to_bits(SLEEF(sin)(x)))));
+}
+
+real NV(cos)(real x)
+{
+    bool is_short = magnitude(x) < SHORT_SINE_LIMIT;
+    real_bits cosine = to_bits(turned_sine(is_short ? x : 0, 1));
+    return from_bits(cosine ^ (is_short ? 0 : to_bits(SLEEF(cos)(x)) ^ to_bits(1)));
+}
+#endif
 
 void NV(sincos)(real x, real *sine, real *cosine)
 {
@@ -77,26 +84,6 @@ void NV(sincospi)(real x, real *sine, real *cosine)
     *cosine = NV(cospi)(x);
 }
 
-real NV(asin)(real x)
-{
-    return SLEEF(asin)(x);
-}
-
-real NV(acos)(real x)
-{
-    return SLEEF(acos)(x);
-}
-
-real NV(atan)(real x)
-{
-    return SLEEF(atan)(x);
-}
-
-real NV(atan2)(real y, real x)
-{
-    return SLEEF(atan2)(y, x);
-}
-
 static inline bool exp_may_overflow(real x)
 {
     return magnitude(x) > BY_PRECISION(88, 709);
@@ -114,12 +101,22 @@ real NV(sinh)(real x)
 
 real NV(cosh)(real x)
 {
+#if REAL_BITS == 32
+    double half = wide_exp2(clamped(magnitude(x) * 0x1.71547652b82fep0 - 1, 200), 0);
+    return (float)(half + 0.25 / half);
+#else
     return exp_may_overflow(x) ? LIBM(cosh)(x) : SLEEF(cosh)(x);
+#endif
 }
 
 real NV(tanh)(real x)
 {
+#if REAL_BITS == 32
+    double grown = wide_exp2(clamped(x * 0x1.71547652b82fep1, 32), 1);
+    return BUILTIN(copysign)((float)(grown / (grown + 2)), x);
+#else
     return SLEEF(tanh)(x);
+#endif
 }
 
 real NV(asinh)(real x)

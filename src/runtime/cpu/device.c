@@ -57,9 +57,11 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
     struct cpu_device cpu = {.device = {.operations = &operations, .heap = &cpu_heap}, .settings = settings};
     if (settings->check)
         cpu.device.heap = use_checked_memory(&operations);
+    enum heddle_isa isa = MIN((enum heddle_isa)(levels - 1), settings->isa_cap);
     cpu.device.info = (struct heddle_device_info){
         .name = read_brand(),
-        .isa = heddle_isa_name(MIN((enum heddle_isa)(levels - 1), settings->isa_cap)),
+        .isa = heddle_isa_name(isa),
+        .vector_bytes = heddle_isa_vector_bytes(isa),
         .is_host_addressable = true,
         .reaches_host_memory = true,
         /* The checker gains little from knowing it. */

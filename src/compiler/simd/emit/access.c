@@ -12,8 +12,7 @@ struct access describe_access(struct emitter *e, LLVMValueRef instruction)
     return (struct access){.e = e,
                            .instruction = instruction,
                            .type = accessed_type(instruction),
-                           .bytes =
-                               (int64_t)LLVMABISizeOfType(e->compilation->layout, accessed_type(instruction)),
+                           .bytes = accessed_bytes(e->compilation, instruction),
                            .address = lanes_of(e, address_of(instruction))};
 }
 
@@ -99,6 +98,71 @@ LLVMValueRef move_anywhere(const struct access *access)
     return has_gathers(access->e->compilation, access->instruction)
                ? move_by_addresses(access)
                : build_lane_by_lane(access->e, access->instruction, build_copy);
+}
+
+/* The only operand that differs between lanes, if the value is one step of computing an address. */
+static LLVMValueRef varying_operand(const struct emitter *e, LLVMValueRef value)
+{
+    LLVMValueRef found = NULL;
+    if (!LLVMIsAGetElementPtrInst(value) && !LLVMIsAZExtInst(value) && !LLVMIsASExtInst(value))
+        return NULL;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+        if (is_uniform_value(e, LLVMGetOperand(value, i)))
+            continue;
+        if (found)
+            return NULL;
+        found = LLVMGetOperand(value, i);
+    }
+    return found && linear_bits(LLVMTypeOf(found)) >= 8 ? found : NULL;
+}
+
+/* The value for one lane, given that lane's index. A scalar load takes these steps for free. */
+static LLVMValueRef compute_in_lane(struct emitter *e, LLVMValueRef value, LLVMValueRef index)
+{
+    LLVMValueRef varying = varying_operand(e, value), *operands = NULL;
+    if (!varying)
+        return index;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+        LLVMValueRef operand = LLVMGetOperand(value, i);
+        arrput(operands, operand == varying ? compute_in_lane(e, operand, index) : scalar_of(e, operand));
+    }
+    LLVMValueRef result = build_copy(e, value, operands);
+    arrfree(operands);
+    return result;
+}
+
+LLVMValueRef build_indices(const struct access *access)
+{
+    LLVMValueRef index = address_of(access->instruction);
+    while (varying_operand(access->e, index))
+        index = varying_operand(access->e, index);
+    return vector_of(access->e, index);
+}
+
+LLVMValueRef build_lane_address(const struct access *access, LLVMValueRef indices, unsigned lane)
+{
+    return compute_in_lane(access->e, address_of(access->instruction),
+                           build_member(access->e, indices, lane));
+}
+
+static bool has_butterfly(const struct analysis *analysis, LLVMValueRef value, int steps)
+{
+    if (steps == 0 || !LLVMIsAInstruction(value) || !shape_of(analysis, value).guarded)
+        return false;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    if ((opcode == LLVMAnd || opcode == LLVMXor) && derivation_of(analysis, value).checks_ends &&
+        !LLVMIsAConstant(LLVMGetOperand(value, 1)))
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (has_butterfly(analysis, LLVMGetOperand(value, i), steps - 1))
+            return true;
+    return false;
+}
+
+bool often_fails_guard(const struct access *access)
+{
+    enum { MOST_STEPS = 9 };
+    return has_butterfly(access->e->analysis, address_of(access->instruction), MOST_STEPS);
 }
 
 bool may_unroll_lanes(struct emitter *e)

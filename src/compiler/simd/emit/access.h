@@ -27,8 +27,16 @@ LLVMValueRef move_by_addresses(const struct access *access);
 /* Works for any address, in little code. */
 LLVMValueRef move_anywhere(const struct access *access);
 
-/* Whether one more access may get code for each lane. That is faster than a loop, but takes time to compile.
- */
+/* For code that takes one lane after another: the vector of what differs between their addresses, and from
+ * that one lane's address. */
+LLVMValueRef build_indices(const struct access *access);
+LLVMValueRef build_lane_address(const struct access *access, LLVMValueRef indices, unsigned lane);
+
+/* Most guards fail at rare edges, but that of a butterfly does in all its narrow steps. */
+bool often_fails_guard(const struct access *access);
+
+/* Grants one more access code for each lane, unless the region has had its share. Such code is faster than a
+ * loop, but takes time to compile. */
 bool may_unroll_lanes(struct emitter *e);
 
 /* What has to hold at run time for a whole vector to be moved at once, or null if nothing. */

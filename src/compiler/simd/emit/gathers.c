@@ -18,11 +18,6 @@ struct gather {
     LLVMTypeRef record;  /* a vector of words */
 };
 
-static LLVMValueRef build_step(struct emitter *e, LLVMValueRef address, int64_t bytes)
-{
-    return LLVMBuildGEP2(e->builder, e->i8, address, &(LLVMValueRef){const_i64(e, bytes)}, 1, "");
-}
-
 static LLVMValueRef load_from(const struct gather *gather, LLVMTypeRef type, LLVMValueRef address)
 {
     LLVMValueRef load =
@@ -75,37 +70,6 @@ static LLVMValueRef load_anywhere(const struct gather *gather)
     return join_words(gather, words);
 }
 
-/* The only operand that differs between lanes, if the value is one step of computing an address. */
-static LLVMValueRef varying_operand(const struct emitter *e, LLVMValueRef value)
-{
-    LLVMValueRef found = NULL;
-    if (!LLVMIsAGetElementPtrInst(value) && !LLVMIsAZExtInst(value) && !LLVMIsASExtInst(value))
-        return NULL;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-        if (is_uniform_value(e, LLVMGetOperand(value, i)))
-            continue;
-        if (found)
-            return NULL;
-        found = LLVMGetOperand(value, i);
-    }
-    return found && linear_bits(LLVMTypeOf(found)) >= 8 ? found : NULL;
-}
-
-/* The value for one lane, given that lane's index. A scalar load takes these steps for free. */
-static LLVMValueRef compute_in_lane(struct emitter *e, LLVMValueRef value, LLVMValueRef index)
-{
-    LLVMValueRef varying = varying_operand(e, value), *operands = NULL;
-    if (!varying)
-        return index;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-        LLVMValueRef operand = LLVMGetOperand(value, i);
-        arrput(operands, operand == varying ? compute_in_lane(e, operand, index) : scalar_of(e, operand));
-    }
-    LLVMValueRef result = build_copy(e, value, operands);
-    arrfree(operands);
-    return result;
-}
-
 /* The lane's record. `indices` is null if the address is linear. */
 static LLVMValueRef load_lane(const struct gather *gather, LLVMTypeRef type, LLVMValueRef indices,
                               unsigned lane)
@@ -113,11 +77,10 @@ static LLVMValueRef load_lane(const struct gather *gather, LLVMTypeRef type, LLV
     struct emitter *e = gather->e;
     const struct lanes *address = &gather->first.address;
     unsigned lanes = e->geometry->segment_lanes;
-    return load_from(
-        gather, type,
-        indices ? compute_in_lane(e, address_of(gather->first.instruction), build_member(e, indices, lane))
-                : build_step(e, base_of(address, VIEW_SIGNED, lane / lanes),
-                             lane % lanes * address->shape.stride));
+    return load_from(gather, type,
+                     indices ? build_lane_address(&gather->first, indices, lane)
+                             : build_step(e, base_of(address, VIEW_SIGNED, lane / lanes),
+                                          lane % lanes * address->shape.stride));
 }
 
 /* No shuffle after the rows crosses 16 bytes, which keeps each to one cheap instruction. */
@@ -149,10 +112,7 @@ static LLVMValueRef load_each_lane(const struct gather *gather, LLVMValueRef ind
 static LLVMValueRef load_scattered(const struct gather *gather)
 {
     struct emitter *e = gather->e;
-    LLVMValueRef index = address_of(gather->first.instruction);
-    while (varying_operand(e, index))
-        index = varying_operand(e, index);
-    LLVMValueRef indices = vector_of(e, index);
+    LLVMValueRef indices = build_indices(&gather->first);
     if (!mask_is_full(e)) {
         struct choice choice = begin_likely(e, build_all(e, e->mask));
         begin_unlikely(e, &choice, indices);
@@ -202,7 +162,8 @@ static LLVMValueRef load_words(const struct gather *gather)
         return load_strided(gather);
     struct choice choice = begin_likely(e, test);
     begin_unlikely(e, &choice, load_strided(gather));
-    return end_choice(e, &choice, load_anywhere(gather));
+    bool is_worth_code = often_fails_guard(&gather->first) && !takes_one_instruction;
+    return end_choice(e, &choice, is_worth_code ? load_scattered(gather) : load_anywhere(gather));
 }
 
 static LLVMValueRef build_field(const struct gather *gather, LLVMValueRef words,

@@ -111,7 +111,7 @@ static LLVMValueRef move_vector(const struct access *access, enum pattern patter
         return move_by_pattern(access, pattern);
     struct choice choice = begin_likely(e, test);
     begin_unlikely(e, &choice, move_by_pattern(access, pattern));
-    return end_choice(e, &choice, move_anywhere(access));
+    return end_choice(e, &choice, often_fails_guard(access) ? move_scattered(access) : move_anywhere(access));
 }
 
 /* The vector form of a volatile access is a plain one, which LLVM could move, merge or drop. Other blocks
@@ -129,6 +129,8 @@ void emit_load(struct emitter *e, LLVMValueRef load)
     enum pattern pattern = pattern_of(e->compilation, e->analysis, load);
     if (set_has(e->gathered, load))
         return;
+    if (e->geometry->lanes == 1 || is_loaded_by_lane(e->compilation, e->analysis, load))
+        prefetch_records(&access);
     if (is_flat(shape_of(e->analysis, load)))
         define_lanes(e, load, load_each_segment(&access));
     else if (!LLVMGetFirstUse(load) || (pattern == PATTERN_FLAT && is_ordered_access(load)))
@@ -154,7 +156,7 @@ void emit_store(struct emitter *e, LLVMValueRef store)
     } else if (pattern == PATTERN_FLAT) {
         /* Few lanes are active at such a store, and a scatter costs the same however few. */
         build_lane_by_lane(e, store, build_copy);
-    } else if (pattern == PATTERN_FIELD) {
+    } else if (pattern == PATTERN_FIELD || belongs_to_scattered_record(&access)) {
         emit_field_store(&access);
     } else {
         move_vector(&access, pattern);

@@ -15,9 +15,16 @@ enum { MAX_SPAN = MAX_FIELDS * MAX_LANES, SEARCH_DISTANCE = 200 };
 
 #define UNRELATED INT64_MAX
 
+static bool is_scattered(const struct access *access)
+{
+    return pattern_of(access->e->compilation, access->e->analysis, access->instruction) == PATTERN_SCATTERED;
+}
+
+/* Scattered records are as long as one move can be. */
 static int field_count(const struct access *access)
 {
-    return (int)(access->address.shape.stride / access->bytes);
+    return (int)(is_scattered(access) ? MIN(MAX_FIELDS, register_bytes(access->e) / access->bytes)
+                                      : access->address.shape.stride / access->bytes);
 }
 
 /* How many fields past the access's own the other instruction's lies. */
@@ -182,6 +189,98 @@ static void store_one_by_one(struct emitter *e, LLVMValueRef *stores)
     }
 }
 
+/* The first field of the stores, if they are several and leave no gap. */
+static int64_t first_of_solid_record(const struct access *access, LLVMValueRef *stores)
+{
+    struct window window = {0};
+    for_each_item (store, stores)
+        extend_window(access, &window, distance_to(access, *store));
+    return arrlen(stores) > 1 && window.last - window.first + 1 == arrlen(stores) ? window.first : UNRELATED;
+}
+
+/* All lanes are active, and each stores its record at once. */
+static void store_whole_records(const struct access *access, LLVMValueRef *stores, int64_t first)
+{
+    struct emitter *e = access->e;
+    int lanes = (int)e->geometry->lanes, fields = (int)arrlen(stores), width = 2, indices[MAX_SPAN];
+    while (width < fields)
+        width *= 2;
+    LLVMValueRef columns[MAX_FIELDS];
+    for (int field = 0; field < width; field++) {
+        columns[field] = LLVMGetPoison(wide_type(e, access->type));
+        for (int lane = 0; lane < lanes; lane++)
+            indices[lane * width + field] = field * lanes + lane;
+    }
+    for_each_item (store, stores)
+        columns[distance_to(access, *store) - first] = vector_of(e, LLVMGetOperand(*store, 0));
+    LLVMValueRef records =
+        build_shuffle(e, build_concatenation(e, columns, width), NULL, indices, width * lanes);
+    LLVMValueRef places = build_indices(access);
+    for (int lane = 0; lane < lanes; lane++) {
+        LLVMValueRef address = build_step(e, build_lane_address(access, places, lane), first * access->bytes);
+        LLVMSetAlignment(
+            LLVMBuildStore(e->builder, build_slice(e, records, lane * width, 1, fields), address), 1);
+    }
+}
+
+static void store_anywhere(struct emitter *e, LLVMValueRef *stores)
+{
+    for_each_item (store, stores) {
+        struct access single = describe_access(e, *store);
+        move_anywhere(&single);
+    }
+}
+
+static void scatter_records(const struct access *access, LLVMValueRef *stores)
+{
+    struct emitter *e = access->e;
+    int64_t first = first_of_solid_record(access, stores);
+    if (first == UNRELATED || !may_unroll_lanes(e)) {
+        store_anywhere(e, stores);
+    } else if (mask_is_full(e)) {
+        store_whole_records(access, stores, first);
+    } else {
+        struct choice choice = begin_likely(e, build_all(e, e->mask));
+        store_whole_records(access, stores, first);
+        begin_unlikely(e, &choice, NULL);
+        store_anywhere(e, stores);
+        end_choice(e, &choice, NULL);
+    }
+}
+
+static void store_side_by_side(const struct access *access, LLVMValueRef *stores)
+{
+    struct emitter *e = access->e;
+    LLVMValueRef test = build_whole_vector_test(access);
+    struct choice choice = test ? begin_likely(e, test) : (struct choice){0};
+    if (e->compilation->target->has_mask_registers || arrlen(stores) == field_count(access))
+        store_fields(access, stores);
+    else
+        store_one_by_one(e, stores);
+    if (!test)
+        return;
+    begin_unlikely(e, &choice, NULL);
+    if (often_fails_guard(access))
+        scatter_records(access, stores);
+    else
+        store_anywhere(e, stores);
+    end_choice(e, &choice, NULL);
+}
+
+bool belongs_to_scattered_record(const struct access *access)
+{
+    struct emitter *e = access->e;
+    if (!is_scattered(access) || is_ordered_access(access->instruction) ||
+        !suits_vectors(e->compilation, access->instruction))
+        return false;
+    if (e->deferred_stores)
+        return true;
+    LLVMValueRef *stores = find_store_group(access);
+    bool is_solid = first_of_solid_record(access, stores) != UNRELATED;
+    arrfree(stores);
+    return is_solid;
+}
+
 void emit_field_store(const struct access *access)
 {
     struct emitter *e = access->e;
@@ -189,19 +288,6 @@ void emit_field_store(const struct access *access)
         e->deferred_stores = find_store_group(access);
     if (e->deferred_stores && arrlast(e->deferred_stores) != access->instruction)
         return;
-    LLVMValueRef test = build_whole_vector_test(access);
-    struct choice choice = test ? begin_likely(e, test) : (struct choice){0};
-    if (e->compilation->target->has_mask_registers || arrlen(e->deferred_stores) == field_count(access))
-        store_fields(access, e->deferred_stores);
-    else
-        store_one_by_one(e, e->deferred_stores);
-    if (test) {
-        begin_unlikely(e, &choice, NULL);
-        for_each_item (store, e->deferred_stores) {
-            struct access single = describe_access(e, *store);
-            move_anywhere(&single);
-        }
-        end_choice(e, &choice, NULL);
-    }
+    (is_scattered(access) ? scatter_records : store_side_by_side)(access, e->deferred_stores);
     arrfree(e->deferred_stores);
 }

@@ -6,6 +6,8 @@
 
 /* All lanes must be active. */
 LLVMValueRef load_field(const struct access *access);
+/* Whether a scattered store is one of several that fill a record together. */
+bool belongs_to_scattered_record(const struct access *access);
 void emit_field_store(const struct access *access);
 
 #endif

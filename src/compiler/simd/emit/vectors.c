@@ -91,6 +91,11 @@ LLVMValueRef const_steps(LLVMTypeRef element, unsigned count, int64_t first, int
     return vector;
 }
 
+LLVMValueRef build_step(struct emitter *e, LLVMValueRef address, int64_t bytes)
+{
+    return LLVMBuildGEP2(e->builder, e->i8, address, &(LLVMValueRef){const_i64(e, bytes)}, 1, "");
+}
+
 LLVMValueRef build_splat(struct emitter *e, LLVMValueRef scalar, unsigned count)
 {
     LLVMTypeRef type = LLVMTypeOf(scalar);

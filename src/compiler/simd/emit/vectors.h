@@ -16,6 +16,8 @@ unsigned register_bytes(const struct emitter *e);
 LLVMValueRef const_i32(const struct emitter *e, int64_t value);
 LLVMValueRef const_i64(const struct emitter *e, int64_t value);
 LLVMValueRef const_steps(LLVMTypeRef element, unsigned count, int64_t first, int64_t step);
+/* Adds a number of bytes to one address, or to a vector of them. */
+LLVMValueRef build_step(struct emitter *e, LLVMValueRef address, int64_t bytes);
 LLVMValueRef build_splat(struct emitter *e, LLVMValueRef scalar, unsigned count);
 /* Lanes `first`, `first + step` and so on. Those past the end are zero. */
 LLVMValueRef build_slice(struct emitter *e, LLVMValueRef vector, int first, int step, unsigned count);
