@@ -15,12 +15,11 @@ add_executable(heddle_compile ${sources} kernel/libraries.S)
 set_target_properties(heddle_compile PROPERTIES OUTPUT_NAME heddle-compile RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_PRIVATE_DIR})
 target_include_directories(heddle_compile SYSTEM PRIVATE ${HEDDLE_LLVM_PREFIX}/include)
 target_link_libraries(heddle_compile PRIVATE ${HEDDLE_LLVM_LIBRARY} PkgConfig::XXHASH stdc++ m)
-set_source_files_properties(cpu/link.c PROPERTIES
+set_source_files_properties(cpu/linker.c PROPERTIES
   COMPILE_DEFINITIONS "HEDDLE_LINKER=\"${HEDDLE_LINKER}\";HEDDLE_KERNEL_LIBRARIES=${kernel_libraries}")
 
 set(device_folder ${PROJECT_BINARY_DIR}/src/device)
-find_file(HEDDLE_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc /usr/share/clc REQUIRED)
-set(libraries direct state_machine cpu nvidia opencl)
+set(libraries direct state_machine cpu nvidia opencl common_clc)
 list(TRANSFORM libraries REPLACE ".+" "${device_folder}/library_\\0.bc")
 set_source_files_properties(kernel/libraries.S PROPERTIES INCLUDE_DIRECTORIES ${device_folder}
   COMPILE_DEFINITIONS "HEDDLE_LIBCLC=\"${HEDDLE_LIBCLC}\"" OBJECT_DEPENDS "${libraries};${HEDDLE_LIBCLC}")

@@ -11,6 +11,7 @@
 
 #include "abi/kernel.h"
 #include "abi/manifest.h"
+#include "compiler/cpu/linker.h"
 #include "compiler/support/failure.h"
 #include "compiler/target.h"
 
@@ -108,6 +109,7 @@ struct object_facts {
     unsigned other_lanes;
     int64_t site_count; /* of the regions that have been vectorized */
     bool is_all_vector_code;
+    struct linker linker;     /* all zero until it has been started */
     FILE *explanation_stream; /* which writes to the next two */
     char *explanation;
     size_t explanation_bytes;

@@ -145,6 +145,8 @@ static const char *const cpu_options[] = {
      */
     "-enable-misched=false",
     "-enable-mem-access-versioning=false",
+    /* Unrolled vector code has thousands of stores, and a search past the nearest finds none that is dead. */
+    "-dse-memoryssa-scanlimit=32",
 };
 
 static const char *const gpu_options[] = {

@@ -122,6 +122,7 @@ void cut_module(const struct request *request)
 /* What one attempt at a kernel leaves to the next. */
 struct history {
     struct narrowed_team *teams;
+    struct linker linker;
     bool shows_width;
     char *refusal; /* of the SIMD engine */
 };
@@ -137,6 +138,7 @@ static bool attempt(enum heddle_engine engine, const struct request *request, bo
     execution->may_start_over = may_start_over;
     execution->teams = history->teams;
     execution->shows_width = history->shows_width;
+    compilation.object.linker = history->linker;
     compilation.object.fallback_reason = history->refusal;
     run_kernel_steps(&compilation, steps_of_kernel());
     history->teams = execution->teams;
@@ -159,7 +161,7 @@ static void compile_for_reference_engine(const struct request *request, struct h
 
 void compile_kernel(const struct request *request)
 {
-    struct history history = {0};
+    struct history history = {.linker = linker_start()};
     if (request->engine != ENGINE_REFERENCE && !attempt(HEDDLE_ENGINE_SIMD, request, true, &history) &&
         !history.refusal)
         attempt(HEDDLE_ENGINE_SIMD, request, false, &history);

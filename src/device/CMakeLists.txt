@@ -43,5 +43,20 @@ link_for_device(library_cpu ${cpu})
 # A GPU gets its real functions from libdevice.
 list(FILTER math INCLUDE REGEX complex_functions)
 link_for_device(library_nvidia ${common} ${math} ${state_machine} ${nvidia})
+
+# Only to read the names of libclc's 10,000 functions takes as long as to compile a kernel, so the usual ones
+# get a library of their own.
+find_file(HEDDLE_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc /usr/share/clc REQUIRED)
+find_program(HEDDLE_LLVM_EXTRACT llvm-extract-${HEDDLE_LLVM_VERSION} REQUIRED)
+set(usual_functions
+  "convert_(u?char|u?short|u?int|float|double)[234]?(_sat)?" "vload(_half)?[2348]?" "vstore[2348]" min max clamp abs
+  rotate select bitselect m[ua][ld]24 mul_hi popcount clz any all isnan isinf isfinite dot cross mix step smoothstep
+  sign "(fast_)?(length|distance|normalize)")
+list(JOIN usual_functions "|" usual_functions)
+add_custom_command(OUTPUT library_common_clc.bc
+  COMMAND ${HEDDLE_LLVM_EXTRACT} --recursive --keep-const-init "--rfunc=^_Z[0-9]+(${usual_functions})(Dv|[a-z]+$|mP|f)"
+          ${HEDDLE_LIBCLC} -o library_common_clc.bc
+  DEPENDS ${HEDDLE_LIBCLC} VERBATIM)
+
 add_custom_target(heddle_device_library ALL DEPENDS library_direct.bc library_state_machine.bc library_cpu.bc
-  library_nvidia.bc library_opencl.bc)
+  library_nvidia.bc library_opencl.bc library_common_clc.bc)

@@ -10,6 +10,7 @@ enum library {
     LIBRARY_CPU,
     LIBRARY_NVIDIA,
     LIBRARY_OPENCL,
+    LIBRARY_COMMON_CLC,
     LIBRARY_CLC
 };
 

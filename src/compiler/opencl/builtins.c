@@ -15,15 +15,21 @@ static bool is_undefined_overload(LLVMValueRef function)
     return is_undefined(function) && starts_with(name_of(function), "_Z");
 }
 
+static void link_if_needed(struct compilation *compilation, enum library library)
+{
+    function_set missing = functions_where(compilation->module, is_undefined_overload);
+    if (missing)
+        link_library(compilation, library);
+    hmfree(missing);
+}
+
 void link_opencl_builtins(struct compilation *compilation)
 {
     if (!is_opencl(compilation))
         return;
     link_library(compilation, LIBRARY_OPENCL);
-    function_set missing = functions_where(compilation->module, is_undefined_overload);
-    if (missing)
-        link_library(compilation, LIBRARY_CLC);
-    hmfree(missing);
+    link_if_needed(compilation, LIBRARY_COMMON_CLC);
+    link_if_needed(compilation, LIBRARY_CLC);
 }
 
 static void strike_off(struct compilation *compilation, LLVMValueRef **missing, enum library which)
@@ -56,6 +62,7 @@ void check_opencl_symbols(struct compilation *compilation)
         if (LLVMIsDeclaration(global) && LLVMGetFirstUse(global))
             compiler_fail("it uses %s, which it does not define.", name_of(global));
     strike_off(compilation, &missing, LIBRARY_OPENCL);
+    strike_off(compilation, &missing, LIBRARY_COMMON_CLC);
     strike_off(compilation, &missing, LIBRARY_CLC);
     for_each_item (function, missing)
         if (!starts_with(name_of(*function), "__ockl_get_"))
