@@ -76,7 +76,8 @@ struct heddle_kernel_descriptor {
     uint64_t warp_size;          /* that it is compiled for: at most HEDDLE_MAX_LANES */
     /* The sum of the numbers of lanes, each a power of two, that might be faster and give the same results.
      */
-    uint64_t other_lanes;
+    uint32_t other_lanes;
+    uint32_t blocks_never_wait; /* for each other, so they may start in any order */
 };
 
 /* In a site's number: the language promises that the lanes of a warp meet again, however long some take. */

@@ -94,6 +94,7 @@ struct execution {
     enum heddle_kernel_mode mode;
     uint32_t block[3]; /* the launch's block, or zeros if the object must run any */
     bool has_main_thread;
+    bool is_blind;                           /* the program's own code is known not to watch other threads */
     bool deals_on_demand, has_ordered_loops; /* as device/compiler_support.h has them */
 };
 
@@ -108,6 +109,7 @@ struct object_facts {
     uint64_t most_extra_blocks;
     unsigned other_lanes;
     int64_t site_count; /* of the regions that have been vectorized */
+    bool blocks_never_wait;
     bool is_all_vector_code;
     struct linker linker;     /* all zero until it has been started */
     FILE *explanation_stream; /* which writes to the next two */

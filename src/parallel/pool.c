@@ -29,7 +29,8 @@ enum {
 };
 
 struct posted_region {
-    /* Members that nobody has begun. Only a thread that has lowered it may read the plain fields. */
+    /* Members that nobody has begun, or less than 0 after claims that came too late. Only a thread that has
+     * lowered it from above 0 may read the plain fields. */
     alignas(CACHE_LINES) atomic_int unclaimed;
     /* Members other than 0 that have not returned, and CALLER_SLEEPS. A futex. */
     atomic_int unfinished;
@@ -92,20 +93,21 @@ static void wake_workers(struct crew *crew, int count)
 /* Returns 0, which is always the caller's, if no member is left. */
 static int claim_member(struct posted_region *job)
 {
-    int left = atomic_load_explicit(&job->unclaimed, memory_order_relaxed);
-    while (left > 0)
-        if (atomic_compare_exchange_weak_explicit(&job->unclaimed, &left, left - 1, memory_order_acquire,
-                                                  memory_order_relaxed))
-            return job->team - left;
-    return 0;
+    if (atomic_load_explicit(&job->unclaimed, memory_order_relaxed) <= 0)
+        return 0;
+    /* All idle workers come at once. With a compare-exchange, each success would make the rest try again. */
+    int left = atomic_fetch_sub_explicit(&job->unclaimed, 1, memory_order_acquire);
+    return left > 0 ? job->team - left : 0;
 }
 
 static int64_t count_unclaimed(struct crew *crew)
 {
     int64_t count = 0;
     uint64_t slots = atomic_load_explicit(&crew->taken_slots, memory_order_seq_cst);
-    for (; slots; slots &= slots - 1)
-        count += atomic_load_explicit(&crew->slots[__builtin_ctzll(slots)].unclaimed, memory_order_seq_cst);
+    for (; slots; slots &= slots - 1) {
+        int left = atomic_load_explicit(&crew->slots[__builtin_ctzll(slots)].unclaimed, memory_order_seq_cst);
+        count += MAX(left, 0);
+    }
     return count;
 }
 

@@ -27,7 +27,7 @@ static inline bool launch_on(int workers, const struct heddle_kernel_descriptor 
                              const struct heddle_block *model)
 {
     heddle_set_max_threads(workers);
-    return cpu_launch(kernel, NULL, model, &error);
+    return cpu_launch(kernel, NULL, model, NULL, &error);
 }
 
 static inline void assert_launched(bool launched)

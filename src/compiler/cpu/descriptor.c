@@ -46,7 +46,8 @@ void add_descriptor(struct compilation *compilation)
         emit_i32(compilation, extra_threads(compilation)),
         emit_i64(compilation, compilation->object.most_extra_blocks),
         emit_i64(compilation, compilation->target->warp_size),
-        emit_i64(compilation, compilation->object.other_lanes),
+        emit_i32(compilation, compilation->object.other_lanes),
+        emit_i32(compilation, compilation->object.blocks_never_wait),
     };
     export_constant(compilation, HEDDLE_KERNEL_SYMBOL,
                     LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false));

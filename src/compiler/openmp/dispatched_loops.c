@@ -43,7 +43,8 @@ static int32_t simplest_kind(const struct compilation *compilation, LLVMValueRef
 void choose_dealing(struct compilation *compilation)
 {
     LLVMValueRef *starts = dispatched_loop_starts(compilation->module);
-    bool is_watched = starts && may_watch_threads(compilation->root);
+    bool is_watched = is_opencl(compilation) || may_watch_threads(compilation->root);
+    compilation->execution.is_blind = !is_watched;
     for_each_item (start, starts) {
         int32_t given = loop_schedule(*start), unordered = heddle_schedule_without_order(given);
         int32_t kind = simplest_kind(compilation, *start, unordered, is_watched);

@@ -24,6 +24,9 @@ void lower_dynamic_locals(struct compilation *compilation);
 void explain_plan(const struct compilation *compilation, const struct plan *plan);
 char *explain_rejected_plan(const struct compilation *compilation, const struct plan *plan);
 
+/* vector_casts.c: before the scalarizer. */
+void spell_out_vector_casts(struct compilation *compilation, LLVMValueRef region);
+
 /* private_memory.c: moves the region's local variables to the frame. */
 void place_private_memory(struct compilation *compilation, LLVMValueRef region,
                           const struct geometry *geometry, struct frame *frame);
@@ -31,6 +34,9 @@ void place_private_memory(struct compilation *compilation, LLVMValueRef region,
 /* single_thread.c: lowers the primitives in all code that is not a region. Returns the frame offset at which
  * that code reads its thread's number, or -1 if none does. */
 int64_t lower_single_thread_code(struct compilation *compilation, struct frame *frame);
+
+/* byte_products.c: on emitted code. */
+void pair_byte_products(struct compilation *compilation, LLVMValueRef region);
 
 /* interleave.c: has several vectors of an emitted region run at once, where each alone would wait for its own
  * results. The emitter puts this metadata on the step of each loop over the vectors. */

@@ -7,6 +7,7 @@
 #include "compiler/simd/primitives.h"
 #include "compiler/simd/wait_loops.h"
 #include "compiler/simd/widths.h"
+#include "compiler/support/observers.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -58,12 +59,22 @@ static void vectorize_region(struct compilation *compilation, LLVMValueRef regio
     emit_region(compilation, region, &plan, &frame, thread_word);
     checkpoint(compilation, "simd-vectorize");
     run_llvm_passes(compilation, region, tidy_vector_code);
-    if (!is_skipped(compilation, "interleave_vectors"))
-        interleave_vectors(compilation, region);
+    if (plan.geometry.lanes > 1)
+        pair_byte_products(compilation, region);
+    interleave_vectors(compilation, region);
     cut_into_pieces(compilation, region);
     compilation->object.site_count += arrlen(plan.sites);
     plan_free(&plan);
     compilation->object.frame_bytes = MAX(compilation->object.frame_bytes, frame.bytes);
+}
+
+static bool has_observers(LLVMModuleRef module)
+{
+    for_each_function (function, module)
+        for_each_instruction_in (instruction, function)
+            if (may_observe_threads(instruction))
+                return true;
+    return false;
 }
 
 static void mark_waits(struct compilation *compilation, LLVMValueRef *regions)
@@ -94,6 +105,8 @@ const char *lower_for_simd_engine(struct compilation *compilation)
     /* The reference engine only wants to know the sizes of the teams. */
     compilation->execution.starts_over = compilation->request->engine == ENGINE_REFERENCE;
     lower_dynamic_locals(compilation);
+    compilation->object.blocks_never_wait =
+        compilation->execution.is_blind || !has_observers(compilation->module);
     mark_waits(compilation, regions);
     struct frame frame = {compilation->object.frame_bytes};
     int64_t thread_word = lower_single_thread_code(compilation, &frame);

@@ -17,8 +17,10 @@ static struct plan make_plan(struct compilation *compilation, LLVMValueRef regio
     LLVMValueRef code = clone_reachable_code(region, "heddle.placed");
     struct geometry geometry = place_threads(compilation, code, most_lanes);
     /* One thread at a time can use its vector types as they are. */
-    if (geometry.lanes > 1)
+    if (geometry.lanes > 1) {
+        spell_out_vector_casts(compilation, code);
         run_llvm_passes(compilation, code, "scalarizer<load-store>");
+    }
     place_private_memory(compilation, code, &geometry, frame);
     run_llvm_passes(compilation, code, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
     checkpoint(compilation, "simd-place");

@@ -4,7 +4,7 @@
 
 #include "runtime/cpu/grid.h"
 
-void simd_engine_run(struct grid *grid, struct trial *trial);
-void reference_engine_run(struct grid *grid);
+void simd_engine_run(const struct share *share);
+void reference_engine_run(const struct share *share);
 
 #endif

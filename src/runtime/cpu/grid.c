@@ -1,5 +1,6 @@
-/* Blocks are claimed in order, so that one which waits for an earlier one waits for a block that some worker
- * has. Chunks are sized by time, since blocks take from nanoseconds to seconds, even within one grid. */
+/* Blocks that could wait are one range, so that one which waits for an earlier one waits for a block that
+ * some worker has. Chunks are sized by time, since blocks take from nanoseconds to seconds, even within one
+ * grid. */
 #include "runtime/cpu/grid.h"
 
 #include <stdarg.h>
@@ -11,6 +12,8 @@
 enum {
     /* About a microsecond: less work than that is not worth a claim. */
     SHORTEST_CHUNK_TICKS = 3000,
+    /* Claims of one range come one after another, and take half this long. */
+    TICKS_PER_CLAIMANT = 400,
     /* About 100 microseconds: long enough for the prefetchers to get going. */
     LONGEST_CHUNK_TICKS = 300000,
     /* A few quick blocks say little about the next thousand. */
@@ -46,14 +49,15 @@ static uint64_t next_chunk_blocks(struct share *share)
 {
     const struct grid *grid = share->grid;
     if (grid->workers == 1 && !share->trial)
-        return grid->block_count;
+        return share->cursor.rest;
     if (atomic_load_explicit(&grid->has_waited, memory_order_relaxed))
         return 1;
     uint64_t now = machine_ticks(), ticks = MAX(now - share->chunk_began, 1), last = share->chunk_blocks;
     share->chunk_began = now;
     /* Chunks shrink toward the end of the grid, so that the workers finish together. */
-    uint64_t blocks = (grid->block_count - share->chunk_end) / (2 * grid->workers);
-    blocks = MAX(blocks, last * SHORTEST_CHUNK_TICKS / ticks);
+    uint64_t claimants = MAX(grid->workers / grid->blocks->count, 2);
+    uint64_t blocks = share->cursor.rest / (2 * claimants);
+    blocks = MAX(blocks, last * MAX(SHORTEST_CHUNK_TICKS, claimants * TICKS_PER_CLAIMANT) / ticks);
     blocks = MIN(blocks, last * LONGEST_CHUNK_TICKS / ticks);
     blocks = MIN(blocks, last * MAX_GROWTH);
     return MAX(blocks, 1);
@@ -64,14 +68,11 @@ bool share_claim_chunk(struct share *share)
     struct grid *grid = share->grid;
     if (share->trial)
         trial_end_chunk(share->trial, machine_ticks());
-    if (share->chunk_end == grid->block_count)
+    uint64_t first,
+        blocks = share->cursor.left ? ranges_claim(&share->cursor, next_chunk_blocks(share), &first) : 0;
+    if (blocks == 0)
         return false;
-    uint64_t blocks = next_chunk_blocks(share);
-    uint64_t first = atomic_fetch_add_explicit(&grid->next_block, blocks, memory_order_relaxed);
-    share->chunk_end = MIN(first + blocks, grid->block_count);
-    if (first >= grid->block_count)
-        return false;
-    share->blocks_left = share->chunk_blocks = share->chunk_end - first;
+    share->blocks_left = share->chunk_blocks = blocks;
     for (int i = 0; i < 3; i++) {
         share->next_id[i] = (uint32_t)(first % grid->model.grid[i]);
         first /= grid->model.grid[i];

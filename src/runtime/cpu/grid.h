@@ -9,9 +9,8 @@
 #include "abi/kernel.h"
 #include "base/error.h"
 #include "runtime/cpu/context.h"
+#include "runtime/cpu/ranges.h"
 #include "runtime/cpu/trial.h"
-
-enum { CACHE_LINE = 64 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what workers write has cache lines of its own */
 struct grid {
@@ -19,18 +18,16 @@ struct grid {
     const struct heddle_kernel_descriptor *kernel;
     const char *location;      /* for the message after a crash; may be null */
     struct heddle_block model; /* all of a block but its services and id */
-    uint64_t block_count;
-    uint64_t shared_bytes; /* static and dynamic, rounded up to HEDDLE_MEMORY_ALIGNMENT */
+    struct ranges *blocks;     /* counted x first */
+    uint64_t shared_bytes;     /* static and dynamic, rounded up to HEDDLE_MEMORY_ALIGNMENT */
     uint32_t workers;
     bool is_checked;
     struct trial *trial;        /* for the first worker; or null */
     struct heddle_error *error; /* written by the worker that sets `failed` */
     atomic_bool failed;
 
-    /* The first block, counted x first, that no worker has claimed. It may run past block_count. */
-    alignas(CACHE_LINE) _Atomic uint64_t next_block;
     /* Of the reference engine: workers whose blocks are not all spinning. */
-    atomic_int advancing_workers;
+    alignas(CACHE_LINE) atomic_int advancing_workers;
     /* Blocks that are resident beside each worker's first, because that one waits. */
     _Atomic int64_t extra_residents;
     /* A block has waited for another, which should not lie unstarted in some worker's chunk. Never reset. */
@@ -39,16 +36,16 @@ struct grid {
     alignas(CACHE_LINE) char scratch[HEDDLE_LAUNCH_SCRATCH_BYTES];
 };
 
-/* All zero at first, but for the first three. */
+/* All zero at first, but for the first four. */
 struct share {
     struct grid *grid;
+    struct range_cursor cursor;
     const struct heddle_kernel_descriptor *version; /* of the grid's kernel, for the current chunk */
     struct trial *trial;                            /* which chooses that; or null */
     struct context host;                            /* where the worker left its own stack */
     uint64_t blocks_left;                           /* of the current chunk */
     uint32_t next_id[3];
     uint64_t chunk_blocks;
-    uint64_t chunk_end;
     uint64_t chunk_began; /* in ticks */
 };
 

@@ -10,33 +10,35 @@
  * inherit that. */
 static void run_share(void *argument, int member, int team)
 {
-    (void)team;
     struct grid *grid = argument;
-    if (atomic_load_explicit(&grid->next_block, memory_order_relaxed) >= grid->block_count)
+    struct share share = {grid, ranges_enter(grid->blocks, member, team), grid->kernel,
+                          .trial = member == 0 ? grid->trial : NULL};
+    if (share.cursor.left == 0)
         return;
 
     struct float_modes modes = machine_enter_float_modes(grid->model.flags & HEDDLE_LAUNCH_FLUSH_SUBNORMALS);
     if (grid->kernel->engine == HEDDLE_ENGINE_SIMD)
-        simd_engine_run(grid, member == 0 ? grid->trial : NULL);
+        simd_engine_run(&share);
     else
-        reference_engine_run(grid);
+        reference_engine_run(&share);
 
     machine_restore_float_modes(modes);
 }
 
-static void plan_grid(struct grid *grid, const struct heddle_kernel_descriptor *kernel, const char *location,
-                      const struct heddle_block *model, struct heddle_error *error)
+static void plan_grid(struct grid *grid, struct ranges *blocks, const struct heddle_kernel_descriptor *kernel,
+                      const char *location, const struct heddle_block *model, struct heddle_error *error)
 {
     uint64_t block_count = (uint64_t)model->grid[0] * model->grid[1] * model->grid[2];
     *grid = (struct grid){
         .kernel = kernel,
         .location = location,
         .model = *model,
-        .block_count = block_count,
+        .blocks = blocks,
         .shared_bytes = roundup(kernel->shared_bytes + model->dynamic_shared_bytes, HEDDLE_MEMORY_ALIGNMENT),
         .workers = block_count == 1 ? 1 : (uint32_t)MIN(block_count, (uint64_t)heddle_max_threads()),
         .error = error,
     };
+    ranges_open(blocks, block_count, kernel->blocks_never_wait ? MIN(grid->workers, MOST_RANGES) : 1);
     grid->model.size[0] += kernel->extra_threads;
     grid->model.warp_size = (uint32_t)kernel->warp_size;
     grid->model.launch_scratch = grid->scratch;
@@ -46,7 +48,8 @@ bool cpu_launch(const struct heddle_kernel_descriptor *kernel, const char *locat
                 const struct heddle_block *model, struct trial *trial, struct heddle_error *error)
 {
     struct grid grid;
-    plan_grid(&grid, kernel, location, model, error);
+    struct ranges blocks;
+    plan_grid(&grid, &blocks, kernel, location, model, error);
     grid.trial = trial;
     heddle_parallel((int)grid.workers, run_share, &grid);
     return !grid_has_failed(&grid);
@@ -57,7 +60,8 @@ bool cpu_launch_checked(const struct heddle_kernel_descriptor *kernel, const cha
                         struct heddle_error *error)
 {
     struct grid grid;
-    plan_grid(&grid, kernel, location, model, error);
+    struct ranges blocks;
+    plan_grid(&grid, &blocks, kernel, location, model, error);
     grid.is_checked = true;
     grid.workers = 1;
     grid.shared_bytes = 0; /* the checker has it */

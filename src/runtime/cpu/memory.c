@@ -11,6 +11,7 @@
 #include "abi/kernel.h"
 #include "base/cgroup.h"
 #include "base/limits.h"
+#include "runtime/cpu/ranges.h"
 
 enum {
     PAGE = 4096,
@@ -122,23 +123,31 @@ struct copy {
     char *destination;
     const char *source;
     size_t bytes;
+    struct ranges *pages;
+    uint64_t pages_per_member;
 };
 
 static void copy_part(void *argument, int member, int team)
 {
     const struct copy *copy = argument;
-    int64_t first_page, end_page;
-    heddle_balance211((int64_t)howmany(copy->bytes, PAGE), team, member, &first_page, &end_page);
-    size_t start = (size_t)first_page * PAGE, end = MIN((size_t)end_page * PAGE, copy->bytes);
-    memcpy(copy->destination + start, copy->source + start, end - start);
+    struct range_cursor cursor = ranges_enter(copy->pages, member, team);
+    for (uint64_t first, count; (count = ranges_claim(&cursor, copy->pages_per_member, &first));) {
+        size_t start = first * PAGE;
+        memcpy(copy->destination + start, copy->source + start, MIN(count * PAGE, copy->bytes - start));
+    }
 }
 
 void cpu_memory_copy(void *destination, const void *source, size_t bytes)
 {
     uintptr_t to = (uintptr_t)destination, from = (uintptr_t)source;
-    size_t team = MIN(bytes / COPY_BYTES_PER_THREAD, HEDDLE_MAX_THREADS);
-    if (team <= 1 || MAX(to, from) - MIN(to, from) < bytes)
+    size_t team = bytes / COPY_BYTES_PER_THREAD;
+    if (team <= 1 || MAX(to, from) - MIN(to, from) < bytes) {
         memmove(destination, source, bytes);
-    else
-        heddle_parallel((int)team, copy_part, &(struct copy){destination, source, bytes});
+        return;
+    }
+    team = MIN(team, (size_t)heddle_max_threads());
+    struct ranges ranges;
+    ranges_open(&ranges, howmany(bytes, PAGE), MIN(team, MOST_RANGES));
+    heddle_parallel((int)team, copy_part,
+                    &(struct copy){destination, source, bytes, &ranges, howmany(howmany(bytes, PAGE), team)});
 }

@@ -36,10 +36,11 @@ static const struct heddle_services services = {
     .ballot_32 = ballot_32,   .active_mask_32 = active_mask_32,
 };
 
-void reference_engine_run(struct grid *grid)
+void reference_engine_run(const struct share *share)
 {
+    struct grid *grid = share->grid;
     const uint32_t *size = grid->model.size;
-    struct worker worker = {.share.grid = grid, .services = &services};
+    struct worker worker = {.share = *share, .services = &services};
     worker.threads_per_block = size[0] * size[1] * size[2];
     worker.warps_per_block = howmany(worker.threads_per_block, HEDDLE_WARP_SIZE);
     if (worker.threads_per_block > HEDDLE_MAX_BLOCK_THREADS + HEDDLE_WARP_SIZE) {

@@ -47,8 +47,9 @@ static const struct heddle_services services = {
     .thread_stack = service_thread_stack,
 };
 
-void simd_engine_run(struct grid *grid, struct trial *trial)
+void simd_engine_run(const struct share *share)
 {
+    struct grid *grid = share->grid;
     struct workspace *workspace = workspace_get(grid->shared_bytes + grid->kernel->frame_bytes);
     if (!workspace) {
         fail_for_block_memory(grid);
@@ -57,7 +58,7 @@ void simd_engine_run(struct grid *grid, struct trial *trial)
     stacks_require(&workspace->block_stacks, grid->kernel->stack_bytes + RECURSION_ROOM);
     stacks_require(&workspace->fiber_stacks, HEDDLE_THREAD_STACK_BYTES);
     struct worker worker = {
-        .share = {grid, grid->kernel, .trial = trial},
+        .share = *share,
         .workspace = workspace,
         .home = {.running = {grid->model, &worker.share}, .memory = workspace->block_memory}};
     worker.home.running.block.services = &services;
