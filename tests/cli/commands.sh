@@ -73,6 +73,27 @@ END
     grep 'wide.cl:2 *call: vectorized, except for extreme arguments' explained
 }
 
+test_explain_tells_of_interleaved_vectors() {
+    cat >chain.cl <<'END'
+kernel void chain(global float *x, int turns) {
+    float y = x[get_global_id(0)];
+    for (int i = 0; i < turns; i++)
+        y = mad(y, y, 0.5f);
+    x[get_global_id(0)] = y;
+}
+END
+    HEDDLE_ISA=avx2 expect 0 out '4 vectors run at once' heddle explain chain.cl
+}
+
+test_a_long_running_kernel_gets_the_width_that_is_measured_best() {
+    export HEDDLE_CACHE_DIR=$PWD/cache
+    heddle cc -O2 "$here/tuned.c" -o tuned
+    HEDDLE_LOG=1 ./tuned 'cache/*.lanes' 2>log
+    grep 'of its time with a width of' log | grep -o 'tuned.c:[0-9]*' | sort -u | diff - <(echo tuned.c:35)
+    expect 0 out 'tuned.c:35.*at the width that ran fastest' heddle explain ./tuned
+    HEDDLE_LANES=estimated expect 0 out 'tuned.c:35.*SIMD engine, [a-z0-9.]*$' heddle explain ./tuned
+}
+
 test_explain_tells_of_waits_and_of_the_reference_engine() {
     cat >waits.cl <<'END'
 kernel void wait(volatile global int *flag) {

@@ -43,6 +43,15 @@ foreach(isa avx2 sse4.2)
     heddle_run_test(device.${name}.${isa} device.${name}.O2 ENGINES simd ENVIRONMENT HEDDLE_ISA=${isa})
   endforeach()
 endforeach()
+device_test(narrowed_loops.c)
+device_test(rewritten_code.cpp)
+# No result may depend on the width.
+foreach(name narrowed_loops rewritten_code)
+  foreach(lanes 1 8 32)
+    heddle_run_test(device.${name}.${lanes}_lanes device.${name}.O2 ENGINES simd
+      ENVIRONMENT HEDDLE_ISA=avx2 HEDDLE_LANES=${lanes})
+  endforeach()
+endforeach()
 device_test(team_algorithms.cpp FLAGS -g)
 
 heddle_program_test(device.long_kernels long_kernels.c ENGINES simd FLAGS -g)

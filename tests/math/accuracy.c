@@ -72,6 +72,13 @@ static const real special_values[] = {
     M_PI,
     BY_PRECISION(88.7, 709.7),
     BY_PRECISION(89.4, 710.4),
+    /* Where SLEEF or the host's libm is off: cosh, lgamma and erf of floats, and tgamma of doubles. */
+    BY_PRECISION(0x1.64578cp+6, 0x1.5c00319dbbcc4p+7),
+    0x1.8577e8p+121,
+    0x1.13542cp-126,
+    /* As near to a multiple of pi / 2 as a moderate double comes. */
+    0x1.6c6cbc45dc8dep+5,
+    0x1.39c6fd67805a7p+18,
     1 / LIMIT(EPSILON) + 1,
     1e9,
     LIMIT(MAX),

@@ -157,6 +157,17 @@ TEST(a_local_id_that_is_read_through_a_pointer_keeps_the_groups)
     assert_each_runs_once(kernel, SIZES(8192, 1, 1), SIZES(1, 1, 1));
 }
 
+TEST(a_local_id_that_a_function_uses_keeps_the_groups)
+{
+    cl_kernel kernel =
+        build(SOURCE(
+                  int is_first(int unused, int id) { return id == 0; } kernel void run(global int *visits) {
+                      visits[get_global_id(0)] += is_first(get_group_id(0), 2 * get_local_id(0));
+                  }),
+              NULL);
+    assert_each_runs_once(kernel, SIZES(8192, 1, 1), SIZES(1, 1, 1));
+}
+
 TEST(the_terms_of_a_local_index_may_be_huge)
 {
     enum { SIZE = 64 };
@@ -310,6 +321,7 @@ int main(void)
         cmocka_unit_test(the_driver_groups_any_range),
         cmocka_unit_test(a_local_variable_keeps_the_groups_as_they_were_named),
         cmocka_unit_test(a_local_id_that_is_read_through_a_pointer_keeps_the_groups),
+        cmocka_unit_test(a_local_id_that_a_function_uses_keeps_the_groups),
         cmocka_unit_test(the_terms_of_a_local_index_may_be_huge),
         cmocka_unit_test(a_warm_launch_allocates_nothing),
         cmocka_unit_test(ids_have_64_bits),

@@ -16,7 +16,7 @@ heddle_unit_test(events)
 heddle_unit_test(forks)
 heddle_unit_test(settings)
 heddle_unit_test(parallel heddle_parallel heddle_status)
-foreach(name cache cache_directory launch manifest memory module print reference)
+foreach(name cache cache_directory dealing launch manifest memory module print reference)
   heddle_unit_test(${name} heddle_runtime heddle_context heddle_parallel heddle_status m)
 endforeach()
 

@@ -27,6 +27,7 @@ TEST(unset_and_empty_variables_give_the_defaults)
     assert_string_equal(settings.backend, "pool");
     assert_int_equal(settings.threads, 0);
     assert_false(settings.round_teams || settings.log);
+    assert_true(settings.lanes == 0 && settings.measures_lanes);
     assert_string_equal(settings.cache_directory, "");
 }
 
@@ -38,12 +39,14 @@ TEST(each_variable_is_read)
     setenv("HEDDLE_BACKEND", "seq", 1);
     setenv("HEDDLE_THREADS", "12", 1);
     setenv("HEDDLE_ROUND_TEAMS", "1", 1);
+    setenv("HEDDLE_LANES", "16", 1);
     read_with("HEDDLE_LOG", "1");
     assert_int_equal(settings.engine, HEDDLE_CHOOSE_REFERENCE);
     assert_int_equal(settings.isa_cap, HEDDLE_ISA_AVX2);
     assert_string_equal(settings.backend, "seq");
     assert_int_equal(settings.threads, 12);
     assert_true(settings.round_teams && settings.log);
+    assert_true(settings.lanes == 16 && !settings.measures_lanes);
 }
 
 TEST(values_may_be_written_as_people_type_them)

@@ -26,9 +26,10 @@ static const double widest_error = 8;
 static const double gain_of_simd_loop = 4;
 
 static const struct {
-    double simple, access, carried_real, division, division_by_constant, math, unpredictable_branch;
+    double simple, access, chased_load, carried_real, division, division_by_constant, math,
+        unpredictable_branch;
     double strided_access; /* what is contiguous across threads jumps about in one thread's loop */
-} scalar = {0.25, 0.4, 2, 4, 1, 20, 1, 2.6};
+} scalar = {0.25, 0.4, 4, 2, 4, 1, 20, 1, 2.6};
 
 static const struct {
     double gathered, further_word, lane_by_lane;
@@ -113,6 +114,17 @@ static bool is_first_carried_real(const struct graph *graph, int node, LLVMValue
     return false;
 }
 
+/* The next turn has to wait for it, as in a walk down a list. A vector has many such walks under way. */
+static bool is_chased(const struct graph *graph, LLVMValueRef load)
+{
+    for_each_use (use, load) {
+        int node = node_of(graph, LLVMGetUser(use));
+        if (LLVMIsAPHINode(LLVMGetUser(use)) && node == graph->nodes[node_of(graph, load)].loop)
+            return true;
+    }
+    return false;
+}
+
 static int depth_of(const struct estimate *estimate, int node)
 {
     const struct node *nodes = estimate->analysis->schedule.graph.nodes;
@@ -131,6 +143,7 @@ static struct cost cost_of(struct estimate *estimate, LLVMValueRef instruction, 
             cost_in_vectors(estimate, instruction, depth_of(estimate, node) > estimate->is_narrowed);
         if (shape_of(estimate->analysis, address_of(instruction)).guarded)
             cost.vector += estimate->broken_share * per_lane.gathered;
+        cost.stalls += is_chased(&schedule->graph, instruction) ? scalar.chased_load : 0;
         cost.scalar = scalar.access * registers_of(estimate, accessed_type(instruction));
         return cost;
     }
