@@ -44,10 +44,10 @@ void compilation_close(struct compilation *compilation)
         LLVMDisposeTargetMachine(compilation->machine);
 }
 
-bool is_skipped(const struct compilation *compilation, const char *name)
+bool is_skipped_by(const struct request *request, const char *name)
 {
     size_t length = strlen(name);
-    for (const char *at = compilation->request->skip; at && *at; at += strspn(at, ",")) {
+    for (const char *at = request->skip; at && *at; at += strspn(at, ",")) {
         if (strcspn(at, ",") == length && strncmp(at, name, length) == 0)
             return true;
         at += strcspn(at, ",");

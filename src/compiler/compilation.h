@@ -162,7 +162,12 @@ void compilation_close(struct compilation *compilation);
 void run_llvm_passes(struct compilation *compilation, LLVMValueRef function, const char *passes);
 
 /* Whether --skip names it. Tests use that to show that a workaround is still needed. */
-bool is_skipped(const struct compilation *compilation, const char *name);
+bool is_skipped_by(const struct request *request, const char *name);
+
+static inline bool is_skipped(const struct compilation *compilation, const char *name)
+{
+    return is_skipped_by(compilation->request, name);
+}
 
 /* Verifies the module after the named step, and dumps it if that was asked for. */
 void checkpoint(struct compilation *compilation, const char *step);

@@ -169,7 +169,7 @@ int main(int argc, char **argv)
 
     LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
     /* It is part of the usual pipeline, and drops stores that a team's regions make. */
-    if (!is_skipped(&(struct compilation){.request = &request}, "disable_openmp_optimizer"))
+    if (!is_skipped_by(&request, "disable_openmp_optimizer"))
         LLVMParseCommandLineOptions(2, (const char *const[]){"heddle-compile", "-openmp-opt-disable"}, NULL);
     if (request.arch)
         LLVMParseCommandLineOptions(COUNT_OF(gpu_options), gpu_options, NULL);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "openmp/deferred.h"
 #include "openmp/images.h"
 #include "openmp/members.h"
 #include "openmp/report.h"
@@ -28,7 +27,7 @@ void directive_open(struct directive *directive, const struct source_location *l
     directive->device = device;
     directive->items = directive->inline_items;
     directive->count = 0;
-    directive->deferred_clauses = deferred_is_running() ? clauses : NULL;
+    directive->clauses = clauses;
     directive->is_plain = true;
     directive->is_batched = heddle_batch_begin(device->runtime);
     directive->marked = (struct marked_mappings){0};

@@ -106,13 +106,6 @@ bool deferred_owns(const struct task *task)
     return unsubmitted && task == &unsubmitted->task;
 }
 
-static _Thread_local int running;
-
-bool deferred_is_running(void)
-{
-    return running > 0;
-}
-
 /* clang's code sets the ICVs of the current task, and may run the region on the host. So it gets a task of
  * libomp's around it, on whichever thread this is. */
 static enum heddle_error_code run(struct heddle_event *event)
@@ -123,9 +116,7 @@ static enum heddle_error_code run(struct heddle_event *event)
     struct task *frame = __kmpc_omp_task_alloc(location, thread, TASK_TIED, sizeof *frame, 0, NULL);
     __kmpc_omp_task_begin_if0(location, thread, frame);
     omp_set_default_device(deferred->default_device);
-    running++;
     deferred->task.routine(thread, &deferred->task);
-    running--;
     if (deferred->flags & TASK_HAS_DESTRUCTORS)
         deferred->task.destructors(thread, &deferred->task);
     __kmpc_omp_task_complete_if0(location, thread, frame);

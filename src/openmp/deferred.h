@@ -18,9 +18,6 @@ int32_t deferred_submit_any(const struct source_location *location, int32_t thre
 void deferred_call(void (*function)(const void *data), const void *data, size_t bytes, int object_count,
                    omp_depend_t *objects);
 
-/* Whether the calling thread is in such a task. */
-bool deferred_is_running(void);
-
 int32_t deferred_taskwait(const struct source_location *location, int32_t thread);
 
 #endif

@@ -45,10 +45,10 @@ struct directive {
     struct item *items; /* those of the clauses, in their order, and then those of mappers */
     size_t count;
     size_t capacity;
-    const struct map_clauses *deferred_clauses; /* null unless it runs later than it was met */
-    bool is_plain;                              /* no item is a member, the plugin's or of negative length */
-    bool is_batched;                            /* its operations on the device are one batch */
-    struct marked_mappings marked;              /* see transfers.h */
+    const struct map_clauses *clauses;
+    bool is_plain;                 /* no item is a member, the plugin's or of negative length */
+    bool is_batched;               /* its operations on the device are one batch */
+    struct marked_mappings marked; /* see transfers.h */
     struct item inline_items[DIRECTIVE_INLINE_ITEMS];
 };
 

@@ -306,14 +306,14 @@ static struct mapping *holder_of_pointer(const struct directive *directive, cons
     return mapping_of_pointer(table_of(directive), item->pointer);
 }
 
-/* By the time that a task runs, other mapped data may lie where its local pointer was. */
+/* By the time that a task runs, other mapped data may lie where its local pointer was. A pointer that is
+ * still there is the base of one of the directive's items. */
 static bool is_still_base(const struct directive *directive, const void *value)
 {
-    const struct map_clauses *clauses = directive->deferred_clauses;
-    for (int32_t i = 0; clauses && i < clauses->count; i++)
-        if (clauses->bases[i] == value)
+    for (int32_t i = 0; i < directive->clauses->count; i++)
+        if (directive->clauses->bases[i] == value)
             return true;
-    return !clauses;
+    return false;
 }
 
 static void attach(struct directive *directive, struct item *item, uint64_t serial)

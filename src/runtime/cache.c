@@ -27,7 +27,7 @@ XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes
     return XXH3_128bits(both, sizeof both);
 }
 
-static bool compute_key(const struct cache_request *request, XXH128_hash_t *key, struct heddle_error *error)
+bool cache_key(const struct cache_request *request, XXH128_hash_t *key, struct heddle_error *error)
 {
     XXH128_hash_t compiler;
     if (!compiler_identify(&compiler, error))
@@ -203,8 +203,7 @@ bool cache_check(const char *directory, struct heddle_error *error)
 static bool find_in(const char *directory, XXH128_hash_t key, const char *extension,
                     struct cache_entry *entry)
 {
-    *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){0}),
-                                  .key = key};
+    *entry = (struct cache_entry){.path = path_of(directory, key, extension, &(struct heddle_error){0})};
     if (entry->path && read_entry(key, entry))
         return true;
     cache_entry_free(entry);
@@ -250,7 +249,7 @@ bool cache_peek(const struct cache_request *request, struct cache_entry *entry)
 {
     struct heddle_error error;
     XXH128_hash_t key;
-    return compute_key(request, &key, &error) &&
+    return cache_key(request, &key, &error) &&
            cache_find(cache_check(request->directory, &error) ? request->directory : "", key,
                       request->extension, entry);
 }
@@ -261,7 +260,7 @@ void cache_replace(const struct cache_request *request, struct cache_entry *entr
     XXH128_hash_t key;
     free(entry->path);
     entry->path = NULL;
-    if (cache_check(request->directory, &error) && compute_key(request, &key, &error))
+    if (cache_check(request->directory, &error) && cache_key(request, &key, &error))
         cache_store(request->directory, key, request->extension, entry);
 }
 
@@ -271,12 +270,11 @@ bool cache_fetch(const struct cache_request *request, struct cache_entry *entry,
     if (cache_peek(request, entry))
         return true;
     XXH128_hash_t key;
-    if (!cache_check(request->directory, error) || !compute_key(request, &key, error))
+    if (!cache_check(request->directory, error) || !cache_key(request, &key, error))
         return false;
     struct cache_request roomy = *request;
     char *spare = cache_directory_with_room(request->directory, request->bitcode->bytes);
     roomy.directory = spare ? spare : request->directory;
-    entry->key = key;
     entry->path = path_of(roomy.directory, key, request->extension, error);
     bool is_present = entry->path && compile_once(&roomy, key, entry, error);
     free(spare);

@@ -32,8 +32,9 @@ struct cache_entry {
     char *path;
     char *content; /* what the compiler wrote; the file has a seal after that */
     size_t bytes;
-    XXH128_hash_t key;
 };
+
+bool cache_key(const struct cache_request *request, XXH128_hash_t *key, struct heddle_error *error);
 
 /* Runs the compiler unless the cache has an intact entry. */
 bool cache_fetch(const struct cache_request *request, struct cache_entry *entry, struct heddle_error *error);

@@ -137,6 +137,19 @@ bool image_compile(const struct heddle_device_info *target, const struct image_o
     return true;
 }
 
+bool image_key(const struct heddle_device_info *target, const struct image_order *order, XXH128_hash_t *key)
+{
+    struct heddle_device_info ordinary = *target;
+    ordinary.explains = false;
+    struct heddle_error error;
+    const struct slice *slice = cuts_find_slice(order->code, &ordinary, order->kernel, &error);
+    if (!slice)
+        return false;
+    struct compiler_call call;
+    struct cache_request request = request_for(target, slice, order->specialization, order->lanes, &call);
+    return cache_key(&request, key, &error);
+}
+
 bool image_fetch(const struct heddle_device *device, const struct image_order *order, struct image *image,
                  struct heddle_error *error)
 {

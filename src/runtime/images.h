@@ -29,6 +29,9 @@ bool image_fetch(const struct heddle_device *device, const struct image_order *o
 bool image_compile(const struct heddle_device_info *target, const struct image_order *order,
                    struct image *image, struct heddle_error *error);
 
+/* What the cache knows the image by in an ordinary run. One that explains has another cut. */
+bool image_key(const struct heddle_device_info *target, const struct image_order *order, XXH128_hash_t *key);
+
 /* The manifest points into the file, or else into the module's code. */
 bool manifest_fetch(const struct heddle_device *device, struct module_code *code, struct cache_entry *file,
                     struct manifest *manifest, struct heddle_error *error);

@@ -12,7 +12,7 @@ kernel void rows(global float *out, global const float *in, global const int *or
         out[x] = (float)(width * width); // store: contiguous
     sum += in[width * width];            // load: uniform
     if (width > 100)
-        sum = exp(sum);
+        sum = exp(sum) * log(sum) + exp2(sum);
     out[y * width + x] = sum; // store: contiguous
 }
 

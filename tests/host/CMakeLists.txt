@@ -61,3 +61,6 @@ foreach(name random_graphs every_kind_of_wait sets_and_all_memory overlaps_the_h
     local_pointer_is_gone mapped_pointer_is_attached)
   heddle_run_test(host.deferred.${name} host.deferred ARGUMENTS ${name})
 endforeach()
+# With cancellation, libomp runs the tasks.
+heddle_run_test(host.deferred.local_pointer_in_libomp host.deferred ARGUMENTS local_pointer_is_gone
+  ENVIRONMENT OMP_CANCELLATION=true)

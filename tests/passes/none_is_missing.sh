@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 status=0
-for name in $("$1" steps) $(grep -rhoP 'is_skipped\(.*?, "\K\w+' ../../src/compiler); do
+for name in $("$1" steps) $(grep -rhoP 'is_skipped(_by)?\(.*?, "\K\w+' ../../src/compiler); do
     if [[ ! -e $name.ll ]] && ! grep -q "^needed($name " ../workarounds/CMakeLists.txt; then
         echo "$name has no test."
         status=1

@@ -89,10 +89,12 @@ static void tune(const struct cpu_device *cpu, struct cpu_code *code, struct ima
                  struct image *image)
 {
     const struct heddle_device_info *device = &cpu->device.info;
-    if (!code->object.descriptor.other_lanes || !cpu->settings->measures_lanes || order.code->is_for_bundle)
+    XXH128_hash_t key;
+    if (!code->object.descriptor.other_lanes || !cpu->settings->measures_lanes || order.code->is_for_bundle ||
+        !image_key(device, &order, &key))
         return;
-    if (!tuning_recall(device, image, &order.lanes)) {
-        code->tuning = tuning_open(device, &order, image, &code->object.descriptor);
+    if (!tuning_recall(device, key, &order.lanes)) {
+        code->tuning = tuning_open(device, &order, key, image->file.bytes, &code->object.descriptor);
         return;
     }
     struct image winner = {0};

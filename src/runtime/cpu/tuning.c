@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
@@ -35,15 +34,10 @@ struct tuning {
     struct trial *trial;
 };
 
-static XXH128_hash_t key_of_winner(const struct image *image)
-{
-    return hash_onto(image->file.key, WINNER_EXTENSION, strlen(WINNER_EXTENSION));
-}
-
-bool tuning_recall(const struct heddle_device_info *device, const struct image *image, unsigned *lanes)
+bool tuning_recall(const struct heddle_device_info *device, XXH128_hash_t key, unsigned *lanes)
 {
     struct cache_entry entry;
-    if (!cache_find(device->cache_directory, key_of_winner(image), WINNER_EXTENSION, &entry))
+    if (!cache_find(device->cache_directory, key, WINNER_EXTENSION, &entry))
         return false;
     *lanes = (unsigned char)entry.content[0];
     cache_entry_free(&entry);
@@ -51,17 +45,15 @@ bool tuning_recall(const struct heddle_device_info *device, const struct image *
 }
 
 struct tuning *tuning_open(const struct heddle_device_info *device, const struct image_order *order,
-                           const struct image *image, const struct heddle_kernel_descriptor *kernel)
+                           XXH128_hash_t key, size_t object_bytes,
+                           const struct heddle_kernel_descriptor *kernel)
 {
     struct tuning *tuning = malloc(sizeof *tuning);
-    uint64_t each = COMPILATION + COMPILATION_PER_BYTE * image->file.bytes;
+    uint64_t each = COMPILATION + COMPILATION_PER_BYTE * object_bytes;
     if (tuning)
-        *tuning = (struct tuning){device,
-                                  *order,
-                                  key_of_winner(image),
-                                  each * (uint64_t)__builtin_popcountll(kernel->other_lanes),
-                                  .best = kernel,
-                                  .roomy = *kernel};
+        *tuning = (struct tuning){
+            device,         *order,          key, each * (uint64_t)__builtin_popcountll(kernel->other_lanes),
+            .best = kernel, .roomy = *kernel};
     return tuning;
 }
 

@@ -8,12 +8,13 @@
 
 struct tuning;
 
-/* The lanes that have won against this image before. 0 if the image has won itself. */
-bool tuning_recall(const struct heddle_device_info *device, const struct image *image, unsigned *lanes);
+/* The lanes that have won against the image with this key before. 0 if the image has won itself. */
+bool tuning_recall(const struct heddle_device_info *device, XXH128_hash_t key, unsigned *lanes);
 
 /* `kernel` is the image's, and outlasts the tuning. Null if there is no memory, which only costs speed. */
 struct tuning *tuning_open(const struct heddle_device_info *device, const struct image_order *order,
-                           const struct image *image, const struct heddle_kernel_descriptor *kernel);
+                           XXH128_hash_t key, size_t object_bytes,
+                           const struct heddle_kernel_descriptor *kernel);
 void tuning_close(struct tuning *tuning);
 
 /* Any number of threads may call these two. The first compiles, if it is time to. */
