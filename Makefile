@@ -10,7 +10,8 @@ EXTENT ?= full
 PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
-	fuzz fuzz-sweep fuzz-constructs fuzz-selectors bench bench-threading bench-core bench-compile lint format clean configure
+	fuzz fuzz-sweep fuzz-constructs fuzz-selectors bench bench-threading bench-core bench-loops \
+	bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -67,6 +68,9 @@ bench-threading: packages-bench configure
 
 bench-core: all
 	bench/core/run.sh "$(BUILD)"
+
+bench-loops: packages-bench all
+	bench/loops/race.py "$(BUILD)/bin/heddle" "$(ROUNDS)"
 
 bench-compile: all
 	bench/compile_time.sh "$(BUILD)"

@@ -165,12 +165,18 @@ struct holder {
         for (int i = 0; i < count; i++)
             bits = i;
 #pragma omp target update
+        [=] {
+#pragma omp taskloop
+            for (int i = 0; i < 4; i++)
+                sums[i] = count;
+        }();
     }
 };
 END
     expect 1 err "^faulty.cpp:6:.*error: heddle: 'lastprivate.conditional:.' works only" heddle c++ -c faulty.cpp
     grep '^faulty.cpp:9:.*error: heddle: a kernel cannot write back a bit-field' err
     grep "^faulty.cpp:12:.*error: heddle: 'target update' names nothing" err
+    grep "^faulty.cpp:1[46]:.*error: heddle: 'taskloop' cannot give its tasks a copy" err
 }
 
 test_standard_error_on_the_device() {

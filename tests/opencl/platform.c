@@ -29,6 +29,10 @@ TEST(an_answer_needs_room)
 
 TEST(absent_features_say_so)
 {
+    /* Programs such as hashcat size their own vectors by these. */
+    cl_uint floats = ASK(cl_uint, clGetDeviceInfo, device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    assert_in_range(floats, 4, 16);
+    assert_int_equal(ASK(cl_uint, clGetDeviceInfo, device, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE), floats / 2);
     assert_false(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT));
     assert_false(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_PIPE_SUPPORT));
     assert_false(ASK(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES));
