@@ -13,6 +13,8 @@
 #include "compiler/simd/emit/memory.h"
 #include "compiler/simd/emit/seeds.h"
 #include "compiler/simd/emit/vectors.h"
+#include "compiler/support/call_graph.h"
+#include "compiler/support/symbols.h"
 
 struct block_state {
     LLVMBasicBlockRef start;
@@ -189,6 +191,16 @@ static LLVMValueRef mask_on_arrival(struct walk *walk, int n)
     return same == NO_NODE ? walk->entry_mask : walk->states[same].mask;
 }
 
+/* A call loses all vector registers. If its block counts as rare, the values are saved there, and not in the
+ * code around it. Should it be common after all, the call costs more than the wrong guess. */
+static bool calls_math_library(LLVMBasicBlockRef block)
+{
+    for_each_instruction (instruction, block)
+        if (calls_prefix(instruction, SLEEF_PREFIX) || calls_prefix(instruction, LIBM_PREFIX))
+            return true;
+    return false;
+}
+
 static void emit_block(struct walk *walk, int n)
 {
     struct emitter *e = walk->e;
@@ -198,8 +210,10 @@ static void emit_block(struct walk *walk, int n)
     e->mask = state->mask = mask_on_arrival(walk, n);
     if (may_lack_lanes(walk->schedule, n)) {
         LLVMBasicBlockRef body = new_block(e);
-        LLVMBuildCondBr(e->builder, build_any(e, e->mask), body,
-                        block_at(walk, walk->schedule->visits[n].skip));
+        LLVMValueRef branch = LLVMBuildCondBr(e->builder, build_any(e, e->mask), body,
+                                              block_at(walk, walk->schedule->visits[n].skip));
+        if (calls_math_library(block))
+            expect_successor(e, branch, 1);
         LLVMPositionBuilderAtEnd(e->builder, body);
     }
     const struct lanes_variable *variable = state->phis;

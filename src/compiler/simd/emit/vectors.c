@@ -241,17 +241,23 @@ LLVMBasicBlockRef new_block(struct emitter *e)
     return LLVMAppendBasicBlockInContext(e->compilation->context, e->function, "");
 }
 
-struct choice begin_likely(struct emitter *e, LLVMValueRef condition)
+void expect_successor(struct emitter *e, LLVMValueRef branch, unsigned successor)
 {
     LLVMContextRef context = e->compilation->context;
+    LLVMValueRef weights[] = {LLVMMDStringInContext(context, "branch_weights", strlen("branch_weights")),
+                              const_i32(e, 1), const_i32(e, 1)};
+    weights[1 + successor] = const_i32(e, LIKELY_WEIGHT);
+    set_metadata(branch, "prof", LLVMMDNodeInContext(context, weights, COUNT_OF(weights)));
+}
+
+struct choice begin_likely(struct emitter *e, LLVMValueRef condition)
+{
     LLVMBasicBlockRef likely = new_block(e);
     struct choice choice = {.unlikely = new_block(e), .join = new_block(e)};
     /* A guard may have been computed from an inactive segment's poison. */
     LLVMValueRef branch =
         LLVMBuildCondBr(e->builder, LLVMBuildFreeze(e->builder, condition, ""), likely, choice.unlikely);
-    LLVMValueRef weights[] = {LLVMMDStringInContext(context, "branch_weights", strlen("branch_weights")),
-                              const_i32(e, LIKELY_WEIGHT), const_i32(e, 1)};
-    set_metadata(branch, "prof", LLVMMDNodeInContext(context, weights, COUNT_OF(weights)));
+    expect_successor(e, branch, 0);
     LLVMPositionBuilderAtEnd(e->builder, likely);
     return choice;
 }

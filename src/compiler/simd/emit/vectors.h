@@ -50,4 +50,6 @@ LLVMValueRef end_choice(struct emitter *e, struct choice *choice, LLVMValueRef u
 
 void copy_fast_math(LLVMValueRef from, LLVMValueRef to);
 
+void expect_successor(struct emitter *e, LLVMValueRef branch, unsigned successor);
+
 #endif
