@@ -8,7 +8,8 @@ build=$(realpath "${2-.}")
 cd "$(dirname "$self")/.."
 
 code() {
-    find bench examples include src tests -type f \( -name '*.c' -o -name '*.cpp' -o -name '*.h' -o -name '*.cl' -o -name '*.clh' \) -print0
+    find bench examples include src tests -type f \( -name '*.c' -o -name '*.cpp' -o -name '*.h' -o -name '*.cl' \
+        -o -name '*.clh' -o -name '*.cu' \) -print0
 }
 
 # Device code and offloading programs are built by custom commands, which CMake's database leaves out.

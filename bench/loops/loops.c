@@ -28,8 +28,8 @@ static const double MICROSECONDS_PER_LOOP = 200000;
 static volatile int square_side = 2048, small_side = 256, element_side = 5, short_row = 32;
 
 /* `a` gets the result. All four have `n` elements. */
-#define ARRAYS double *a, const double *b, const double *c, const int *index, int n
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define SPARE __attribute__((unused))
+#define ARRAYS double *a, const double *b, SPARE const double *c, SPARE const int *index, SPARE int n
 
 static void store_first(double *a, double value)
 {
@@ -277,7 +277,7 @@ static bool is_chosen(const char *name, char **choices)
     return !*choices;
 }
 
-int main(int argc, char **argv)
+int main(SPARE int argc, char **argv)
 {
 #define ROW(name)   \
     {               \

@@ -12,6 +12,9 @@ enum {
     HEDDLE_ONE_CHUNK_PER_TEAM = 0,
 };
 
+/* How the message of a failed assert starts. */
+#define HEDDLE_ASSERTION_PREFIX "assertion `"
+
 /* The numbers by which clang names loop schedules. */
 enum heddle_schedule {
     HEDDLE_SCHEDULE_STATIC_CHUNKED = 33,

@@ -33,7 +33,8 @@ enum heddle_engine { HEDDLE_ENGINE_SIMD, HEDDLE_ENGINE_REFERENCE };
 enum heddle_launch_flag {
     HEDDLE_LAUNCH_ROUND_TEAMS = 1, /* round generic-mode teams down to whole warps, as LLVM's runtime does */
     HEDDLE_LAUNCH_FLUSH_SUBNORMALS = 2,
-    HEDDLE_LAUNCH_COOPERATIVE = 4, /* all blocks may be resident at once, however many there are */
+    HEDDLE_LAUNCH_COOPERATIVE = 4,      /* all blocks may be resident at once, however many there are */
+    HEDDLE_LAUNCH_CONTAINS_CRASHES = 8, /* a crash fails the launch, and does not end the process */
 };
 
 struct heddle_services;

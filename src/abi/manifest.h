@@ -51,7 +51,12 @@ enum heddle_kernel_flag {
 };
 
 /* A kernel's flags have it from this bit up, but OpenCL's only as HEDDLE_KERNEL_OPENCL. */
-enum heddle_language { HEDDLE_LANGUAGE_OPENMP, HEDDLE_LANGUAGE_OPENCL, HEDDLE_LANGUAGE_COUNT };
+enum heddle_language {
+    HEDDLE_LANGUAGE_OPENMP,
+    HEDDLE_LANGUAGE_OPENCL,
+    HEDDLE_LANGUAGE_CUDA,
+    HEDDLE_LANGUAGE_COUNT
+};
 enum { HEDDLE_KERNEL_LANGUAGE_SHIFT = 8 };
 
 struct heddle_manifest_kernel {
@@ -61,7 +66,7 @@ struct heddle_manifest_kernel {
     uint32_t parameter_count;   /* OpenMP's hidden first one included */
     uint32_t max_threads;       /* the bound that clang gave the kernel, or 0 */
     uint32_t max_teams;         /* likewise */
-    uint32_t flags;             /* heddle_kernel_flag bits; the next four are of OpenCL kernels only */
+    uint32_t flags;             /* heddle_kernel_flag bits; OpenMP's kernels lack the next four */
     uint32_t required_block[3]; /* or zeros */
     uint64_t attributes;        /* text, as the source has them */
     uint64_t shared_bytes;      /* of its own variables */

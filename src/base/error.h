@@ -19,8 +19,12 @@ enum heddle_error_code {
     HEDDLE_ERROR_PREDECESSOR, /* a command did not run, as one that it waited for had failed */
 };
 
+/* What has made a kernel fail, for a front end that has codes for these. */
+enum heddle_fault { HEDDLE_FAULT_OTHER, HEDDLE_FAULT_ASSERTION, HEDDLE_FAULT_ADDRESS, HEDDLE_FAULT_STACK };
+
 struct heddle_error {
     enum heddle_error_code code;
+    enum heddle_fault fault; /* set only if it is not the first */
     char message[1024];
 };
 

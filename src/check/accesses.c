@@ -77,7 +77,7 @@ static inline bool locate(const struct access *access, struct object **object)
     struct object *found = object_at(access->address);
     *object = NULL;
     if (!found || !object_holds(found, access->address, access->bytes) || found->is_freed ||
-        found->device != checker.launch.device)
+        (found->device != checker.launch.device && !found->is_common && !checker.launch.reaches_peers))
         return is_allowed_after_all(found, access);
     if (found->kind != OBJECT_LIBRARY)
         *object = found;

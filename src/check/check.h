@@ -44,7 +44,8 @@ struct check_launch {
     uint32_t threads;           /* of a block, with any main thread's warp */
     bool needs_all_at_barriers; /* also threads that would rather exit */
     bool has_teams;             /* it is OpenMP, and not a bare grid */
-    bool shares_host_memory;
+    bool is_cuda;
+    bool shares_host_memory, reaches_peers;
     bool overlaps_host; /* the host may be changing its own copies meanwhile */
     /* All of a block's shared memory, and those parts of it that the kernel does not list. */
     uint64_t shared_bytes;

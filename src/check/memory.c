@@ -15,7 +15,7 @@ void *check_allocate(int device, size_t bytes, enum memory_use use)
     if (!object)
         return NULL;
     object->device = device;
-    object->has_pattern = use == USED_BY_HOST_TOO;
+    object->is_common = object->has_pattern = use == USED_BY_HOST_TOO;
     if (!is_for_variables) {
         mark_unwritten(object);
         note_host_origin(&object->made, "allocated");

@@ -39,6 +39,7 @@ struct object {
     uint32_t birth; /* accesses before this time were to an earlier use of the memory */
     enum object_kind kind;
     int device;
+    bool is_common; /* to the host and all devices */
     bool is_freed;
     bool has_pattern; /* in its unwritten bytes, as contents.c explains */
     const char *host;

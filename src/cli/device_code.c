@@ -21,9 +21,10 @@ struct offload_entry {
     uint64_t string_offset, string_count, image_offset, image_bytes;
 };
 
+static const char bitcode_magic[] = {'B', 'C', '\xc0', '\xde'};
+
 static bool add_if_bitcode(const char *start, size_t room, FILE *journal)
 {
-    static const char bitcode_magic[] = {'B', 'C', '\xc0', '\xde'};
     struct offload_header header;
     struct offload_entry entry;
     if (room < sizeof header)
@@ -40,6 +41,24 @@ static bool add_if_bitcode(const char *start, size_t room, FILE *journal)
     return true;
 }
 
+const char *next_cuda_image(struct mapped_file file, const char *previous, struct heddle_cuda_image *image)
+{
+    const char *end = file.content + file.bytes;
+    for (const char *at = previous ? previous + 1 : file.content;
+         (at = memmem(at, (size_t)(end - at), HEDDLE_CUDA_MAGIC, sizeof image->magic)); at++) {
+        size_t room = (size_t)(end - at);
+        if (room < sizeof *image)
+            return NULL;
+        memcpy(image, at, sizeof *image);
+        if (image->is_relocatable <= 1 && image->unit_count < room &&
+            image->bitcode_bytes > sizeof bitcode_magic &&
+            fits_within(heddle_cuda_bitcode_offset(image), image->bitcode_bytes, room) &&
+            memcmp(at + heddle_cuda_bitcode_offset(image), bitcode_magic, sizeof bitcode_magic) == 0)
+            return at;
+    }
+    return NULL;
+}
+
 /* By the magic number, since a stripped file may have no table of sections. */
 static size_t add_from_file(const char *path, FILE *journal)
 {
@@ -49,6 +68,12 @@ static size_t add_from_file(const char *path, FILE *journal)
     size_t count = 0;
     for (const char *at = file.content; (at = memmem(at, (size_t)(end - at), magic, sizeof magic)); at++)
         count += add_if_bitcode(at, (size_t)(end - at), journal);
+    struct heddle_cuda_image image;
+    for (const char *at = NULL; (at = next_cuda_image(file, at, &image));) {
+        if (!image.is_relocatable)
+            heddle_journal_add_bitcode(journal, at + heddle_cuda_bitcode_offset(&image), image.bitcode_bytes);
+        count += !image.is_relocatable;
+    }
     return count;
 }
 

@@ -20,6 +20,7 @@ static const struct command commands[] = {
     {"cc", "cc ARGUMENTS...", "compile and link C with OpenMP offload; takes clang's arguments", NULL,
      command_cc},
     {"c++", "c++ ARGUMENTS...", "the same for C++", NULL, command_cxx},
+    {"nvcc", "nvcc ARGUMENTS...", "compile and link CUDA; takes nvcc's arguments", NULL, command_nvcc},
     {"run", "run PROGRAM...", "run a program with Heddle as its only OpenCL platform", "", command_run},
     {"check", "check PROGRAM...", "run it under the checker, which finds races and mapping bugs",
      "  --only KINDS       report only these kinds\n"
@@ -55,11 +56,14 @@ static const struct command *find_command(const char *name)
     return NULL;
 }
 
-/* A link named heddle-cc stands for `heddle cc`, since build systems want a compiler to be one word. */
+/* A link named heddle-cc stands for `heddle cc`, since build systems want a compiler to be one word. In a
+ * toolkit they look for plain nvcc. */
 static const struct command *command_in_program_name(void)
 {
     static const char prefix[] = "heddle-";
     const char *name = program_invocation_short_name;
+    if (strcmp(name, "nvcc") == 0)
+        return find_command(name);
     return strncmp(name, prefix, strlen(prefix)) == 0 ? find_command(name + strlen(prefix)) : NULL;
 }
 

@@ -112,7 +112,8 @@ int command_precompile(int count, char **arguments)
     if (!heddle_bundle_make(&request.order, &bundle, &error))
         heddle_die("%s", error.message);
     if (bundle.kernels == 0)
-        heddle_die("%s has no kernels: it holds no device code from heddle cc, and built no OpenCL program.",
+        heddle_die("%s has no kernels: it holds no device code from Heddle's compilers, and built no OpenCL "
+                   "program.",
                    command[0]);
     const char *path = request.output ? request.output : format_or_die("%s" HEDDLE_BUNDLE_SUFFIX, program);
     save(&bundle, path);

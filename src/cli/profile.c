@@ -147,7 +147,7 @@ static void print_transfers(struct row **transfers)
         if (row->repeats >= LEAST_REPEATS)
             fprintf(stderr,
                     "\nheddle: %s: the same unchanged data was sent %lld times over (%s, %.3f ms). Unless a "
-                    "kernel changes it, send it once, in OpenMP with 'target data' around the loop.\n",
+                    "kernel changes it, send it once, before the loop.\n",
                     row->label, row->repeats, describe_bytes(row->repeated_bytes).text,
                     milliseconds(row->repeated_nanoseconds));
 }

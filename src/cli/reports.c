@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bounds.h"
 #include "check/kinds.h"
 #include "cli/commands.h"
 #include "cli/event_reader.h"
@@ -20,6 +21,19 @@ static const char *const fixes[] = {
     [BUG_WARP_MASK] = "Name exactly the lanes that make the call, or have all of them make it.",
     [BUG_STALE_DATA] = "Send the change with 'target update to(...)', or map it with 'always, to'.",
     [BUG_DEADLOCK] = "See to it that some thread releases the lock, or sets the flag, that these wait for.",
+};
+
+/* Where the advice above speaks of OpenMP. */
+static const char *const cuda_fixes[COUNT_OF(fixes)] = {
+    [BUG_OUT_OF_BOUNDS] = "Guard the index, or make the array or its allocation larger.",
+    [BUG_USE_AFTER_FREE] = "Free the memory only after its last use.",
+    [BUG_UNMAPPED_POINTER] =
+        "Give the kernel memory from cudaMalloc or cudaMallocManaged, also for the pointers inside structs.",
+    [BUG_UNINITIALIZED] = "Write the memory first, in a kernel or with cudaMemcpy or cudaMemset.",
+    [BUG_DATA_RACE] = ("Put __syncthreads or __syncwarp between the two accesses, or make both atomic. "
+                       "Between blocks, pass a flag with __threadfence on both sides."),
+    [BUG_BARRIER_DIVERGENCE] =
+        "Move __syncthreads out of the condition, so that all threads of the block reach it.",
 };
 
 static json_t *position_from(const char *text)
@@ -115,7 +129,10 @@ json_t *report_from_event(const json_t *event)
         json_object_set(report, "waits", json_object_get(event, "waits"));
     for (size_t kind = 0; bug_names[kind]; kind++)
         if (strcmp(bug_names[kind], event_text(event, "kind")) == 0)
-            json_object_set_new(report, "fix", json_string(fixes[kind]));
+            json_object_set_new(report, "fix",
+                                json_string(event_text(event, "language") && cuda_fixes[kind]
+                                                ? cuda_fixes[kind]
+                                                : fixes[kind]));
     return report;
 }
 

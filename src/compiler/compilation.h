@@ -149,6 +149,11 @@ static inline bool is_opencl(const struct compilation *compilation)
     return compilation->language == HEDDLE_LANGUAGE_OPENCL;
 }
 
+static inline bool is_cuda(const struct compilation *compilation)
+{
+    return compilation->language == HEDDLE_LANGUAGE_CUDA;
+}
+
 /* Those that run beside the ones that the launch asks for: a warp for a team's main thread, or none. */
 static inline unsigned extra_threads(const struct compilation *compilation)
 {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/cuda/pack.h"
 #include "compiler/ir/ir.h"
 #include "compiler/nvidia/pipeline.h"
 #include "compiler/opt.h"
@@ -17,6 +18,7 @@ static const char usage[] =
     "                      [--block X,Y,Z] [--range none|small|any] [--lanes 1|8|16|32] [--check]\n"
     "                      SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
+    "       heddle-compile pack CUDA.bc OUT.bc\n"
     "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
     "       heddle-compile steps\n"
     "Each also takes --dump STEP|all and --skip STEP.";
@@ -181,6 +183,8 @@ int main(int argc, char **argv)
         run_named_steps(&request);
     else if (strcmp(argv[1], "cut") == 0 && !request.kernel)
         cut_module(&request);
+    else if (strcmp(argv[1], "pack") == 0)
+        pack_cuda_module(&request);
     else if (strcmp(argv[1], "kernel") == 0 && request.kernel && !request.arch)
         compile_kernel(&request);
     else if (strcmp(argv[1], "ptx") == 0 && request.kernel && request.arch && !request.block[0] &&

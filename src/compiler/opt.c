@@ -3,17 +3,18 @@
 #include <string.h>
 
 #include "compiler/cpu/optimize.h"
+#include "compiler/cuda/pack.h"
 #include "compiler/ir/ir.h"
 #include "compiler/nvidia/pipeline.h"
 #include "compiler/pipeline.h"
 #include "compiler/support/symbols.h"
 
-enum { LIST_COUNT = 4 };
+enum { LIST_COUNT = 5 };
 
 static struct step_list list_at(int number)
 {
     return (struct step_list[LIST_COUNT]){steps_of_module(), steps_of_kernel(), steps_of_gpu(),
-                                          steps_before_vectorizers()}[number];
+                                          steps_before_vectorizers(), steps_of_packing()}[number];
 }
 
 void list_steps(void)

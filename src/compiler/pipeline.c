@@ -40,6 +40,8 @@ static const struct step kernel_steps[] = {
     STEP(select_kernel),
     STEP(narrow_component_accesses),
     STEP(allow_zero_divisors),
+    STEP(define_results_as_ptx),
+    STEP(count_printed_arguments),
     STEP(link_opencl_builtins),
     STEP(relax_alignment),
     STEP(instrument_program),
@@ -67,6 +69,7 @@ static const struct step kernel_steps[] = {
     STEP(lower_traps),
     STEP(fold_launch_constants),
     STEP(expand_library),
+    STEP(wrap_shared_indices),
     STEP(outline_regions),
     /* Again, for the callbacks that the device library stores. */
     STEP(number_function_pointers),

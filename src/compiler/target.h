@@ -16,6 +16,7 @@ struct target {
     unsigned narrowest_register_bits;
     unsigned vector_registers, scalar_registers; /* that are free for values */
     bool has_fma;
+    bool converts_halves; /* to and from float, in vectors */
     /* Comparisons give masks in registers of their own, under which any move is as fast as a plain one. */
     bool has_mask_registers;
     unsigned least_masked_move_bytes; /* of a lane; 0 if it has no masked moves */

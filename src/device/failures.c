@@ -1,4 +1,5 @@
 /* The ways in which device code gives up: abort, exit, assert and OpenMP's error directive. */
+#include "abi/device.h"
 #include "device/platform.h"
 
 enum { TEXT_BYTES = 400, SEVERITY_WARNING = 1, DECIMAL = 10 };
@@ -39,7 +40,7 @@ _Noreturn __attribute__((noinline)) void __assert_fail(const char *condition, co
                                                        const char *)
 {
     struct text what = {0}, where = {0};
-    append(&what, "assertion `");
+    append(&what, HEDDLE_ASSERTION_PREFIX);
     append(&what, condition);
     append(&what, "` failed");
     append(&where, file);

@@ -23,6 +23,9 @@ struct device_operations {
     bool (*copy)(struct heddle_device *device, void *destination, const void *source, size_t bytes,
                  struct heddle_error *error);
 
+    /* Null unless the host can address the memory. */
+    void (*fill)(void *destination, unsigned char value, size_t bytes);
+
     /* Both may be null. The second hears of the release of what is not allocated. */
     void (*describe)(struct heddle_device *device, const struct heddle_memory_note *note);
     void (*release_stray)(void *memory);

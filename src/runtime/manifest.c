@@ -42,7 +42,7 @@ static bool is_consistent(const struct manifest *manifest)
         const struct heddle_manifest_kernel *kernel = &manifest->kernels[i];
         valid = is_string(manifest, kernel->name) && is_string(manifest, kernel->location) &&
                 kernel->mode <= HEDDLE_KERNEL_GENERIC;
-        if (valid && kernel->flags & HEDDLE_KERNEL_OPENCL)
+        if (valid && manifest_language_of(kernel) != HEDDLE_LANGUAGE_OPENMP)
             valid = is_string(manifest, kernel->attributes);
         if (valid && manifest_lists_parameters(kernel))
             valid = fits_within(kernel->first_parameter, kernel->parameter_count, header->parameter_count);

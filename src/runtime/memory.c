@@ -75,6 +75,14 @@ bool heddle_memory_copy(struct heddle_device *device, void *destination, const v
     return transfer(device, destination, source, bytes, "on device", NULL, error);
 }
 
+void heddle_memory_fill(struct heddle_device *device, void *destination, unsigned char value, size_t bytes)
+{
+    uint64_t began = is_profiling ? nanoseconds_now() : 0;
+    device->operations->fill(destination, value, bytes);
+    if (is_profiling)
+        profile_transfer(device, "filled", NULL, bytes, began);
+}
+
 void heddle_memory_describe(struct heddle_device *device, const struct heddle_memory_note *note)
 {
     if (device->operations->describe)

@@ -29,9 +29,8 @@ struct heddle_module {
     struct named_variable *variables, *variables_by_name;
 };
 
-static void describe_opencl_kernel(const struct manifest *manifest,
-                                   const struct heddle_manifest_kernel *listed,
-                                   struct heddle_kernel_info *info)
+static void describe_needs(const struct manifest *manifest, const struct heddle_manifest_kernel *listed,
+                           struct heddle_kernel_info *info)
 {
     memcpy(info->required_block, listed->required_block, sizeof info->required_block);
     info->attributes = manifest->text + listed->attributes;
@@ -63,8 +62,8 @@ static bool index_kernels(struct heddle_module *module, struct heddle_error *err
                 manifest_lists_parameters(listed) ? manifest->parameters + listed->first_parameter : NULL,
             .text = manifest->text,
         };
-        if (listed->flags & HEDDLE_KERNEL_OPENCL)
-            describe_opencl_kernel(manifest, listed, &entry->kernel.info);
+        if (entry->kernel.info.language != HEDDLE_LANGUAGE_OPENMP)
+            describe_needs(manifest, listed, &entry->kernel.info);
         HASH_ADD_KEYPTR(hh, module->kernels_by_name, name, strlen(name), entry);
         if (!entry->hh.tbl)
             return heddle_out_of_memory(error);

@@ -86,6 +86,10 @@ HEDDLE_EXPORT bool heddle_memory_read(struct heddle_device *device, void *destin
 HEDDLE_EXPORT bool heddle_memory_copy(struct heddle_device *device, void *destination, const void *source,
                                       size_t bytes, struct heddle_error *error);
 
+/* Only for a device whose memory the host can address. */
+HEDDLE_EXPORT void heddle_memory_fill(struct heddle_device *device, void *destination, unsigned char value,
+                                      size_t bytes);
+
 /* In a batch, the calling thread's copies and launches on the device run in order, but may return before they
  * have ended. All that they use has to stay until a wait, and the batch ends with nothing left to wait for.
  * Beginning one returns false, and begins nothing, if the device gains nothing by it. */
@@ -150,10 +154,12 @@ struct heddle_launch {
     const struct heddle_range *range; /* null unless the kernel is OpenCL's */
     uint32_t teams_limit;             /* OpenMP's nteams-var */
     bool is_cooperative;              /* on the CPU: its blocks may all wait for each other, however many */
+    bool contains_crashes; /* on the CPU: a bad address fails the launch, and the process goes on */
     /* For the checker. */
     const uint64_t *argument_bytes; /* of what each slot points to; null unless the kernel is OpenCL's */
     bool shares_host_memory;
-    bool is_deferred; /* the host goes on meanwhile */
+    bool reaches_peers; /* it may use the memory of other devices */
+    bool is_deferred;   /* the host goes on meanwhile */
 };
 
 /* Does all of a launch but the running. */

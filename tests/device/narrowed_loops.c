@@ -6,9 +6,11 @@
 enum { COUNT = 3000, BINS = 19 };
 
 static volatile int divisors[] = {1, 2, 7, 16, 27, 1000, 5000, -1, -13};
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `d` */
 #define FOR_EACH_DIVISOR(d)                                               \
     for (size_t at_ = 0; at_ < sizeof divisors / sizeof *divisors; at_++) \
         for (int d = divisors[at_], once_ = 1; once_; once_ = 0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void signed_quotients_cross_zero(void)
 {

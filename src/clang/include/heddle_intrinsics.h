@@ -6,10 +6,19 @@
 #define __HEDDLE_INTRINSICS_H
 #pragma clang system_header
 
+/* CUDA source has its own forms of these three. */
+#ifndef __HEDDLE_OFFER_AS
 #define __HEDDLE_OFFER_AS(result, name, symbol, parameters) \
     __attribute__((__nothrow__)) result __heddle_offered_##name parameters __asm__("__nv_" #symbol);
-#define __HEDDLE_INTRINSIC(result, name, parameters) __HEDDLE_OFFER_AS(result, __##name, name, parameters)
 #define __HEDDLE_FAST(result, name, parameters) __HEDDLE_OFFER_AS(result, __##name, fast_##name, parameters)
+#define __HEDDLE_INSTRUCTION(result, name, parameters, statement)                                  \
+    static __inline__ __attribute__((__always_inline__)) result __heddle_offered_##name parameters \
+    {                                                                                              \
+        statement;                                                                                 \
+    }
+#endif
+
+#define __HEDDLE_INTRINSIC(result, name, parameters) __HEDDLE_OFFER_AS(result, __##name, name, parameters)
 #define __HEDDLE_ROUNDED(result, name, parameters)    \
     __HEDDLE_INTRINSIC(result, name##_rn, parameters) \
     __HEDDLE_INTRINSIC(result, name##_rz, parameters) \
@@ -34,11 +43,6 @@
     __HEDDLE_INTRINSIC(sign int, prefix##mul24, (sign int, sign int))                     \
     __HEDDLE_INTRINSIC(sign long long, prefix##mul64hi, (sign long long, sign long long)) \
     __HEDDLE_INTRINSIC(unsigned, prefix##sad, (sign int, sign int, unsigned))
-#define __HEDDLE_INSTRUCTION(result, name, parameters, statement)                                  \
-    static __inline__ __attribute__((__always_inline__)) result __heddle_offered_##name parameters \
-    {                                                                                              \
-        statement;                                                                                 \
-    }
 
 /* clang-format off */
 __HEDDLE_FAST(float, sinf, (float))

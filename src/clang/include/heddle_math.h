@@ -2,38 +2,18 @@
 #ifndef __HEDDLE_MATH_H
 #define __HEDDLE_MATH_H
 
-#include <heddle_intrinsics.h>
+#include <heddle_math_list.h>
 
-#define __HEDDLE_OFFER(result, name, parameters) __HEDDLE_OFFER_AS(result, name, name, parameters)
-#define __HEDDLE_REAL_FUNCTIONS(real, f)                       \
-    __HEDDLE_OFFER(real, sinpi##f, (real))                     \
-    __HEDDLE_OFFER(real, cospi##f, (real))                     \
-    __HEDDLE_OFFER(void, sincospi##f, (real, real *, real *))  \
-    __HEDDLE_OFFER(real, rsqrt##f, (real))                     \
-    __HEDDLE_OFFER(real, rcbrt##f, (real))                     \
-    __HEDDLE_OFFER(real, powi##f, (real, int))                 \
-    __HEDDLE_OFFER(real, rhypot##f, (real, real))              \
-    __HEDDLE_OFFER(real, norm##f, (int, const real *))         \
-    __HEDDLE_OFFER(real, norm3d##f, (real, real, real))        \
-    __HEDDLE_OFFER(real, norm4d##f, (real, real, real, real))  \
-    __HEDDLE_OFFER(real, rnorm##f, (int, const real *))        \
-    __HEDDLE_OFFER(real, rnorm3d##f, (real, real, real))       \
-    __HEDDLE_OFFER(real, rnorm4d##f, (real, real, real, real)) \
-    __HEDDLE_OFFER(real, erfcx##f, (real))                     \
-    __HEDDLE_OFFER(real, erfinv##f, (real))                    \
-    __HEDDLE_OFFER(real, erfcinv##f, (real))                   \
-    __HEDDLE_OFFER(real, normcdf##f, (real))                   \
-    __HEDDLE_OFFER(real, normcdfinv##f, (real))                \
-    __HEDDLE_OFFER(real, cyl_bessel_i0##f, (real))             \
-    __HEDDLE_OFFER(real, cyl_bessel_i1##f, (real))             \
-    /* The C library declares these only on request. */        \
-    __HEDDLE_OFFER(real, exp10##f, (real))                     \
-    __HEDDLE_OFFER(void, sincos##f, (real, real *, real *))    \
-    __HEDDLE_OFFER(real, j0##f, (real))                        \
-    __HEDDLE_OFFER(real, j1##f, (real))                        \
-    __HEDDLE_OFFER(real, jn##f, (int, real))                   \
-    __HEDDLE_OFFER(real, y0##f, (real))                        \
-    __HEDDLE_OFFER(real, y1##f, (real))                        \
+#define __HEDDLE_REAL_FUNCTIONS(real, f)                    \
+    __HEDDLE_ADDED_FUNCTIONS(real, f)                       \
+    /* The C library declares these only on request. */     \
+    __HEDDLE_OFFER(real, exp10##f, (real))                  \
+    __HEDDLE_OFFER(void, sincos##f, (real, real *, real *)) \
+    __HEDDLE_OFFER(real, j0##f, (real))                     \
+    __HEDDLE_OFFER(real, j1##f, (real))                     \
+    __HEDDLE_OFFER(real, jn##f, (int, real))                \
+    __HEDDLE_OFFER(real, y0##f, (real))                     \
+    __HEDDLE_OFFER(real, y1##f, (real))                     \
     __HEDDLE_OFFER(real, yn##f, (int, real))
 #define __HEDDLE_EXTREMES(prefix, type)             \
     __HEDDLE_OFFER(type, prefix##min, (type, type)) \

@@ -35,7 +35,7 @@ static void describe_parameters(const struct compilation *compilation, LLVMValue
 static char *name_entry(const char *kernel)
 {
     bool is_taken = dlsym(RTLD_DEFAULT, kernel) || starts_with(kernel, "heddle_") ||
-                    (kernel[0] == '_' && !starts_with(kernel, "__omp_"));
+                    (kernel[0] == '_' && !starts_with(kernel, "__omp_") && !starts_with(kernel, "_Z"));
     return format_text("%s%s", kernel, is_taken ? ".kernel" : "");
 }
 

@@ -30,6 +30,7 @@ void fold_launch_constants(struct compilation *compilation)
     answer(compilation, "__heddle_deals_on_demand", compilation->execution.deals_on_demand);
     answer(compilation, "__heddle_has_ordered_loops", compilation->execution.has_ordered_loops);
     answer(compilation, "__heddle_range_kind", compilation->request->range);
+    answer(compilation, "__heddle_converts_halves", compilation->target->converts_halves);
     if (compilation->execution.block[0])
         fold_block_size(compilation);
 }

@@ -9,14 +9,29 @@
 /* What heddle cc has clang compile for. */
 enum { ARCHITECTURE = 80 };
 
-/* Only single statements without results. */
+/* `mov.u32 %0, %%laneid` and its kin. */
+static bool read_register(struct compilation *compilation, LLVMValueRef call, const char *text)
+{
+    char name[64] = "llvm.nvvm.read.ptx.sreg.";
+    if (sscanf(text, "mov.%*[usb]%*[2346] $0 , %%%30[a-z_0-9.]", name + strlen(name)) != 1 ||
+        !LLVMLookupIntrinsicID(name, strlen(name)) ||
+        LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMIntegerTypeKind)
+        return false;
+    emit_before(compilation, call);
+    LLVMValueRef value = emit_intrinsic(compilation, name, NULL, NO_VALUES);
+    replace_and_erase(call, LLVMBuildIntCast2(compilation->builder, value, LLVMTypeOf(call), false, ""));
+    return true;
+}
+
+/* Only single statements. */
 static void lower_statement(struct compilation *compilation, LLVMValueRef call)
 {
     size_t length;
     const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
     text = length ? text + strspn(text, " \t\n") : "";
     const char *rest = text + strcspn(text, ";");
-    if (LLVMTypeOf(call) != compilation->void_type || rest[strspn(rest, "; \t\n")])
+    if (rest[strspn(rest, "; \t\n")] || read_register(compilation, call, text) ||
+        LLVMTypeOf(call) != compilation->void_type)
         return;
     emit_before(compilation, call);
     if (!*text || starts_with(text, "membar.cta"))

@@ -50,26 +50,30 @@ static struct finding find_culprit(const struct compilation *compilation)
     return (struct finding){0};
 }
 
-static _Noreturn void report(struct finding finding)
+static _Noreturn void report(const struct compilation *compilation, struct finding finding)
 {
     const char *line = source_line(finding.instruction, LLVMGetDebugLocLine(finding.instruction));
     const char *where = line ? format_text(" at %s", line) : "";
+    const char *instead =
+        is_cuda(compilation) ? "CUDA's intrinsics or plain C++" : "<gpuintrin.h> or plain C";
     if (LLVMIsAInlineAsm(finding.culprit)) {
         size_t bytes;
         const char *text = LLVMGetInlineAsmAsmString(finding.culprit, &bytes);
         text = bytes ? text + strspn(text, " \t\n") : "";
-        compiler_fail(
-            "it has inline assembly%s (\"%.*s\"), which a CPU cannot run. Use <gpuintrin.h> or plain C.",
-            where, (int)strcspn(text, "\n"), text);
+        compiler_fail("it has inline assembly%s (\"%.*s\"), which a CPU cannot run. Use %s.", where,
+                      (int)strcspn(text, "\n"), text, instead);
     }
     const char *name = name_of(finding.culprit);
     if (starts_with(name, NVVM_PREFIX))
-        compiler_fail("it uses __nvvm_%s%s, which Heddle does not have. Use <gpuintrin.h> or plain C.",
-                      name + strlen(NVVM_PREFIX), where);
-    compiler_fail(
-        "it %s %s%s, which the device lacks. Define it under `#pragma omp declare target` in the same "
-        "program or library, as device code does not cross shared libraries, or use it only on the host.",
-        LLVMIsAFunction(finding.culprit) ? "calls" : "uses", demangled(name), where);
+        compiler_fail("it uses __nvvm_%s%s, which Heddle does not have. Use %s.", name + strlen(NVVM_PREFIX),
+                      where, instead);
+    compiler_fail("it %s %s%s, which the device lacks. %s",
+                  LLVMIsAFunction(finding.culprit) ? "calls" : "uses", demangled(name), where,
+                  is_cuda(compilation)
+                      ? "Define it as __device__ in the same source file, or in another and compile both "
+                        "with -rdc=true."
+                      : "Define it under `#pragma omp declare target` in the same program or library, as "
+                        "device code does not cross shared libraries, or use it only on the host.");
 }
 
 void check_symbols(struct compilation *compilation)
@@ -82,5 +86,5 @@ void check_symbols(struct compilation *compilation)
                     "function(sccp,simplifycfg,adce),globaldce");
     struct finding finding = find_culprit(compilation);
     if (finding.culprit)
-        report(finding);
+        report(compilation, finding);
 }

@@ -1,5 +1,6 @@
 /* Makes the root, which calls the kernel with the launch's arguments. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "compiler/nvidia/passes.h"
 #include "compiler/passes.h"
@@ -7,12 +8,28 @@
 #include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
 
+/* Each thread gets a copy of a struct parameter. Knowing this, LLVM leaves out a copy that is only read. */
+static void describe_as_constant(const struct compilation *compilation, LLVMValueRef function,
+                                 unsigned parameter, LLVMTypeRef type)
+{
+    if (compilation->target->is_gpu)
+        return;
+    add_attribute(function, parameter + 1, "noalias", 0);
+    add_attribute(function, parameter + 1, "readonly", 0);
+    add_attribute(function, parameter + 1, "align", HEDDLE_VALUE_ALIGNMENT);
+    add_attribute(function, parameter + 1, "dereferenceable",
+                  MAX(LLVMABISizeOfType(compilation->layout, type), 1));
+}
+
 static LLVMValueRef wrap_bare_kernel(struct compilation *compilation, LLVMValueRef kernel)
 {
     LLVMValueRef wrapper = emit_function(compilation, "heddle.bare_kernel", LLVMGlobalGetValueType(kernel));
     add_attribute(wrapper, FUNCTION_ITSELF, BARE_KERNEL_ATTRIBUTE, 0);
     emit_call_to(compilation, "__heddle_enter_bare_kernel", compilation->void_type, NO_VALUES);
     LLVMValueRef *parameters = parameters_of(wrapper);
+    for (unsigned i = 0; i < arrlen(parameters); i++)
+        if (type_passed_by_value(kernel, i))
+            describe_as_constant(compilation, wrapper, i, type_passed_by_value(kernel, i));
     build_call(compilation->builder, kernel, parameters, arrlen(parameters));
     LLVMBuildRetVoid(compilation->builder);
     arrfree(parameters);
@@ -32,7 +49,7 @@ static LLVMValueRef emit_argument(struct compilation *compilation, LLVMValueRef 
             VALUES(emit_invariant_load(compilation, compilation->i64, slots, slot)), "");
     if (LLVMABISizeOfType(compilation->layout, type) <= sizeof(uint64_t))
         return emit_invariant_load(compilation, type, slots, slot);
-    if (!is_opencl(compilation))
+    if (compilation->language == HEDDLE_LANGUAGE_OPENMP)
         compiler_fail("its parameter %u is larger than 8 bytes. Pass a pointer to the value.", index);
     return emit_invariant_load(compilation, type,
                                emit_invariant_load(compilation, compilation->pointer, slots, slot), 0);

@@ -18,15 +18,6 @@ static bool reads_type_information(LLVMValueRef function)
     return starts_with(name_of(function), "_ZNKSt9type_info");
 }
 
-static void replace_with_failure(struct compilation *compilation, LLVMValueRef call, const char *what)
-{
-    emit_before(compilation, call);
-    emit_failure(compilation, what);
-    if (LLVMTypeOf(call) != compilation->void_type)
-        LLVMReplaceAllUsesWith(call, LLVMGetPoison(LLVMTypeOf(call)));
-    LLVMInstructionEraseFromParent(call);
-}
-
 /* A virtual table names every method, also those that only the host has. */
 static void fail_if_dispatched(struct compilation *compilation, LLVMValueRef call)
 {

@@ -128,10 +128,14 @@ static LLVMValueRef make_dispatcher(struct numbering *numbering, LLVMTypeRef typ
     LLVMValueRef number = emit_translation(numbering, type, LLVMGetParam(dispatcher, 0));
     LLVMValueRef choice = LLVMBuildSwitch(builder, number, unknown, 0);
     LLVMPositionBuilderAtEnd(builder, unknown);
-    emit_failure(
-        compilation,
-        "a function pointer is null, has the wrong type, or comes from the host or another library. Device "
-        "functions do not cross shared libraries, and the host's pointers need `declare target indirect`");
+    emit_failure(compilation,
+                 is_cuda(compilation)
+                     ? "a function pointer is null, has the wrong type, or comes from the host or from other "
+                       "device code. Without -rdc=true each source file has its own"
+                     : "a function pointer is null, has the wrong type, or comes from the host or another "
+                       "library. Device "
+                       "functions do not cross shared libraries, and the host's pointers need `declare "
+                       "target indirect`");
     LLVMBuildUnreachable(builder);
     for_each_item (target, numbering->targets) {
         if (LLVMGlobalGetValueType(target->function) != type)

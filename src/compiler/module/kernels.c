@@ -1,4 +1,6 @@
 /* Finds the module's kernels, and takes over what clang says of each in its "kernel environment". */
+#include <string.h>
+
 #include "compiler/openmp/parallel_call.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
@@ -44,6 +46,10 @@ static struct kernel describe(LLVMValueRef function, bool has_region)
         kernel.max_threads = field(environment, FIELD_MAX_THREADS);
         kernel.max_teams = field(environment, FIELD_MAX_TEAMS);
     }
+    /* CUDA's __launch_bounds__. */
+    const char *bound = environment ? NULL : text_attribute(function, "nvvm.maxntid");
+    if (bound && !strchr(bound, ','))
+        kernel.max_threads = (uint32_t)strtoul(bound, NULL, 10);
     bool is_ours = starts_with(name_of(function), "heddle.");
     if (is_ours || (environment && !has_region))
         kernel.mode = HEDDLE_KERNEL_SERIAL;

@@ -1,4 +1,5 @@
 /* Makes the file that abi/manifest.h describes. */
+#include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #include "compiler/module/slice_names.h"
 #include "compiler/opencl/signatures.h"
 #include "compiler/passes.h"
+#include "compiler/support/debug_info.h"
 #include "compiler/support/symbols.h"
 
 static char *location_of(LLVMValueRef kernel)
@@ -29,10 +31,16 @@ static char *location_of(LLVMValueRef kernel)
     return location;
 }
 
-static char *opencl_location_of(LLVMValueRef kernel)
+/* Of a kernel that has a name in the source. With line tables alone, that of a template has its arguments
+ * too. */
+static char *location_with_name(LLVMValueRef kernel)
 {
     char *line = source_line(kernel, LLVMGetDebugLocLine(kernel));
-    char *location = line ? format_text("%s (%s)", line, name_of(kernel)) : demangled(name_of(kernel));
+    if (!line)
+        return demangled(name_of(kernel));
+    char *name = metadata_text(LLVMGetValueContext(kernel), LLVMGetSubprogram(kernel), SUBPROGRAM_NAME);
+    char *location = format_text("%s (%s)", line, name);
+    free(name);
     free(line);
     return location;
 }
@@ -43,8 +51,9 @@ static struct heddle_manifest_kernel *describe_kernels(const struct compilation 
 {
     struct heddle_manifest_kernel *kernels = NULL;
     for_each_item (kernel, compilation->whole->kernels) {
-        char *location =
-            is_opencl(compilation) ? opencl_location_of(kernel->function) : location_of(kernel->function);
+        char *location = compilation->language == HEDDLE_LANGUAGE_OPENMP
+                             ? location_of(kernel->function)
+                             : location_with_name(kernel->function);
         struct heddle_manifest_kernel entry = {
             .mode = kernel->mode,
             .parameter_count = LLVMCountParams(kernel->function),
@@ -61,6 +70,8 @@ static struct heddle_manifest_kernel *describe_kernels(const struct compilation 
             describe_opencl_kernel(compilation, kernel->function, &entry, *parameters, text);
         else
             entry.flags |= compilation->language << HEDDLE_KERNEL_LANGUAGE_SHIFT;
+        if (is_cuda(compilation))
+            survey_kernel(compilation, kernel->function, &entry);
         arrput(kernels, entry);
         free(location);
     }

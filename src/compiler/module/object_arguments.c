@@ -81,15 +81,18 @@ static void pass_in_place(struct compilation *compilation, LLVMValueRef call, bo
 void pass_objects_in_place(struct compilation *compilation)
 {
     function_set cxx_units = find_cxx_units(compilation->module);
-    if (!cxx_units)
+    if (!cxx_units && !is_cuda(compilation))
         return;
     for_each_function (function, compilation->module) {
         if (LLVMIsDeclaration(function))
             continue;
-        bool is_cxx = is_from(cxx_units, function);
+        bool is_cxx = is_cuda(compilation) || is_from(cxx_units, function);
         for_each_instruction_in (call, function)
             if (LLVMIsACallInst(call))
                 pass_in_place(compilation, call, is_cxx);
+        /* No caller makes a copy for each thread of a kernel. */
+        if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv)
+            continue;
         for (unsigned i = 0; i < LLVMCountParams(function); i++)
             if (is_named_struct(type_passed_by_value(function, i)))
                 remove_attribute(function, i + 1, "byval");

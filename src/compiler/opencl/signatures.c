@@ -187,15 +187,18 @@ static void add_shared_variables(function_set *variables, LLVMValueRef value)
         add_shared_variables(variables, LLVMGetOperand(value, i));
 }
 
-static void survey_code(const struct compilation *compilation, LLVMValueRef kernel,
-                        struct heddle_manifest_kernel *entry)
+void survey_kernel(const struct compilation *compilation, LLVMValueRef kernel,
+                   struct heddle_manifest_kernel *entry)
 {
     function_set reached = NULL, variables = NULL;
     set_add(&reached, kernel);
     add_callees(&reached, NULL);
     bool sees_groups = false;
     for (ptrdiff_t f = 0; f < hmlen(reached); f++) {
-        entry->flags |= strcmp(name_of(reached[f].key), OPENCL_PRINTF) == 0 ? HEDDLE_KERNEL_PRINTS : 0;
+        entry->flags |=
+            strcmp(name_of(reached[f].key), is_opencl(compilation) ? OPENCL_PRINTF : "vprintf") == 0
+                ? HEDDLE_KERNEL_PRINTS
+                : 0;
         for_each_instruction_in (instruction, reached[f].key) {
             sees_groups |= depends_on_group(instruction);
             LLVMTypeRef local = LLVMIsAAllocaInst(instruction) ? LLVMGetAllocatedType(instruction) : NULL;
@@ -232,5 +235,5 @@ void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef 
         if (parameters[entry->first_parameter + i].space == HEDDLE_PARAMETER_SHARED)
             entry->flags |= HEDDLE_KERNEL_SEES_GROUPS;
     describe_attributes(kernel, entry, text);
-    survey_code(compilation, kernel, entry);
+    survey_kernel(compilation, kernel, entry);
 }

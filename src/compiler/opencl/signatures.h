@@ -18,4 +18,8 @@ void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef 
                             struct heddle_manifest_kernel *entry,
                             const struct heddle_manifest_parameter *parameters, char **text);
 
+/* Adds what the kernel's code shows: the memory that it takes, and whether it prints or sees its groups. */
+void survey_kernel(const struct compilation *compilation, LLVMValueRef kernel,
+                   struct heddle_manifest_kernel *entry);
+
 #endif

@@ -1,5 +1,6 @@
-/* In OpenCL C an integer division by zero has some result, and the program goes on. To LLVM it cannot happen,
- * so that the optimizer would drop a later test of the divisor, or a path on which it is zero. */
+/* In OpenCL C and CUDA an integer division by zero has some result, and the program goes on. To LLVM it
+ * cannot happen, so that the optimizer would drop a later test of the divisor, or a path on which it is zero.
+ */
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
@@ -22,7 +23,7 @@ static void avoid_zero(struct compilation *compilation, LLVMValueRef division, L
 
 void allow_zero_divisors(struct compilation *compilation)
 {
-    if (!is_opencl(compilation))
+    if (compilation->language == HEDDLE_LANGUAGE_OPENMP)
         return;
     for_each_function (function, compilation->module) {
         for_each_instruction_in (instruction, function) {

@@ -134,19 +134,23 @@ static int depth_of(const struct estimate *estimate, int node)
     return depth;
 }
 
+static struct cost cost_of_access(struct estimate *estimate, LLVMValueRef instruction, int node)
+{
+    struct cost cost =
+        cost_in_vectors(estimate, instruction, depth_of(estimate, node) > estimate->is_narrowed);
+    if (shape_of(estimate->analysis, address_of(instruction)).guarded)
+        cost.vector += estimate->broken_share * per_lane.gathered;
+    cost.stalls += is_chased(&estimate->analysis->schedule.graph, instruction) ? scalar.chased_load : 0;
+    cost.scalar = scalar.access * registers_of(estimate, accessed_type(instruction));
+    return cost;
+}
+
 static struct cost cost_of(struct estimate *estimate, LLVMValueRef instruction, int node)
 {
     const struct schedule *schedule = &estimate->analysis->schedule;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    if (opcode == LLVMLoad || opcode == LLVMStore) {
-        struct cost cost =
-            cost_in_vectors(estimate, instruction, depth_of(estimate, node) > estimate->is_narrowed);
-        if (shape_of(estimate->analysis, address_of(instruction)).guarded)
-            cost.vector += estimate->broken_share * per_lane.gathered;
-        cost.stalls += is_chased(&schedule->graph, instruction) ? scalar.chased_load : 0;
-        cost.scalar = scalar.access * registers_of(estimate, accessed_type(instruction));
-        return cost;
-    }
+    if (opcode == LLVMLoad || opcode == LLVMStore)
+        return cost_of_access(estimate, instruction, node);
     if (is_loop_marker(instruction) ||
         (opcode == LLVMBr && is_loop_marker(LLVMGetPreviousInstruction(instruction))))
         return (struct cost){0};
@@ -338,7 +342,9 @@ struct cost cost_of_plan(const struct compilation *compilation, const struct pla
     struct cost total = {0};
     bool *repeats = find_repeated_phases(plan);
     for_each_item (analysis, plan->analyses) {
-        double *chances = analysis->schedule.graph.count ? estimate_chances(&analysis->schedule) : NULL;
+        if (analysis->schedule.graph.count == 0)
+            continue;
+        double *chances = estimate_chances(&analysis->schedule);
         bool *goes_on = repeats[analysis - plan->analyses]
                             ? nodes_leading_to(&analysis->schedule.graph, awaits_phase)
                             : NULL;

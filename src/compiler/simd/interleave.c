@@ -32,6 +32,7 @@ struct jam {
     LLVMBasicBlockRef finish[MOST_INTERLEAVED + 1]; /* where each vector goes on alone; then the next turn */
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `n` */
 #define for_each_node(n, sweep) for (int n = (sweep)->header; (n) <= (sweep)->latch; (n)++)
 
 static LLVMBasicBlockRef block_at(const struct sweep *sweep, int node)
@@ -255,6 +256,7 @@ static void emit_finish(struct jam *jam, unsigned vector, LLVMValueRef way)
 {
     LLVMBuilderRef builder = jam->compilation->builder;
     LLVMPositionBuilderAtEnd(builder, jam->finish[vector]);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a loop has a way out of its shared part */
     LLVMValueRef choice = LLVMBuildSwitch(builder, way, jam->edges[0].arriving[vector], arrlen(jam->edges));
     for (ptrdiff_t i = 1; i < arrlen(jam->edges); i++)
         LLVMAddCase(choice, emit_i32(jam->compilation, i), jam->edges[i].arriving[vector]);

@@ -130,6 +130,15 @@ LLVMValueRef emit_failure(struct compilation *compilation, const char *what)
     return call;
 }
 
+void replace_with_failure(struct compilation *compilation, LLVMValueRef call, const char *what)
+{
+    emit_before(compilation, call);
+    emit_failure(compilation, what);
+    if (LLVMTypeOf(call) != compilation->void_type)
+        LLVMReplaceAllUsesWith(call, LLVMGetPoison(LLVMTypeOf(call)));
+    LLVMInstructionEraseFromParent(call);
+}
+
 LLVMValueRef emit_offset(struct compilation *compilation, LLVMValueRef base, uint64_t bytes)
 {
     LLVMValueRef offset = emit_i64(compilation, bytes);

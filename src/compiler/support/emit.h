@@ -34,6 +34,7 @@ LLVMValueRef emit_intrinsic(struct compilation *compilation, const char *name, L
                             LLVMValueRef *arguments, unsigned count);
 /* Ends the launch with this message. */
 LLVMValueRef emit_failure(struct compilation *compilation, const char *what);
+void replace_with_failure(struct compilation *compilation, LLVMValueRef call, const char *what);
 
 LLVMValueRef emit_offset(struct compilation *compilation, LLVMValueRef base, uint64_t bytes);
 LLVMValueRef emit_local(struct compilation *compilation, uint64_t bytes, unsigned alignment);

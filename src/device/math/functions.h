@@ -8,3 +8,4 @@
 
 #include "device/math/c_names.h"
 #include "device/math/complex_arithmetic.h"
+#include "device/math/directed.h"

@@ -86,3 +86,21 @@ uint32_t __nv_byte_perm(uint32_t x, uint32_t y, uint32_t selector)
 
 WIDENING_FUNCTIONS(, int32_t, int64_t, __int128)
 WIDENING_FUNCTIONS(u, uint32_t, uint64_t, unsigned __int128)
+
+/* The place of the set bit that is the `offset`th from `base` on, or downwards if that is negative. All ones
+ * if there is none. */
+uint32_t __nv_fns(uint32_t mask, uint32_t base, int32_t offset)
+{
+    enum { LAST = 31 };
+    base &= LAST;
+    if (offset == 0)
+        return mask >> base & 1 ? base : UINT32_MAX;
+    uint32_t ahead = offset > 0 ? mask >> base : __builtin_elementwise_bitreverse(mask) >> (LAST - base);
+    uint32_t wanted = offset > 0 ? (uint32_t)offset : -(uint32_t)offset, distance = 0;
+    if (wanted > (uint32_t)__builtin_popcountg(ahead))
+        return UINT32_MAX;
+    for (uint32_t step = (LAST + 1) / 2; step > 0; step /= 2)
+        if ((uint32_t)__builtin_popcountg(ahead & ((1U << (distance + step)) - 1)) < wanted)
+            distance += step;
+    return offset > 0 ? base + distance : base - distance;
+}

@@ -1,5 +1,7 @@
 #include "runtime/cpu/checked.h"
 
+#include <stdio.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "runtime/cpu/checked_arguments.h"
@@ -51,6 +53,14 @@ static bool copy(struct heddle_device *device, void *destination, const void *so
     return true;
 }
 
+static void fill(void *destination, unsigned char value, size_t bytes)
+{
+    unsigned char part[BUFSIZ];
+    memset(part, value, sizeof part);
+    for (size_t done = 0; done < bytes; done += sizeof part)
+        copy(NULL, (char *)destination + done, part, MIN(sizeof part, bytes - done), NULL);
+}
+
 static void describe(struct heddle_device *device, const struct heddle_memory_note *note)
 {
     (void)device;
@@ -65,6 +75,7 @@ struct heap *use_checked_memory(struct device_operations *operations)
     static struct heap heap = {.source = &source};
     operations->release_stray = release;
     operations->copy = copy;
+    operations->fill = fill;
     operations->describe = describe;
     return &heap;
 }
@@ -94,6 +105,8 @@ static bool run(const struct checked_code *code, const struct heddle_launch *lau
         .needs_all_at_barriers = code->kernel->language == HEDDLE_LANGUAGE_OPENCL,
         .has_teams = code->kernel->mode != HEDDLE_KERNEL_BARE,
         .shares_host_memory = launch->shares_host_memory,
+        .reaches_peers = launch->reaches_peers,
+        .is_cuda = code->kernel->language == HEDDLE_LANGUAGE_CUDA,
         .overlaps_host = launch->is_deferred,
         .shared_bytes = dynamic_count ? dynamic[dynamic_count - 1].offset + dynamic[dynamic_count - 1].bytes
                                       : code->descriptor->shared_bytes,

@@ -176,7 +176,8 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
         .size = {launch->block[0], launch->block[1], launch->block[2]},
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .dynamic_shared_bytes = (uint32_t)launch->dynamic_shared_bytes,
-        .flags = code->launch_flags | (launch->is_cooperative ? HEDDLE_LAUNCH_COOPERATIVE : 0),
+        .flags = code->launch_flags | (launch->is_cooperative ? HEDDLE_LAUNCH_COOPERATIVE : 0) |
+                 (launch->contains_crashes && !device->info.checks ? HEDDLE_LAUNCH_CONTAINS_CRASHES : 0),
         .device_number = device->number,
         .device_count = heddle_device_count(),
         .teams_limit = launch->teams_limit,

@@ -13,7 +13,7 @@ struct cpu_device {
 struct device_code *cpu_load_code(struct heddle_device *device, struct module_code *module,
                                   const struct heddle_kernel_info *kernel,
                                   const struct specialization *specialization, struct heddle_error *error);
-void cpu_refine_code(const struct device_code *code);
+void cpu_refine_code(const struct device_code *loaded);
 void cpu_unload_code(struct heddle_device *device, struct device_code *code);
 bool cpu_launch_code(struct heddle_device *device, const struct device_code *loaded, void *globals,
                      const struct heddle_launch *launch, struct heddle_error *error);

@@ -10,6 +10,7 @@
 
 #include "base/bounds.h"
 #include "base/settings.h"
+#include "runtime/cpu/grid.h"
 
 enum { SIGNAL_STACK_BYTES = 64 << 10 };
 
@@ -20,7 +21,25 @@ static struct iovec part(const char *text)
     return (struct iovec){(char *)text, strlen(text)};
 }
 
-static void describe_crash(const struct workspace *workspace, int number, const siginfo_t *details)
+struct crash {
+    enum heddle_fault fault;
+    const char *cause, *advice;
+};
+
+static struct crash diagnose(const struct workspace *workspace, int number, const siginfo_t *details)
+{
+    if (number == SIGILL)
+        return (struct crash){HEDDLE_FAULT_OTHER, "crashed where its code has no defined behaviour.",
+                              " Run the program under 'heddle check'."};
+    if (stacks_hold(&workspace->block_stacks, details->si_addr) ||
+        stacks_hold(&workspace->fiber_stacks, details->si_addr))
+        return (struct crash){HEDDLE_FAULT_STACK, "overflowed its stack. Recurse less deeply.",
+                              " If a bug may be the cause, run 'heddle check'."};
+    return (struct crash){HEDDLE_FAULT_ADDRESS, "crashed on a bad address.",
+                          " Run the program under 'heddle check' to find the access."};
+}
+
+static void describe_crash(const char *location, struct crash crash)
 {
     static atomic_flag is_described = ATOMIC_FLAG_INIT;
     /* The first thread's message has to be out before another ends the process. */
@@ -28,28 +47,30 @@ static void describe_crash(const struct workspace *workspace, int number, const 
         sleep(1);
         return;
     }
-    const char *cause = " crashed on a bad address.";
-    const char *advice = " Run the program under 'heddle check' to find the access.";
-    if (number == SIGILL) {
-        cause = " crashed where its code has no defined behaviour.";
-        advice = " Run the program under 'heddle check'.";
-    } else if (stacks_hold(&workspace->block_stacks, details->si_addr) ||
-               stacks_hold(&workspace->fiber_stacks, details->si_addr)) {
-        cause = " overflowed its stack. Recurse less deeply.";
-        advice = " If a bug may be the cause, run 'heddle check'.";
-    }
-    const struct iovec message[] = {part("heddle: kernel at "), part(workspace->location), part(cause),
-                                    part(is_checked ? "" : advice), part("\n")};
+    const struct iovec message[] = {
+        part("heddle: kernel at "),           part(location), part(" "), part(crash.cause),
+        part(is_checked ? "" : crash.advice), part("\n")};
     (void)!writev(STDERR_FILENO, message, COUNT_OF(message));
+}
+
+/* The worker leaves the handler as it leaves a kernel that has failed. */
+static _Noreturn void contain(struct share *share, struct crash crash, const ucontext_t *interrupted)
+{
+    if (grid_fail(share->grid, "%s%s", crash.cause, crash.advice))
+        share->grid->error->fault = crash.fault;
+    pthread_sigmask(SIG_SETMASK, &interrupted->uc_sigmask, NULL);
+    context_resume(&share->host);
 }
 
 static void handle_crash(int number, siginfo_t *details, void *context)
 {
-    (void)context;
     bool was_caused = details->si_code > 0;
     const struct workspace *workspace = workspace_find();
-    if (was_caused && workspace && workspace->location)
-        describe_crash(workspace, number, details);
+    struct share *share = was_caused && workspace ? workspace->running : NULL;
+    if (share && share->grid->model.flags & HEDDLE_LAUNCH_CONTAINS_CRASHES && !share->holds_locks)
+        contain(share, diagnose(workspace, number, details), context);
+    if (share && share->grid->location)
+        describe_crash(share->grid->location, diagnose(workspace, number, details));
     /* A fault happens again on return, and then leaves the core dump that it would have. */
     signal(number, SIG_DFL);
     if (!was_caused)

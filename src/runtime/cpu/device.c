@@ -24,6 +24,7 @@ static bool copy(struct heddle_device *device, void *destination, const void *so
 
 static struct device_operations operations = {
     .copy = copy,
+    .fill = cpu_memory_fill,
     .load_code = cpu_load_code,
     .refine_code = cpu_refine_code,
     .unload_code = cpu_unload_code,

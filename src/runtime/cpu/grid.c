@@ -22,14 +22,15 @@ enum {
     MAX_RESIDENT_WARPS = 132 * 64,
 };
 
-void grid_fail(struct grid *grid, const char *format, ...)
+bool grid_fail(struct grid *grid, const char *format, ...)
 {
     if (atomic_exchange_explicit(&grid->failed, true, memory_order_relaxed))
-        return;
+        return false;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(grid->error->message, sizeof grid->error->message, format, arguments);
     va_end(arguments);
+    return true;
 }
 
 /* A GPU starts blocks in order, so later ones can never keep out a block that a worker has claimed already.

@@ -46,7 +46,8 @@ struct share {
     uint64_t blocks_left;                           /* of the current chunk */
     uint32_t next_id[3];
     uint64_t chunk_blocks;
-    uint64_t chunk_began; /* in ticks */
+    uint64_t chunk_began;      /* in ticks */
+    volatile bool holds_locks; /* it is in the C library, which cannot be left halfway */
 };
 
 /* The services find their way back from the block that they are given. */
@@ -65,8 +66,9 @@ static inline bool grid_has_failed(const struct grid *grid)
     return atomic_load_explicit(&grid->failed, memory_order_relaxed);
 }
 
-/* Stops the launch. The first message stands; it goes on from "kernel at LOCATION ". */
-void grid_fail(struct grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Stops the launch. The first message stands, which it returns true for. It goes on from "kernel at LOCATION
+ * ". */
+bool grid_fail(struct grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* A block's shared memory and frame, with a margin that keeps a kernel that strays a little past them out of
  * the heap's records. */

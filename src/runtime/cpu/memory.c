@@ -121,33 +121,51 @@ __attribute__((constructor)) static void measure_memory(void)
 
 struct copy {
     char *destination;
-    const char *source;
+    const char *source; /* null to fill with `value` */
+    unsigned char value;
     size_t bytes;
     struct ranges *pages;
     uint64_t pages_per_member;
 };
 
+static void copy_bytes(const struct copy *copy, size_t start, size_t bytes)
+{
+    if (copy->source)
+        memmove(copy->destination + start, copy->source + start, bytes);
+    else
+        memset(copy->destination + start, copy->value, bytes);
+}
+
 static void copy_part(void *argument, int member, int team)
 {
     const struct copy *copy = argument;
     struct range_cursor cursor = ranges_enter(copy->pages, member, team);
-    for (uint64_t first, count; (count = ranges_claim(&cursor, copy->pages_per_member, &first));) {
-        size_t start = first * PAGE;
-        memcpy(copy->destination + start, copy->source + start, MIN(count * PAGE, copy->bytes - start));
-    }
+    for (uint64_t first, count; (count = ranges_claim(&cursor, copy->pages_per_member, &first));)
+        copy_bytes(copy, first * PAGE, MIN(count * PAGE, copy->bytes - first * PAGE));
 }
 
-void cpu_memory_copy(void *destination, const void *source, size_t bytes)
+static void share_out(struct copy copy)
 {
-    uintptr_t to = (uintptr_t)destination, from = (uintptr_t)source;
-    size_t team = bytes / COPY_BYTES_PER_THREAD;
-    if (team <= 1 || MAX(to, from) - MIN(to, from) < bytes) {
-        memmove(destination, source, bytes);
+    uintptr_t to = (uintptr_t)copy.destination, from = (uintptr_t)copy.source;
+    size_t team = copy.bytes / COPY_BYTES_PER_THREAD;
+    if (team <= 1 || MAX(to, from) - MIN(to, from) < copy.bytes) {
+        copy_bytes(&copy, 0, copy.bytes);
         return;
     }
     team = MIN(team, (size_t)heddle_max_threads());
     struct ranges ranges;
-    ranges_open(&ranges, howmany(bytes, PAGE), MIN(team, MOST_RANGES));
-    heddle_parallel((int)team, copy_part,
-                    &(struct copy){destination, source, bytes, &ranges, howmany(howmany(bytes, PAGE), team)});
+    ranges_open(&ranges, howmany(copy.bytes, PAGE), MIN(team, MOST_RANGES));
+    copy.pages = &ranges;
+    copy.pages_per_member = howmany(howmany(copy.bytes, PAGE), team);
+    heddle_parallel((int)team, copy_part, &copy);
+}
+
+void cpu_memory_copy(void *destination, const void *source, size_t bytes)
+{
+    share_out((struct copy){destination, source, .bytes = bytes});
+}
+
+void cpu_memory_fill(void *destination, unsigned char value, size_t bytes)
+{
+    share_out((struct copy){destination, .value = value, .bytes = bytes});
 }

@@ -12,5 +12,6 @@ uint64_t cpu_memory_total(void);
 
 /* As memmove, on several threads where that pays. */
 void cpu_memory_copy(void *destination, const void *source, size_t bytes);
+void cpu_memory_fill(void *destination, unsigned char value, size_t bytes);
 
 #endif

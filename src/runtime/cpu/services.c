@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "abi/device.h"
 #include "base/clock.h"
 #include "check/check.h"
 #include "runtime/cpu/memory.h"
@@ -15,17 +16,22 @@ _Noreturn void service_fail(const struct heddle_block *block, const char *what, 
 {
     struct share *share = share_of(block);
     size_t length = strlen(what);
-    grid_fail(share->grid, "failed%s%s in block (%" PRIu32 ", %" PRIu32 ", %" PRIu32 "): %s%s",
-              where ? " at " : "", where ? where : "", block->id[0], block->id[1], block->id[2], what,
-              length > 0 && what[length - 1] == '.' ? "" : ".");
+    bool is_first =
+        grid_fail(share->grid, "failed%s%s in block (%" PRIu32 ", %" PRIu32 ", %" PRIu32 "): %s%s",
+                  where ? " at " : "", where ? where : "", block->id[0], block->id[1], block->id[2], what,
+                  length > 0 && what[length - 1] == '.' ? "" : ".");
+    if (is_first && strncmp(what, HEDDLE_ASSERTION_PREFIX, strlen(HEDDLE_ASSERTION_PREFIX)) == 0)
+        share->grid->error->fault = HEDDLE_FAULT_ASSERTION;
     context_resume(&share->host);
 }
 
 int32_t service_print(const struct heddle_block *block, uint32_t is_error, const char *format,
                       const void *arguments)
 {
-    (void)block;
-    return print_packed(is_error ? stderr : stdout, format, arguments);
+    share_of(block)->holds_locks = true;
+    int32_t printed = print_packed(is_error ? stderr : stdout, format, arguments);
+    share_of(block)->holds_locks = false;
+    return printed;
 }
 
 void *service_allocate(const struct heddle_block *block, uint64_t bytes, uint64_t alignment)
@@ -35,15 +41,20 @@ void *service_allocate(const struct heddle_block *block, uint64_t bytes, uint64_
     if (share_of(block)->grid->is_checked)
         return check_heap_allocate(bytes, alignment);
     void *memory = NULL;
-    return posix_memalign(&memory, MAX(alignment, alignof(max_align_t)), MAX(bytes, 1)) == 0 ? memory : NULL;
+    share_of(block)->holds_locks = true;
+    int failure = posix_memalign(&memory, MAX(alignment, alignof(max_align_t)), MAX(bytes, 1));
+    share_of(block)->holds_locks = false;
+    return failure ? NULL : memory;
 }
 
 void service_release(const struct heddle_block *block, void *memory)
 {
+    share_of(block)->holds_locks = true;
     if (share_of(block)->grid->is_checked)
         check_heap_release(memory);
     else
         free(memory);
+    share_of(block)->holds_locks = false;
 }
 
 uint64_t service_nanoseconds(const struct heddle_block *block)

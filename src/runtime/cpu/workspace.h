@@ -5,10 +5,10 @@
 #include "runtime/cpu/stacks.h"
 
 struct workspace {
-    struct stacks block_stacks;    /* large ones, for the SIMD engine's blocks and what they call */
-    struct stacks fiber_stacks;    /* one for each thread that needs it */
-    void *signal_stack;            /* if the thread had none of its own */
-    const char *volatile location; /* of the kernel that runs, for the message after a crash; else null */
+    struct stacks block_stacks;     /* large ones, for the SIMD engine's blocks and what they call */
+    struct stacks fiber_stacks;     /* one for each thread that needs it */
+    void *signal_stack;             /* if the thread had none of its own */
+    struct share *volatile running; /* for what follows a crash; null between launches */
     char *block_memory;
     size_t block_memory_bytes;
 };

@@ -58,9 +58,9 @@ void reference_engine_run(const struct share *share)
     stacks_require(stacks, grid->kernel->stack_bytes + HEDDLE_THREAD_STACK_BYTES);
 
     set_advancing(&worker, true);
-    workspace->location = grid->location;
+    workspace->running = &worker.share;
     run_warps(&worker);
-    workspace->location = NULL;
+    workspace->running = NULL;
     set_advancing(&worker, false);
 
     /* A failure leaves threads where they were. */

@@ -62,9 +62,9 @@ void simd_engine_run(const struct share *share)
         .workspace = workspace,
         .home = {.running = {grid->model, &worker.share}, .memory = workspace->block_memory}};
     worker.home.running.block.services = &services;
-    workspace->location = grid->location;
+    workspace->running = &worker.share;
     run_residents(&worker);
-    workspace->location = NULL;
+    workspace->running = NULL;
 
     /* A failure leaves stacks taken. */
     if (grid_has_failed(grid) || workspace->block_stacks.count > KEPT_STACKS)

@@ -1,0 +1,53 @@
+#include "compiler/cuda/pack.h"
+
+#include <errno.h>
+#include <llvm-c/BitWriter.h>
+#include <string.h>
+
+#include "compiler/ir/ir.h"
+#include "compiler/kernel/libraries.h"
+#include "compiler/support/symbols.h"
+
+static const struct step packing_steps[] = {
+    STEP(read_built_in_variables),
+    STEP(fail_at_host_calls),
+};
+
+struct step_list steps_of_packing(void)
+{
+    return STEP_LIST(packing_steps);
+}
+
+/* Each kernel's compilation would find the same, but only at its launch. */
+static void check_all_kernels(struct compilation *compilation)
+{
+    tidy_module(compilation);
+    for_each_function (function, compilation->module)
+        if (!LLVMIsDeclaration(function) && LLVMGetFunctionCallConv(function) != LLVMPTXKernelCallConv)
+            make_internal(function);
+    run_llvm_passes(compilation, NULL, "globaldce");
+    detach_shared_memory(compilation);
+    relax_attributes(compilation);
+    lower_assembly(compilation);
+    link_library(compilation, LIBRARY_DIRECT);
+    lower_nvvm_intrinsics(compilation);
+    link_library(compilation, LIBRARY_CPU);
+    lower_traps(compilation);
+    check_symbols(compilation);
+}
+
+void pack_cuda_module(const struct request *request)
+{
+    struct compilation compilation;
+    compilation_open(&compilation, request);
+    load_module(&compilation);
+    compilation.language = HEDDLE_LANGUAGE_CUDA;
+    set_number(compilation.module, LANGUAGE_METADATA, compilation.language);
+    for (size_t i = 0; i < COUNT_OF(packing_steps); i++)
+        run_step(&compilation, &packing_steps[i]);
+    checkpoint(&compilation, "pack");
+    if (LLVMWriteBitcodeToFile(compilation.module, request->output) != 0)
+        compiler_fail("the compiler cannot write %s (%s).", request->output, strerror(errno));
+    check_all_kernels(&compilation);
+    compilation_close(&compilation);
+}
