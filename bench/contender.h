@@ -10,7 +10,7 @@ enum { LABEL_BYTES = 32 };
 
 struct contender {
     char label[LABEL_BYTES];
-    enum { ON_DEVICE, ON_HOST, ON_OPENCL } place;
+    enum { ON_DEVICE, ON_HOST, ON_CUDA, ON_OPENCL } place;
     const char *driver; /* an .icd file or a library */
     const char *index_type;
     char *setting; /* VARIABLE=VALUE, or null */
@@ -19,6 +19,14 @@ struct contender {
 
 /* Fills in the label. False if the driver has no CPU device. */
 bool identify_driver(struct contender *contender);
+
+/* "OpenMP", "CUDA", or an OpenCL kernel's type for ids. */
+static inline const char *spelling_of(const struct contender *contender)
+{
+    if (contender->place == ON_OPENCL)
+        return contender->index_type;
+    return contender->place == ON_CUDA ? "CUDA" : "OpenMP";
+}
 
 bool can_run(const struct contender *contender, const struct workload *workload);
 

@@ -16,7 +16,8 @@ _Static_assert((int)WORKLOADS <= (int)MAX_ROWS, "the results have a row for each
 
 static struct results results = {
     .contenders = {[HEDDLE_OPENMP] = {"Heddle", .place = ON_DEVICE},
-                   [HOST_OPENMP] = {"host", .place = ON_HOST}},
+                   [HOST_OPENMP] = {"host", .place = ON_HOST},
+                   [HEDDLE_CUDA] = {"Heddle", .place = ON_CUDA}},
     .contender_count = HEDDLE_INT,
 };
 
@@ -83,8 +84,7 @@ static bool run_workload(const struct workload *workload, bool only_checks)
         is_in[i] = enter(&entries[i], contender, workload, &job);
         are_right &= is_in[i];
         if (!is_in[i])
-            printf("%-14s WRONG on %s, %s\n", job.name, contender->label,
-                   contender->index_type ? contender->index_type : "OpenMP");
+            printf("%-14s WRONG on %s, %s\n", job.name, contender->label, spelling_of(contender));
     }
     struct row *row = &results.rows[results.row_count++];
     row->workload = workload;

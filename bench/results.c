@@ -19,7 +19,7 @@ void print_heading(const struct results *results)
         printf(" %14.14s", results->contenders[i].label);
     printf("\n%-14s", "");
     for (int i = 0; i < results->contender_count; i++)
-        printf(" %14s", results->contenders[i].index_type ? results->contenders[i].index_type : "OpenMP");
+        printf(" %14s", spelling_of(&results->contenders[i]));
     putchar('\n');
 }
 
@@ -71,22 +71,23 @@ static double mean_speed_up(const struct results *results, int other)
 
 void print_ratios(const struct results *results)
 {
-    printf("\n%-14s %14s %14s %14s", "time ratios", "OpenMP /", "int /", "best peer /");
+    printf("\n%-14s %14s %14s %14s %14s", "time ratios", "OpenMP /", "CUDA /", "int /", "best peer /");
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         printf(" %12.12s /", results->contenders[other].label);
-    printf("\n%-14s %14s %14s %14s", "", "its twin", "size_t", "Heddle");
+    printf("\n%-14s %14s %14s %14s %14s", "", "its twin", "ompx", "size_t", "Heddle");
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         printf(" %14s", "Heddle");
     for (const struct row *row = results->rows; row < results->rows + results->row_count; row++) {
         printf("\n%-14s", row->workload->name);
         print_cell(row->seconds[HEDDLE_OPENMP] / fmin(row->seconds[HOST_OPENMP], row->seconds[HEDDLE_INT]),
                    2);
+        print_cell(row->seconds[HEDDLE_CUDA] / row->seconds[HEDDLE_OPENMP], 2);
         print_cell(row->seconds[HEDDLE_INT] / row->seconds[HEDDLE_SIZE_T], 2);
         print_cell(speed_up_over(results, row, BEST_PEER), 2);
         for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
             print_cell(speed_up(row, other), 2);
     }
-    printf("\n%-44s", "geometric mean of the OpenCL kernels");
+    printf("\n%-59s", "geometric mean of the OpenCL kernels");
     print_cell(mean_speed_up(results, BEST_PEER), 2);
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         print_cell(mean_speed_up(results, other), 2);

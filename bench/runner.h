@@ -17,6 +17,10 @@ struct runner {
 /* The device may be the host. */
 struct runner *open_on_openmp(const struct job *job, launcher *function, int device);
 
+/* Null if the workload has no kernel in CUDA. */
+const void *find_cuda_twin(const char *name);
+struct runner *open_on_cuda(const struct job *job);
+
 /* Kernels hold their ids in `index_type`, which can change their speed severalfold. */
 struct runner *open_on_opencl(const struct job *job, const char *kernel, const char *index_type);
 /* Such as "PoCL 3". False if the driver has no CPU device. */

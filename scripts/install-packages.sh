@@ -8,7 +8,7 @@ build)
         libstdc++-12-dev libsleef-dev libxxhash-dev libstb-dev uthash-dev libcmocka-dev libclc-22 ocl-icd-opencl-dev
         libtbb-dev libjansson-dev cmake ninja-build pkg-config)
     ;;
-test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev python3 gdb) ;;
+test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev python3 gdb meson) ;;
 package) packages=(dpkg-dev file git) ;;
 bench) packages=(pocl-opencl-icd libpthreadpool-dev gcc) ;;
 lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;

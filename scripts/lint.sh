@@ -23,11 +23,18 @@ tidy() {
             -- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent -nogpulib
             -cl-std=CL3.0 -Xclang -cl-ext=+all -Dindex_t=int -Dcl_khr_subgroup_{ballot,shuffle,shuffle_relative}
             -D__opencl_c_{atomic_order_seq_cst,atomic_scope_device,work_group_collective_functions})
+    elif [[ $file == *.cu || $file == */cuda_client/* ]]; then
+        # Kernels make ints of their unsigned ids, and share variables that clang takes for uninitialized statics.
+        flags=(--load="$build/lib/heddle/heddle-clang-cuda.so"
+            '--checks=-bugprone-narrowing-conversions,-bugprone-dynamic-static-initializers'
+            -- -x cuda --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent --offload-arch=sm_80
+            --cuda-feature=+ptx80 -Xclang -target-sdk-version=12.8 -D__CUDACC__ -Wno-register -Wno-c++11-narrowing
+            -isystem "$build/lib/heddle/cuda/include" -include cuda_runtime.h -I tests/support)
     elif [[ $file == src/device/* ]]; then
         flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent
             -std=gnu23 -ffreestanding -I src)
     elif [[ $file == bench/* ]]; then
-        flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I bench '-DWORKLOAD_DIR="."' '-DHEDDLE_DRIVER="."')
+        flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I bench -I src '-DWORKLOAD_DIR="."' '-DHEDDLE_DRIVER="."')
     else
         flags=(-- -fopenmp -fopenmp-extensions -D_GNU_SOURCE -I src -I include -I tests -I tests/support
             -isystem "$(pkg-config --variable=includedir ompi-c)")

@@ -15,8 +15,9 @@ run() {
     local build=$plain/$1
     cmake -G Ninja -S . -B "$build" --log-level=WARNING -DHEDDLE_SANITIZE="$2" -DHEDDLE_TEST_CACHE="$plain/tests/cache"
     mkdir -p "$build/lib/heddle"
-    ln -sf "$plain"/lib/heddle/heddle-{compile,clang.so} "$build/lib/heddle"
-    cmake --build "$build" --target heddle_cli heddle_omptarget heddle_opencl heddle_tbb tests/{unit,libraries,opencl}/all
+    ln -sf "$plain"/lib/heddle/heddle-{compile,clang.so,clang-cuda.so} "$build/lib/heddle"
+    cmake --build "$build" --target heddle_cli heddle_omptarget heddle_opencl heddle_cudart heddle_tbb \
+        tests/{unit,libraries,opencl}/all
     ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error -R "$3" -E "$left_out"
 }
 
@@ -26,13 +27,13 @@ left_out='every_built_in|many_launches|long_chains'
 left_out+='|main_ends_first|loading_at_once.check'
 # In a fork's child, what belonged to the parent's other threads counts as a leak.
 left_out+='|forks_with_regions'
-run address address,undefined '^(unit|libraries|host|opencl)\.'
+run address address,undefined '^(unit|libraries|host|opencl|cuda\.runtime)\.'
 
 # ThreadSanitizer cannot see how libomp, libgomp and oneTBB order their tasks, and libomp cannot fork under it.
 # Its own thread outlives a main that ends with pthread_exit.
 left_out+='|libraries.(parallel|borrowed)|survival.(forks|exit_in_flight|main_ends)|host.(routines|devices|concurrency.*(auto|reference))'
 left_out+='|deferred.(random_graphs|sets_and_all_memory|task_reduction|main_ends)'
-run thread thread '^(unit|libraries|host|opencl)\.'
+run thread thread '^(unit|libraries|host|opencl|cuda\.runtime)\.'
 "$plain/thread/tests/programs/library_parallel" pool seq executor
 for name in posix_threads_share_an_input no_update_is_lost_between_exit_and_entry; do
     HEDDLE_CACHE_DIR=$plain/tests/cache "$plain/thread/tests/programs/host.concurrency.O2" "$name"

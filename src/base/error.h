@@ -24,7 +24,7 @@ enum heddle_fault { HEDDLE_FAULT_OTHER, HEDDLE_FAULT_ASSERTION, HEDDLE_FAULT_ADD
 
 struct heddle_error {
     enum heddle_error_code code;
-    enum heddle_fault fault; /* set only if it is not the first */
+    enum heddle_fault fault; /* with HEDDLE_ERROR_KERNEL */
     char message[1024];
 };
 

@@ -32,7 +32,6 @@ static void run_launch(struct work *work, struct device *device)
                                         [HEDDLE_FAULT_STACK] = cudaErrorHardwareStackError};
     struct launch *launch = (struct launch *)work;
     struct heddle_error error;
-    error.fault = HEDDLE_FAULT_OTHER;
     bool has_run = heddle_kernel_launch(launch->kernel, &launch->shape, &error);
     if (heddle_kernel_describe(launch->kernel)->flags & HEDDLE_KERNEL_PRINTS)
         fflush(stdout);

@@ -207,9 +207,13 @@ bool heddle_kernel_launch(struct heddle_kernel *kernel, const struct heddle_laun
     uint64_t began = is_profiling ? nanoseconds_now() : 0;
     if (!code)
         return blame(kernel, error);
+    error->fault = HEDDLE_FAULT_OTHER;
     if (!device->operations->launch(device, code, kernel->home->globals, launch, error)) {
+        enum heddle_fault fault = error->fault;
         error->code = HEDDLE_ERROR_KERNEL;
-        return blame(kernel, error);
+        blame(kernel, error);
+        error->fault = fault;
+        return false;
     }
     if (is_profiling)
         profile_launch(kernel, code->engine ? code->engine : device->info.isa, launch, began);

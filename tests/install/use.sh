@@ -15,6 +15,16 @@ heddle check ./reduce
 heddle-c++ -I"$top/tests/support" "$top/tests/host/objects.cpp" -o objects
 ./objects
 
+# With no toolkit on the path. CMake cannot take a compiler's folder that has a blank in its name.
+if [[ $prefix != *' '* ]]; then
+    env -u CUDA_HOME -u CUDA_PATH PATH="$prefix/bin:/usr/bin:/bin" CUDACXX=heddle-nvcc CXX=clang++-22 \
+        cmake -G Ninja -S "$top/tests/install/cuda_client" -B cuda
+    cmake --build cuda
+    cuda/client
+fi
+heddle nvcc "$top/examples/squares.cu" -o squares
+./squares | grep -x 333338333350000
+
 $CC -I"$top/tests/support" "$top/tests/acceptance/opencl/non_uniform_groups.c" -lOpenCL -o opencl
 heddle run ./opencl
 

@@ -10,16 +10,20 @@ file(MAKE_DIRECTORY ${HEDDLE_TEST_PROGRAMS})
 # heddle_test_program(PROGRAM SOURCE [FLAG ...])
 #
 # Builds ${HEDDLE_TEST_PROGRAMS}/PROGRAM, in the test PROGRAM.build, which sets up the fixture PROGRAM. A source
-# that ends in .cpp is C++. It may include "expect.h", and the flags may name more sources.
+# that ends in .cpp is C++, and one in .cu is CUDA. It may include "expect.h", and the flags may name more sources.
 function(heddle_test_program program source)
   cmake_path(ABSOLUTE_PATH source)
-  set(driver cc)
+  set(driver cc -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Werror> ${HEDDLE_SANITIZE_PROGRAM})
   if(source MATCHES "\\.cpp$")
-    set(driver c++)
+    list(TRANSFORM driver REPLACE "^cc$" "c++")
+  elseif(source MATCHES "\\.cu$")
+    # It drops a plain -Werror.
+    set(driver nvcc -Xcompiler -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Xcompiler=-Werror=all>
+      $<$<BOOL:${HEDDLE_SANITIZE}>:-Xcompiler=-fsanitize=$<IF:$<STREQUAL:${HEDDLE_SANITIZE},thread>,thread,address>>)
   endif()
   add_test(NAME ${program}.build
-    COMMAND ${PROJECT_BINARY_DIR}/bin/heddle ${driver} -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Werror>
-      ${HEDDLE_SANITIZE_PROGRAM} -I${HEDDLE_TEST_SUPPORT} ${source} ${ARGN} -o ${HEDDLE_TEST_PROGRAMS}/${program}
+    COMMAND ${PROJECT_BINARY_DIR}/bin/heddle ${driver}
+      -I${HEDDLE_TEST_SUPPORT} ${source} ${ARGN} -o ${HEDDLE_TEST_PROGRAMS}/${program}
     COMMAND_EXPAND_LISTS)
   set_tests_properties(${program}.build PROPERTIES FIXTURES_SETUP ${program} TIMEOUT ${HEDDLE_TEST_TIMEOUT})
 endfunction()

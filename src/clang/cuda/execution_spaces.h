@@ -90,16 +90,18 @@ inline bool is_for_both_sides(Sema &sema, const FunctionDecl *function)
     return function && sema.CUDA().IdentifyTarget(function) == CUDAFunctionTarget::HostDevice;
 }
 
-// clang reports a call of the wrong side at once in a function that it knows will be emitted, and only once
-// for each place. So each place of such a function counts as reported before the parser gets there.
-inline void allow_host_call_at(Sema &sema, SourceLocation location)
+// clang reports a call of the wrong side at once in a function that it knows will be emitted, and else keeps
+// the report for the end. So a function passes for inline while it is parsed. Returns it, if it has to change
+// back.
+inline FunctionDecl *defer_reports(Sema &sema)
 {
-    const FunctionDecl *function = sema.getCurFunctionDecl(true);
-    if (function && !function->isInlined() && !function->isTemplated() && is_for_both_sides(sema, function))
-        sema.CUDA().LocsWithCUDACallDiags.insert({function, location});
+    FunctionDecl *function = sema.getCurFunctionDecl(true);
+    if (!function || function->isInlined() || function->isTemplated() || !is_for_both_sides(sema, function))
+        return nullptr;
+    function->setImplicitlyInline(true);
+    return function;
 }
 
-// In any other function it keeps the report for the end.
 inline void forget_host_calls(Sema &sema, const FunctionDecl *function)
 {
     const auto kept = sema.DeviceDeferredDiags.find(function);

@@ -46,9 +46,11 @@ struct attribute : ParsedAttrInfo {
 class finisher : public DynamicRecursiveASTVisitor
 {
     Sema *sema;
+    llvm::DenseSet<FunctionDecl *> *seemingly_inline;
 
   public:
-    explicit finisher(Sema &analysis) : sema(&analysis)
+    finisher(Sema &analysis, llvm::DenseSet<FunctionDecl *> &functions)
+        : sema(&analysis), seemingly_inline(&functions)
     {
         ShouldWalkTypesOfTypeLocs = false;
     }
@@ -63,6 +65,8 @@ class finisher : public DynamicRecursiveASTVisitor
     {
         if (sema->getLangOpts().CUDAIsDevice)
             heddle::forget_host_calls(*sema, function);
+        if (seemingly_inline->erase(function))
+            function->setImplicitlyInline(false);
         return true;
     }
 
@@ -76,6 +80,7 @@ class listener : public SemaConsumer, ASTMutationListener
 {
     Sema *sema = nullptr;
     bool is_in_assembly = false;
+    llvm::DenseSet<FunctionDecl *> seemingly_inline;
 
     void watch(Token &token)
     {
@@ -83,8 +88,9 @@ class listener : public SemaConsumer, ASTMutationListener
             is_in_assembly = token.is(tok::kw_asm);
         if (is_in_assembly && token.is(tok::string_literal))
             heddle::escape_registers(sema->getPreprocessor(), token);
-        if (sema->getLangOpts().CUDAIsDevice)
-            heddle::allow_host_call_at(*sema, token.getLocation());
+        if (FunctionDecl *function =
+                sema->getLangOpts().CUDAIsDevice ? heddle::defer_reports(*sema) : nullptr)
+            seemingly_inline.insert(function);
         // That of heddle/device.h.
         if (token.is(tok::eof))
             llvm::erase_if(sema->PragmaAttributeStack, [](const Sema::PragmaAttributeGroup &group) {
@@ -116,13 +122,13 @@ class listener : public SemaConsumer, ASTMutationListener
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
         for (Decl *declaration : group)
-            finisher(*sema).TraverseDecl(declaration);
+            finisher(*sema, seemingly_inline).TraverseDecl(declaration);
         return true;
     }
 
     void HandleInlineFunctionDefinition(FunctionDecl *function) override
     {
-        finisher(*sema).TraverseDecl(function);
+        finisher(*sema, seemingly_inline).TraverseDecl(function);
     }
 };
 

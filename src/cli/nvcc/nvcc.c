@@ -117,21 +117,37 @@ static void make_archive(const struct nvcc_request *request, const struct comman
     run_tool(request, &command);
 }
 
+static void run_program(const struct nvcc_request *request, const char *program)
+{
+    struct command_line command = {0};
+    line_add(&command, strchr(program, '/') ? program : format_or_die("./%s", program));
+    line_add_all(&command, request->run_arguments.words, request->run_arguments.count);
+    run_tool(request, &command);
+}
+
+/* Meson has nvcc run a program that it has built before, and names that as for a shell. Null for other
+ * inputs. */
+static const char *finished_program(const struct nvcc_request *request)
+{
+    if (request->phase != PHASE_RUN || request->inputs.count != 1)
+        return NULL;
+    const char *name = request->inputs.words[0] + (request->inputs.words[0][0] == '"'),
+               *ending = strrchr(name, '.');
+    bool is_program = ending && (strcmp(ending, ".exe") == 0 || strcmp(ending, ".exe\"") == 0);
+    return is_program ? format_or_die("%.*s.exe", (int)(ending - name), name) : NULL;
+}
+
 static void build(const struct nvcc_request *request)
 {
-    struct command_line objects = compile_all(request), command = {0};
+    struct command_line objects = compile_all(request);
     if (request->phase == PHASE_DEVICE_LINK)
         link_device_code(request, &objects, output_or(request, "a_dlink.o"));
     else if (request->phase == PHASE_LIBRARY)
         make_archive(request, &objects, output_or(request, "a.a"));
     else
         link_program(request, &objects, output_or(request, "a.out"));
-    if (request->phase != PHASE_RUN)
-        return;
-    const char *program = output_or(request, "a.out");
-    line_add(&command, strchr(program, '/') ? program : format_or_die("./%s", program));
-    line_add_all(&command, request->run_arguments.words, request->run_arguments.count);
-    run_tool(request, &command);
+    if (request->phase == PHASE_RUN)
+        run_program(request, output_or(request, "a.out"));
 }
 
 /* Each source and each unit of a device link takes some descriptors. */
@@ -155,6 +171,10 @@ int command_nvcc(int count, char **arguments)
         fputs(answers[request.phase], stdout);
         flush_standard_output();
         exit(EXIT_SUCCESS);
+    }
+    if (finished_program(&request)) {
+        run_program(&request, finished_program(&request));
+        _exit(EXIT_SUCCESS);
     }
     check_inputs(&request);
     allow_many_files();

@@ -19,6 +19,7 @@ typedef struct __align__(4) __nv_bfloat162_raw {
 #define __HEDDLE_ONE_RAW __nv_bfloat16_raw
 #define __HEDDLE_PAIR __nv_bfloat162
 #define __HEDDLE_PAIR_RAW __nv_bfloat162_raw
+#define __HEDDLE_OTHER __half
 #define __HEDDLE_FORMAT __heddle::bfloat16_format
 #ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
 #define __HEDDLE_HAS_CONVERSIONS
@@ -33,6 +34,13 @@ typedef struct __align__(4) __nv_bfloat162_raw {
 extern "C++" {
 #include "heddle/narrowing.h"
 #include "heddle/sixteen_bits.h"
+
+#ifndef __CUDA_NO_HALF_CONVERSIONS__
+__HEDDLE_BOTH __half::__half(__nv_bfloat16 __other) : __half(__bfloat162float(__other)) {}
+#endif
+#ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
+__HEDDLE_BOTH __nv_bfloat16::__nv_bfloat16(__half __other) : __nv_bfloat16(__half2float(__other)) {}
+#endif
 
 __HEDDLE_BOTH __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 __a)
 {

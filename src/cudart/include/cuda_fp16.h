@@ -19,6 +19,7 @@ typedef struct __align__(4) __half2_raw {
 #define __HEDDLE_ONE_RAW __half_raw
 #define __HEDDLE_PAIR __half2
 #define __HEDDLE_PAIR_RAW __half2_raw
+#define __HEDDLE_OTHER __nv_bfloat16
 #define __HEDDLE_FORMAT __heddle::half_format
 #ifndef __CUDA_NO_HALF_CONVERSIONS__
 #define __HEDDLE_HAS_CONVERSIONS
@@ -31,6 +32,8 @@ typedef struct __align__(4) __half2_raw {
 #endif
 
 extern "C++" {
+struct __nv_bfloat16;
+
 #include "heddle/narrowing.h"
 #include "heddle/sixteen_bits.h"
 

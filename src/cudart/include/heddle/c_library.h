@@ -45,6 +45,11 @@ static __HEDDLE_BUILT_IN(long long, abs, (long long __x), __builtin_elementwise_
 #include <time.h>
 #include <utility>
 
+// <cmath> includes this, whose functions other headers declare again for the host alone.
+#ifdef __GLIBCXX__
+#include <bits/stl_algobase.h>
+#endif
+
 // As with nvcc, there is one `sin` for both sides.
 #pragma clang force_cuda_host_device begin
 #include <math.h>

@@ -5,10 +5,10 @@
 #include "../cuda_runtime_api.h"
 
 // They are static, since which default stream they mean differs by source file.
-#define __HEDDLE_TYPED(name, parameters, ...)                        \
-    template <class _Type> static inline cudaError_t name parameters \
-    {                                                                \
-        return ::name(__VA_ARGS__);                                  \
+#define __HEDDLE_TYPED(name, parameters, ...)                                 \
+    template <class _Type> static __HEDDLE_INLINE cudaError_t name parameters \
+    {                                                                         \
+        return ::name(__VA_ARGS__);                                           \
     }
 #define __HEDDLE_UNTYPED(pointer) ((void **)(void *)(pointer))
 #define __HEDDLE_SYMBOL(symbol) ((const void *)__builtin_addressof(symbol))
@@ -79,38 +79,40 @@ __HEDDLE_TYPED(cudaOccupancyAvailableDynamicSMemPerBlock,
 // clang-format on
 
 template <class _Type>
-static inline cudaError_t cudaMallocHost(_Type **__p, size_t __bytes, unsigned __flags = 0)
+static __HEDDLE_INLINE cudaError_t cudaMallocHost(_Type **__p, size_t __bytes, unsigned __flags = 0)
 {
     return ::cudaHostAlloc(__p, __bytes, __flags);
 }
 
 template <class _Type>
-static inline cudaError_t cudaMallocAsync(_Type **__p, size_t __bytes, cudaMemPool_t __pool,
-                                          cudaStream_t __stream)
+static __HEDDLE_INLINE cudaError_t cudaMallocAsync(_Type **__p, size_t __bytes, cudaMemPool_t __pool,
+                                                   cudaStream_t __stream)
 {
     return ::cudaMallocFromPoolAsync(__p, __bytes, __pool, __stream);
 }
 
-static inline cudaError_t cudaEventCreate(cudaEvent_t *__event, unsigned __flags)
+static __HEDDLE_INLINE cudaError_t cudaEventCreate(cudaEvent_t *__event, unsigned __flags)
 {
     return ::cudaEventCreateWithFlags(__event, __flags);
 }
 
-static inline cudaError_t cudaMemAdvise(const void *__p, size_t __bytes, cudaMemoryAdvise __advice,
-                                        cudaMemLocation __location)
+static __HEDDLE_INLINE cudaError_t cudaMemAdvise(const void *__p, size_t __bytes, cudaMemoryAdvise __advice,
+                                                 cudaMemLocation __location)
 {
     return ::cudaMemAdvise_v2(__p, __bytes, __advice, __location);
 }
 
-static inline cudaError_t cudaMemPrefetchAsync(const void *__p, size_t __bytes, cudaMemLocation __location,
-                                               unsigned __flags, cudaStream_t __stream = 0)
+static __HEDDLE_INLINE cudaError_t cudaMemPrefetchAsync(const void *__p, size_t __bytes,
+                                                        cudaMemLocation __location, unsigned __flags,
+                                                        cudaStream_t __stream = 0)
 {
     return ::cudaMemPrefetchAsync_v2(__p, __bytes, __location, __flags, __stream);
 }
 
 template <class... _Parameters, class... _Arguments>
-static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *__configuration,
-                                             void (*__kernel)(_Parameters...), _Arguments &&...__arguments)
+static __HEDDLE_INLINE cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *__configuration,
+                                                      void (*__kernel)(_Parameters...),
+                                                      _Arguments &&...__arguments)
 {
     const auto __launch = [&](_Parameters... __converted) {
         void *__addresses[] = {(void *)__builtin_addressof(__converted)..., nullptr};
@@ -121,10 +123,9 @@ static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *__configu
 
 // The largest block of those that put the most threads on a multiprocessor.
 template <class _Sizer, class _Kernel>
-static inline cudaError_t
-cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *__least_grid, int *__block, _Kernel __kernel,
-                                                        _Sizer __shared_for, int __limit = 0,
-                                                        unsigned __flags = 0)
+static __HEDDLE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+    int *__least_grid, int *__block, _Kernel __kernel, _Sizer __shared_for, int __limit = 0,
+    unsigned __flags = 0)
 {
     const int __warp = 32;
     int __device = 0, __processors = 0;
@@ -151,27 +152,28 @@ cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *__least_grid, int *
 }
 
 template <class _Sizer, class _Kernel>
-static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *__least_grid, int *__block,
-                                                                         _Kernel __kernel,
-                                                                         _Sizer __shared_for, int __limit = 0)
+static __HEDDLE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+    int *__least_grid, int *__block, _Kernel __kernel, _Sizer __shared_for, int __limit = 0)
 {
     return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(__least_grid, __block, __kernel,
                                                                    __shared_for, __limit);
 }
 
 template <class _Kernel>
-static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *__least_grid, int *__block,
-                                                                      _Kernel __kernel, size_t __shared = 0,
-                                                                      int __limit = 0, unsigned __flags = 0)
+static __HEDDLE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *__least_grid,
+                                                                               int *__block, _Kernel __kernel,
+                                                                               size_t __shared = 0,
+                                                                               int __limit = 0,
+                                                                               unsigned __flags = 0)
 {
     return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
         __least_grid, __block, __kernel, [=](int) { return __shared; }, __limit, __flags);
 }
 
 template <class _Kernel>
-static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int *__least_grid, int *__block,
-                                                             _Kernel __kernel, size_t __shared = 0,
-                                                             int __limit = 0)
+static __HEDDLE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int *__least_grid, int *__block,
+                                                                      _Kernel __kernel, size_t __shared = 0,
+                                                                      int __limit = 0)
 {
     return cudaOccupancyMaxPotentialBlockSizeWithFlags(__least_grid, __block, __kernel, __shared, __limit);
 }

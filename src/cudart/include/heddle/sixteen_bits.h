@@ -2,6 +2,7 @@
 //
 //   __HEDDLE_NAME(before, after)    pastes those around the type's word in the names of functions
 //   __HEDDLE_ONE, __HEDDLE_PAIR     the types, and the same with _RAW for their plain twins
+//   __HEDDLE_OTHER                  the other one's type
 //   __HEDDLE_FORMAT                 its class of narrowing.h
 //   __HEDDLE_HAS_CONVERSIONS, __HEDDLE_HAS_OPERATORS, __HEDDLE_HAS_PAIR_OPERATORS, unless the program
 //   declines
@@ -38,6 +39,7 @@ struct __align__(2) __HEDDLE_ONE {
     __HEDDLE_RETURNS(, operator __HEDDLE_ONE_RAW, () const, __HEDDLE_ONE_RAW{__x})
     __HEDDLE_RETURNS(, operator __HEDDLE_ONE_RAW, () const volatile, __HEDDLE_ONE_RAW{__x})
 #ifdef __HEDDLE_HAS_CONVERSIONS
+    explicit __HEDDLE_BOTH __HEDDLE_ONE(__HEDDLE_OTHER __other);
     __HEDDLE_FROM_NUMBER(float, __n)
     __HEDDLE_FROM_NUMBER(double, __heddle::to_odd_float(__n))
     __HEDDLE_WITH_INTEGER(short, double)
@@ -277,6 +279,7 @@ __HEDDLE_SHUFFLES(__HEDDLE_PAIR)
 #undef __HEDDLE_ONE_RAW
 #undef __HEDDLE_PAIR
 #undef __HEDDLE_PAIR_RAW
+#undef __HEDDLE_OTHER
 #undef __HEDDLE_FORMAT
 #undef __HEDDLE_HAS_CONVERSIONS
 #undef __HEDDLE_HAS_OPERATORS

@@ -1,0 +1,10 @@
+heddle_program_test(cuda.language language.cu ENGINES simd reference)
+heddle_run_test(cuda.language.O2 cuda.language.O2 CHECK)
+heddle_program_test(cuda.groups groups.cu ENGINES simd reference)
+heddle_program_test(cuda.numbers numbers.cu ENGINES simd FLAGS -Xcompiler -frounding-math)
+# It has no instructions for halves, and no fused multiply-add.
+heddle_run_test(cuda.numbers.sse4.2 cuda.numbers.O2 ENGINES simd ENVIRONMENT HEDDLE_ISA=sse4.2)
+heddle_program_test(cuda.runtime runtime.cu ENVIRONMENT HEDDLE_DEVICES=2)
+heddle_test_program(cuda.runtime.per_thread runtime.cu --default-stream per-thread)
+heddle_run_test(cuda.runtime.per_thread cuda.runtime.per_thread ENVIRONMENT HEDDLE_DEVICES=2)
+heddle_program_test(cuda.failures failures.cu ENGINES simd reference)
