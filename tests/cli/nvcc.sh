@@ -30,7 +30,9 @@ test_nvcc_with_cmake() {
 }
 
 test_nvcc_with_meson() {
-    PATH=$build/lib/heddle/cuda/bin:$PATH CUDA_PATH=$build/lib/heddle/cuda CXX=clang++-22 meson setup made "$client"
+    export CUDA_PATH=$build/lib/heddle/cuda CUDA_HOME=$build/lib/heddle/cuda
+    PATH=$CUDA_PATH/bin:$PATH
+    CXX=clang++-22 meson setup made "$client"
     ninja -C made
     made/client
 }

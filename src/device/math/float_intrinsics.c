@@ -101,16 +101,17 @@ CONVERT(uint2double, unsigned, double)
 CONVERT(ll2double, long long, double)
 CONVERT(ull2double, unsigned long long, double)
 
-/* Conversions to integers saturate. `bound` is the power of two that lies just past `highest`. */
-#define TO_INTEGER(name, from, to, rounding, lowest, highest, bound, of_nan) \
-    to __nv_##name(from x)                                                   \
-    {                                                                        \
-        from whole = __builtin_elementwise_##rounding(x);                    \
-        if (whole >= (from)(lowest) && whole < (from)(bound))                \
-            return (to)whole;                                                \
-        if (__builtin_isnan(x))                                              \
-            return (to)(of_nan);                                             \
-        return x < 0 ? (lowest) : (highest);                                 \
+/* Conversions to integers saturate. `bound` is the power of two that lies just past `highest`. They have no
+ * branch, as every cast in CUDA is one of them. */
+#define TO_INTEGER(name, from, to, rounding, lowest, highest, bound, of_nan)                                 \
+    to __nv_##name(from x)                                                                                   \
+    {                                                                                                        \
+        from whole = __builtin_elementwise_##rounding(x);                                                    \
+        bool is_low = whole < (from)(lowest), is_high = whole >= (from)(bound), is_nan = __builtin_isnan(x); \
+        to result = (to)(is_low | is_high | is_nan ? 0 : whole);                                             \
+        result = is_low ? (lowest) : result;                                                                 \
+        result = is_high ? (highest) : result;                                                               \
+        return is_nan ? (to)(of_nan) : result;                                                               \
     }
 #define TO_INTEGERS(from, mode, rounding)                                                            \
     TO_INTEGER(from##2int_##mode, from, int, rounding, INT_MIN, INT_MAX, 0x1p31,                     \

@@ -47,8 +47,8 @@ template <class _Real, class _Bits> __HEDDLE_BOTH _Real odd_multiply_add(_Real _
 {
     const _Real __product = __a * __b, __sum = __product + __c, __taken = __sum - __product;
     const _Real __lost = (__product - (__sum - __taken)) + (__c - __taken);
-    const _Bits __cut = bits_as<_Bits>(__sum) - ((__lost < 0) != (__sum < 0));
-    return __lost < 0 || __lost > 0 ? bits_as<_Real>((_Bits)(__cut | 1)) : __sum;
+    const _Bits __is_inexact = (__lost < 0) | (__lost > 0), __is_beyond = (__lost < 0) != (__sum < 0);
+    return bits_as<_Real>((bits_as<_Bits>(__sum) - (__is_inexact & __is_beyond)) | __is_inexact);
 }
 
 template <int _Exponent, int _Fraction> struct format {
