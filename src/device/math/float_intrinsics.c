@@ -108,7 +108,7 @@ CONVERT(ull2double, unsigned long long, double)
     {                                                                                                        \
         from whole = __builtin_elementwise_##rounding(x);                                                    \
         bool is_low = whole < (from)(lowest), is_high = whole >= (from)(bound), is_nan = __builtin_isnan(x); \
-        to result = (to)(is_low | is_high | is_nan ? 0 : whole);                                             \
+        to result = (to)((is_low | is_high | is_nan) ? 0 : whole);                                           \
         result = is_low ? (lowest) : result;                                                                 \
         result = is_high ? (highest) : result;                                                               \
         return is_nan ? (to)(of_nan) : result;                                                               \
