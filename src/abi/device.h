@@ -5,6 +5,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* How inline PTX rounds. Away from zero is only for a tie. */
+enum heddle_rounding {
+    HEDDLE_ROUND_NEAREST,
+    HEDDLE_ROUND_TO_ZERO,
+    HEDDLE_ROUND_DOWN,
+    HEDDLE_ROUND_UP,
+    HEDDLE_ROUND_AWAY
+};
+
 enum {
     /* The private memory that the compiler sets aside for each thread's OpenMP state. */
     HEDDLE_TASK_STATE_BYTES = 160,

@@ -12,10 +12,13 @@ pass load_module, tidy_module, pass_objects_in_place, discard_lengths_for_tasks,
     raise_team_limits, lay_out_variables, make_manifest, detach_variables, write_cut;
 
 /* kernel/: from a slice to a kernel that needs nothing else. */
-pass select_kernel, detach_shared_memory, keep_only_line_tables, relax_attributes, lower_assembly,
-    lower_traps, lower_math_intrinsics, lower_library_intrinsics, link_device_library, link_cpu_library,
-    match_call_types, describe_primitives, expand_library, decide_contraction, check_symbols, pass_task_state,
+pass select_kernel, detach_shared_memory, keep_only_line_tables, relax_attributes, lower_traps,
+    lower_math_intrinsics, lower_library_intrinsics, link_device_library, link_cpu_library, match_call_types,
+    describe_primitives, expand_library, decide_contraction, check_symbols, pass_task_state,
     narrow_component_accesses, realign_locals;
+
+/* ptx/: inline assembly. */
+pass lower_assembly;
 
 /* openmp/: clang's OpenMP code. */
 pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions, find_team_variables,

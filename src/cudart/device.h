@@ -39,6 +39,7 @@ struct device {
 };
 
 extern struct device devices[HEDDLE_MAX_CPU_DEVICES];
+extern const struct preferences first_preferences;
 
 static inline cudaError_t failure_of(struct device *device)
 {

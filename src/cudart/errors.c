@@ -2,8 +2,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/bounds.h"
 #include "base/log.h"
-#include "cudart/device.h"
+#include "cudart/api.h"
 
 _Thread_local struct calling_thread calling_thread;
 
@@ -16,19 +17,6 @@ void note_error(cudaError_t code, const char *function, const char *format, ...)
     va_end(arguments);
     heddle_log("%s gives %s: %s", function, cudaGetErrorName(code), reason.message);
     calling_thread.last_error = code;
-}
-
-cudaError_t cudaPeekAtLastError(void)
-{
-    cudaError_t failure = failure_of(&devices[calling_thread.device]);
-    return failure ? failure : calling_thread.last_error;
-}
-
-cudaError_t cudaGetLastError(void)
-{
-    cudaError_t last = cudaPeekAtLastError();
-    calling_thread.last_error = cudaSuccess;
-    return last;
 }
 
 static const struct error_row {

@@ -57,11 +57,11 @@ static _Noreturn void report(const struct compilation *compilation, struct findi
     const char *instead =
         is_cuda(compilation) ? "CUDA's intrinsics or plain C++" : "<gpuintrin.h> or plain C";
     if (LLVMIsAInlineAsm(finding.culprit)) {
-        size_t bytes;
-        const char *text = LLVMGetInlineAsmAsmString(finding.culprit, &bytes);
-        text = bytes ? text + strspn(text, " \t\n") : "";
-        compiler_fail("it has inline assembly%s (\"%.*s\"), which a CPU cannot run. Use %s.", where,
-                      (int)strcspn(text, "\n"), text, instead);
+        unsigned length;
+        LLVMAttributeRef refusal = LLVMGetCallSiteStringAttribute(
+            finding.instruction, FUNCTION_ITSELF, REFUSAL_ATTRIBUTE, strlen(REFUSAL_ATTRIBUTE));
+        compiler_fail("it has inline assembly%s that a CPU cannot run %s. Use %s.", where,
+                      refusal ? LLVMGetStringAttributeValue(refusal, &length) : "(asm goto)", instead);
     }
     const char *name = name_of(finding.culprit);
     if (starts_with(name, NVVM_PREFIX))

@@ -26,6 +26,8 @@ enum {
 
 /* Marks a dispatcher's calls, which a kernel may never make, and whose callees may therefore be missing. */
 #define DISPATCHED_ATTRIBUTE "heddle-dispatched"
+/* On inline PTX that cannot be lowered: the instruction, and why. */
+#define REFUSAL_ATTRIBUTE "heddle-refusal"
 /* On a region's wrapper: one letter for each captured value, 'p' for a pointer and 'i' for an integer. */
 #define CAPTURES_ATTRIBUTE "heddle-captures"
 /* On the function that stands for all threads of a bare kernel. */
