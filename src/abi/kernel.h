@@ -37,6 +37,8 @@ enum heddle_launch_flag {
     HEDDLE_LAUNCH_CONTAINS_CRASHES = 8, /* a crash fails the launch, and does not end the process */
 };
 
+struct heddle_child_launch;
+struct heddle_launcher;
 struct heddle_services;
 
 /* One running block. Nothing in it changes while the block runs. */
@@ -52,9 +54,10 @@ struct heddle_block {
     uint32_t flags; /* heddle_launch_flag bits */
     int32_t device_number;
     int32_t device_count;
-    uint32_t teams_limit;      /* OpenMP's nteams-var */
-    struct heddle_range range; /* unless the kernel is compiled for none */
-    uint32_t warp_size;        /* the descriptor's */
+    uint32_t teams_limit;             /* OpenMP's nteams-var */
+    struct heddle_range range;        /* unless the kernel is compiled for none */
+    uint32_t warp_size;               /* the descriptor's */
+    struct heddle_launcher *launcher; /* null unless the kernel is CUDA's */
 };
 
 /* On the SIMD engine one call runs the whole block, and `number` more that follow it in x. On the reference
@@ -139,6 +142,9 @@ struct heddle_services {
                              char *shared, char *frame, uint32_t number);
     /* The top of HEDDLE_THREAD_STACK_BYTES that are this thread's until the block ends. */
     char *(*thread_stack)(const struct heddle_block *block, uint32_t thread);
+
+    /* Both engines hand this to the block's launcher. */
+    uint32_t (*launch_child)(const struct heddle_block *block, const struct heddle_child_launch *child);
 };
 
 #endif

@@ -29,8 +29,8 @@ pass put_shared_locals_on_stack, widen_distribute_chunks, wrap_parallel_regions,
 pass check_opencl_symbols, allow_zero_divisors, link_opencl_builtins, relax_alignment;
 
 /* cuda/: programs in CUDA. */
-pass read_built_in_variables, fail_at_host_calls, define_results_as_ptx, count_printed_arguments,
-    wrap_shared_indices;
+pass read_built_in_variables, fail_at_host_calls, describe_child_kernels, define_results_as_ptx,
+    count_printed_arguments, wrap_shared_indices;
 
 /* check/: for `heddle check` only. */
 pass instrument_program, instrument_library, bind_checks;

@@ -28,7 +28,9 @@ foreach(header heddle_intrinsics.h heddle_math_list.h)
   configure_file(../clang/include/${header} ${toolkit}/include/${header} COPYONLY)
 endforeach()
 # Programs include these for what cuda_runtime.h has anyway.
-foreach(name builtin_types cuda_device_runtime_api cuda_profiler_api device_atomic_functions device_functions
+foreach(name builtin_types channel_descriptor cuda_occupancy cuda_surface_types cuda_texture_types
+    surface_functions surface_indirect_functions surface_types texture_fetch_functions texture_indirect_functions
+    cuda_device_runtime_api cuda_profiler_api device_atomic_functions device_functions
     device_launch_parameters device_types host_config math_functions sm_20_atomic_functions sm_20_intrinsics
     sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics)
   file(CONFIGURE OUTPUT ${toolkit}/include/${name}.h CONTENT "#include \"cuda_runtime.h\"\n")

@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "base/range_tree.h"
-#include "cudart/commands.h"
+#include "cudart/capture.h"
 
 struct record {
     struct range_node range; /* first, so that a node is its record */
@@ -145,6 +145,7 @@ static cudaError_t allocate_here(void **pointer, size_t bytes, enum cudaMemoryTy
 {
     struct device *device;
     TRY(enter_device(&device));
+    TRY(require_no_strict_capture());
     return allocate(pointer,
                     (struct allocation){.bytes = bytes, .type = type, .device = device, .flags = flags});
 }
@@ -197,6 +198,7 @@ static cudaError_t finish_all_devices(void)
 {
     struct device *device;
     TRY(enter_device(&device));
+    TRY(require_no_strict_capture());
     for (int number = 0; number < heddle_device_count(); number++)
         TRY(finish_device(&devices[number]));
     return require_healthy(device);

@@ -12,6 +12,7 @@ struct allocation {
     struct device *device;
     unsigned flags;
     cudaMemPool_t pool; /* or null */
+    uint64_t capture;   /* the id of the one whose graph owns it, or 0 */
 };
 
 /* The one that holds the address. */

@@ -15,6 +15,7 @@ struct calling_thread {
     int device;
     bool has_own_default_stream; /* for this call */
     bool is_in_host_function;
+    enum cudaStreamCaptureMode capture_mode;
 };
 
 extern _Thread_local struct calling_thread calling_thread;
@@ -32,6 +33,9 @@ extern pthread_mutex_t cuda_lock;
 /* Makes the code the thread's last error, and logs the reason. */
 void note_error(cudaError_t code, const char *function, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* For memory that a call could not do without halfway. It ends the process if there is none. */
+__attribute__((returns_nonnull)) void *required(void *memory);
 
 #define REFUSAL(code, ...) (note_error(code, __func__, __VA_ARGS__), code)
 #define REQUIRE(condition, code, ...)          \

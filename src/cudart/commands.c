@@ -4,6 +4,7 @@
 #include <utlist.h>
 
 #include "base/clock.h"
+#include "cudart/capture.h"
 
 /* As on a GPU, a program that is this far ahead of a stream waits. */
 enum { LONGEST_STREAM = 4096, FEW_WAITS = 8 };
@@ -41,13 +42,6 @@ void release_command(struct command *command)
         return;
     release_stream(command->stream);
     free(command);
-}
-
-static void drop_work(struct work *work)
-{
-    if (work && work->drop)
-        work->drop(work);
-    free(work);
 }
 
 /* A failure is the device's, and not passed on from command to command. */
@@ -139,7 +133,14 @@ static cudaError_t require_outside_host_function(void)
 cudaError_t submit(struct CUstream_st *stream, struct work *work, struct command *after,
                    struct command **command)
 {
+    if (command)
+        *command = NULL;
+    if (is_capturing(stream))
+        return capture_node(stream, (struct CUgraphNode_st){
+                                        .type = work ? work->type : cudaGraphNodeTypeEmpty, .work = work});
     cudaError_t refusal = require_outside_host_function();
+    if (!refusal && stream == legacy_stream_of(stream->device))
+        refusal = require_no_blocking_capture(stream->device);
     struct command *made = refusal ? NULL : malloc(sizeof *made);
     enum heddle_start start = start_of(work, stream->device);
     bool is_queued = false, is_far_ahead = false;
@@ -177,7 +178,14 @@ cudaError_t await(struct command *command)
 cudaError_t submit_and_wait(struct CUstream_st *stream, struct work *work)
 {
     struct command *command;
+    cudaError_t refusal = require_uncaptured(stream);
+    if (refusal) {
+        drop_work(work);
+        return refusal;
+    }
     TRY(submit(stream, work, NULL, &command));
+    if (!command)
+        return cudaSuccess;
     await(command);
     UNDER_LOCK(release_command(command));
     return require_healthy(stream->device);

@@ -2,9 +2,9 @@
 #ifndef HEDDLE_CUDART_COMMANDS_H
 #define HEDDLE_CUDART_COMMANDS_H
 
-#include "cudart/device.h"
-#include "runtime/queue.h"
+#include "cudart/graph.h"
 
+struct capture;
 struct command;
 
 /* It lasts while the program or a command refers to it. All but the first four are under the lock. */
@@ -21,15 +21,10 @@ struct CUstream_st {
     size_t length;                   /* of commands that have not retired */
     cudaStream_t handle;             /* itself, as a key */
     UT_hash_handle hh;               /* among those that the program has */
-};
 
-/* What a command does. It is the first member of a larger struct, which comes from malloc. */
-struct work {
-    void (*run)(struct work *work, struct device *device);
-    /* If not null, it is called once the command is over, whether that has run or not. */
-    void (*drop)(struct work *work);
-    enum heddle_start start;
-    bool survives_failure; /* it runs although a kernel has failed */
+    struct capture *capture; /* null unless its commands go into a graph */
+    struct nodes frontier;   /* what the next of those comes after */
+    struct CUstream_st *next_capturing;
 };
 
 /* Its references are under the lock. */
@@ -44,7 +39,8 @@ struct command {
 struct CUstream_st *legacy_stream_of(struct device *device);
 
 /* Puts work at the end of a stream, and owns it from then on. A null one only marks the place. `after` is
- * null, or another command to wait for. If `command` is not null, it gets a reference. */
+ * null, or another command to wait for. If `command` is not null, it gets a reference, or null if the stream
+ * is being captured. */
 cudaError_t submit(struct CUstream_st *stream, struct work *work, struct command *after,
                    struct command **command);
 cudaError_t submit_and_wait(struct CUstream_st *stream, struct work *work);

@@ -1,8 +1,11 @@
 /* Copies and fills. All are boxes of rows, of which most have one. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "cudart/allocations.h"
+#include "cudart/arrays.h"
+#include "cudart/capture.h"
 #include "cudart/images.h"
 #include "cudart/streams.h"
 
@@ -20,7 +23,7 @@ struct transfer {
     struct end to, from;
     cudaExtent extent;
     bool is_fill;
-    unsigned char value;
+    unsigned value, element_bytes; /* of a fill */
     char staged[];
 };
 
@@ -31,13 +34,31 @@ static char *row_of(const struct end *end, size_t y, size_t z)
     return end->start + (z * end->slice_rows + y) * end->pitch;
 }
 
+static void fill_row(const struct transfer *transfer, struct heddle_device *device, char *to)
+{
+    uint32_t pattern[1024];
+    size_t bytes = transfer->extent.width;
+    uint32_t word = transfer->element_bytes == 1   ? (uint8_t)transfer->value * 0x01010101U
+                    : transfer->element_bytes == 2 ? (uint16_t)transfer->value * 0x00010001U
+                                                   : transfer->value;
+    if (word == (uint8_t)word * 0x01010101U) {
+        heddle_memory_fill(device, to, (uint8_t)word, bytes);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(pattern); i++)
+        pattern[i] = word;
+    for (size_t done = 0; done < bytes; done += sizeof pattern)
+        heddle_memory_write(device, to + done, pattern, MIN(sizeof pattern, bytes - done),
+                            &(struct heddle_error){0});
+}
+
 static void move_row(const struct transfer *transfer, struct heddle_device *device, char *to,
                      const char *from)
 {
     struct heddle_error error;
     size_t bytes = transfer->extent.width;
     if (transfer->is_fill)
-        heddle_memory_fill(device, to, transfer->value, bytes);
+        fill_row(transfer, device, to);
     else if ((transfer->to.type == cudaMemoryTypeDevice) == (transfer->from.type == cudaMemoryTypeDevice))
         heddle_memory_copy(device, to, from, bytes, &error);
     else if (transfer->to.type == cudaMemoryTypeDevice)
@@ -53,6 +74,28 @@ static void run_transfer(struct work *work, struct device *device)
         for (size_t y = 0; y < transfer->extent.height; y++)
             move_row(transfer, device->core, row_of(&transfer->to, y, z),
                      transfer->is_fill ? NULL : row_of(&transfer->from, y, z));
+}
+
+void describe_copy(const struct work *work, struct cudaMemcpy3DParms *parameters)
+{
+    const struct transfer copy = work ? *(const struct transfer *)work : (struct transfer){0};
+    *parameters = (struct cudaMemcpy3DParms){
+        .srcPtr = {copy.from.start, copy.from.pitch, copy.extent.width, copy.from.slice_rows},
+        .dstPtr = {copy.to.start, copy.to.pitch, copy.extent.width, copy.to.slice_rows},
+        .extent = copy.extent,
+        .kind = cudaMemcpyDefault};
+}
+
+void describe_fill(const struct work *work, struct cudaMemsetParams *parameters)
+{
+    const struct transfer fill =
+        work ? *(const struct transfer *)work : (struct transfer){.element_bytes = 1};
+    *parameters = (struct cudaMemsetParams){fill.to.start,
+                                            fill.to.pitch,
+                                            fill.value,
+                                            fill.element_bytes,
+                                            fill.extent.width / fill.element_bytes,
+                                            fill.extent.height};
 }
 
 /* Finds the end's type. What the call says is on a device has to be known to CUDA. */
@@ -83,8 +126,10 @@ static void join_rows(struct transfer *transfer)
 {
     cudaExtent *extent = &transfer->extent;
     if (extent->depth == 1 && transfer->to.pitch == extent->width &&
-        (transfer->is_fill || transfer->from.pitch == extent->width))
+        (transfer->is_fill || transfer->from.pitch == extent->width)) {
         *extent = (cudaExtent){extent->width * extent->height, 1, 1};
+        transfer->to.pitch = transfer->from.pitch = extent->width;
+    }
 }
 
 static cudaError_t enqueue_transfer(struct transfer model, enum cudaMemcpyKind kind, cudaStream_t stream,
@@ -103,19 +148,25 @@ static cudaError_t enqueue_transfer(struct transfer model, enum cudaMemcpyKind k
     if (!model.is_fill)
         TRY(examine(&model.from, extent, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice));
     join_rows(&model);
+    if (manner == BLOCKING)
+        TRY(require_uncaptured(stream));
 
-    /* The program may use ordinary host memory again as soon as the call has returned. */
-    bool is_borrowed = !model.is_fill && !model.from.type;
+    /* The program may use ordinary host memory again as soon as the call has returned, unless it is for a
+     * graph. */
+    bool is_captured = is_capturing(stream), is_borrowed = !is_captured && !model.is_fill && !model.from.type;
     bool is_staged = is_borrowed && manner == ASYNCHRONOUS && model.to.type && model.extent.height == 1 &&
                      model.extent.depth == 1 && model.extent.width <= MOST_STAGED_BYTES &&
                      !is_stream_idle(stream);
     bool stays_on_device =
         model.to.type == cudaMemoryTypeDevice && (model.is_fill || model.from.type == cudaMemoryTypeDevice);
-    bool waits = manner == BLOCKING ? !stays_on_device : !model.to.type || (is_borrowed && !is_staged);
+    bool waits = manner == BLOCKING ? !stays_on_device
+                                    : (!model.to.type && !is_captured) || (is_borrowed && !is_staged);
     struct transfer *transfer = malloc(sizeof *transfer + (is_staged ? model.extent.width : 0));
     REQUIRE_MEMORY(transfer);
     /* A transfer is bound by the memory that the host uses too, so an overlap would gain little. */
-    model.work = (struct work){run_transfer, .start = HEDDLE_START_HERE};
+    model.work =
+        (struct work){run_transfer, .type = model.is_fill ? cudaGraphNodeTypeMemset : cudaGraphNodeTypeMemcpy,
+                      .start = HEDDLE_START_HERE};
     *transfer = model;
     if (is_staged)
         transfer->from.start = memcpy(transfer->staged, model.from.start, model.extent.width);
@@ -169,12 +220,12 @@ static struct end corner_of(cudaPitchedPtr volume, cudaPos position)
 static cudaError_t copy_box(const struct cudaMemcpy3DParms *copy, cudaStream_t stream, enum manner manner)
 {
     REQUIRE_POINTER(copy);
-    REQUIRE(!copy->srcArray && !copy->dstArray, cudaErrorInvalidValue,
-            "an array is not one that CUDA has made.");
-    struct transfer model = {.to = corner_of(copy->dstPtr, copy->dstPos),
-                             .from = corner_of(copy->srcPtr, copy->srcPos),
-                             .extent = copy->extent};
-    return enqueue_transfer(model, copy->kind, stream, manner);
+    struct cudaMemcpy3DParms plain = *copy;
+    TRY(replace_arrays(&plain));
+    struct transfer model = {.to = corner_of(plain.dstPtr, plain.dstPos),
+                             .from = corner_of(plain.srcPtr, plain.srcPos),
+                             .extent = plain.extent};
+    return enqueue_transfer(model, plain.kind, stream, manner);
 }
 
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy)
@@ -216,9 +267,12 @@ static cudaError_t copy_box_between(const struct cudaMemcpy3DPeerParms *copy, cu
                                     enum manner manner)
 {
     REQUIRE_POINTER(copy);
-    struct transfer model = {.to = corner_of(copy->dstPtr, copy->dstPos),
-                             .from = corner_of(copy->srcPtr, copy->srcPos),
-                             .extent = copy->extent};
+    struct cudaMemcpy3DParms plain = {copy->srcArray, copy->srcPos, copy->srcPtr,          copy->dstArray,
+                                      copy->dstPos,   copy->dstPtr, .extent = copy->extent};
+    TRY(replace_arrays(&plain));
+    struct transfer model = {.to = corner_of(plain.dstPtr, plain.dstPos),
+                             .from = corner_of(plain.srcPtr, plain.srcPos),
+                             .extent = plain.extent};
     return copy_between(model, copy->dstDevice, copy->srcDevice, stream, manner);
 }
 
@@ -235,9 +289,26 @@ cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy, cuda
 static cudaError_t fill(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream,
                         enum manner manner)
 {
-    struct transfer model = {
-        .to = corner_of(to, (cudaPos){0}), .extent = extent, .is_fill = true, .value = (unsigned char)value};
+    struct transfer model = {.to = corner_of(to, (cudaPos){0}),
+                             .extent = extent,
+                             .is_fill = true,
+                             .value = (unsigned char)value,
+                             .element_bytes = 1};
     return enqueue_transfer(model, cudaMemcpyHostToDevice, stream, manner);
+}
+
+cudaError_t fill_elements(const struct cudaMemsetParams *parameters, cudaStream_t stream)
+{
+    REQUIRE_POINTER(parameters);
+    size_t size = parameters->elementSize, width;
+    REQUIRE((size == 1 || size == 2 || size == 4) && !__builtin_mul_overflow(size, parameters->width, &width),
+            cudaErrorInvalidValue, "an element has 1, 2 or 4 bytes.");
+    struct transfer model = plane(parameters->dst, parameters->height > 1 ? parameters->pitch : width, NULL,
+                                  0, width, parameters->height);
+    model.is_fill = true;
+    model.value = parameters->value;
+    model.element_bytes = parameters->elementSize;
+    return enqueue_transfer(model, cudaMemcpyHostToDevice, stream, ASYNCHRONOUS);
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent)

@@ -1,6 +1,6 @@
 /* Each thread's choice among the devices, and what a program may ask of one or set for it. */
 #include "cudart/allocations.h"
-#include "cudart/commands.h"
+#include "cudart/capture.h"
 #include "cudart/images.h"
 
 cudaError_t cudaPeekAtLastError(void)
@@ -190,6 +190,7 @@ cudaError_t cudaDeviceSynchronize(void)
 {
     struct device *device;
     TRY(find_device(calling_thread.device, &device));
+    TRY(require_no_strict_capture());
     TRY(finish_device(device));
     return require_healthy(device);
 }

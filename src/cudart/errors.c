@@ -19,6 +19,13 @@ void note_error(cudaError_t code, const char *function, const char *format, ...)
     calling_thread.last_error = code;
 }
 
+void *required(void *memory)
+{
+    if (!memory)
+        heddle_die("there is no memory left for the program's kernels and graphs.");
+    return memory;
+}
+
 static const struct error_row {
     cudaError_t code;
     const char *name, *text;

@@ -1,14 +1,16 @@
 /* An event names the command that its latest record has put into a stream. */
 #include <stdlib.h>
 
+#include "cudart/capture.h"
 #include "cudart/streams.h"
 
 struct CUevent_st {
     struct device *device;
     unsigned flags;
     /* Under the lock. */
-    struct command *record; /* or null */
-    cudaEvent_t handle;     /* itself, as a key */
+    struct command *record;     /* or null */
+    struct capture_point point; /* if its latest record was captured */
+    cudaEvent_t handle;         /* itself, as a key */
     UT_hash_handle hh;
 };
 
@@ -45,10 +47,12 @@ static cudaError_t find_event(cudaEvent_t handle, struct command **record)
     struct CUevent_st *found;
     pthread_mutex_lock(&cuda_lock);
     HASH_FIND_PTR(events, &handle, found);
-    if (found && record)
+    bool is_captured = found && record && found->point.id;
+    if (found && record && !is_captured)
         *record = retain_command(found->record);
     pthread_mutex_unlock(&cuda_lock);
     REQUIRE(found, cudaErrorInvalidResourceHandle, "the event has been destroyed, or never was one.");
+    REQUIRE(!is_captured, cudaErrorCapturedEvent, "the event was last recorded in a capture.");
     return cudaSuccess;
 }
 
@@ -56,6 +60,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
     TRY(find_event(event, NULL));
     UNDER_LOCK(HASH_DEL(events, event); release_command(event->record));
+    clear_nodes(&event->point.frontier);
     free(event);
     return cudaSuccess;
 }
@@ -68,9 +73,12 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     REQUIRE(event->device == stream->device, cudaErrorInvalidResourceHandle,
             "the event is of device %d, and the stream of device %d.", event->device->number,
             stream->device->number);
-    struct command *record;
-    TRY(submit(stream, NULL, NULL, &record));
-    UNDER_LOCK(release_command(event->record); event->record = record);
+    struct command *record = NULL;
+    if (!is_capturing(stream))
+        TRY(submit(stream, NULL, NULL, &record));
+    else if (flags)
+        return capture_node(stream, (struct CUgraphNode_st){cudaGraphNodeTypeEventRecord, .event = event});
+    UNDER_LOCK(release_command(event->record); event->record = record; mark_point(stream, &event->point));
     return cudaSuccess;
 }
 
@@ -84,8 +92,21 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     struct command *record;
     TRY(enter_stream(stream, &stream));
     REQUIRE_FLAGS(flags, cudaEventWaitExternal);
-    TRY(find_event(event, &record));
-    cudaError_t result = record ? submit(stream, NULL, record, NULL) : cudaSuccess;
+    TRY(find_event(event, NULL));
+    if (flags && is_capturing(stream))
+        return capture_node(stream, (struct CUgraphNode_st){cudaGraphNodeTypeWaitEvent, .event = event});
+    cudaError_t result = cudaSuccess;
+    pthread_mutex_lock(&cuda_lock);
+    if (event->point.id && stream == legacy_stream_of(stream->device))
+        result = REFUSAL(cudaErrorStreamCaptureImplicit, "the legacy stream cannot join a capture.");
+    else if (event->point.id)
+        result = follow_point(stream, &event->point);
+    record = retain_command(event->record);
+    pthread_mutex_unlock(&cuda_lock);
+    if (record && require_uncaptured(stream))
+        result = REFUSAL(cudaErrorStreamCaptureIsolation, "the event is from outside the capture.");
+    else if (record)
+        result = submit(stream, NULL, record, NULL);
     UNDER_LOCK(release_command(record));
     return result;
 }

@@ -40,13 +40,6 @@ struct wrapper {
     const struct heddle_cuda_image *image;
 };
 
-static void *required(void *memory)
-{
-    if (!memory)
-        heddle_die("there is no memory left for the program's kernels.");
-    return memory;
-}
-
 HEDDLE_EXPORT struct image *__cudaRegisterFatBinary(const struct wrapper *wrapper)
 {
     const struct heddle_cuda_image *header = wrapper->image;
@@ -220,6 +213,11 @@ static struct function *function_on(struct symbol *symbol, struct device *device
     return &functions[device->number];
 }
 
+struct heddle_kernel *kernel_named(struct image *image, struct device *device, const char *name)
+{
+    return heddle_module_kernel(module_on(image, device), name);
+}
+
 cudaError_t find_function(const void *stub, struct device *device, struct function **function,
                           struct image **image)
 {
@@ -229,7 +227,7 @@ cudaError_t find_function(const void *stub, struct device *device, struct functi
     *function = function_on(symbol, device);
     if (atomic_load_explicit(&(*function)->kernel, memory_order_acquire))
         return cudaSuccess;
-    struct heddle_kernel *kernel = heddle_module_kernel(module_on(*image, device), symbol->name);
+    struct heddle_kernel *kernel = kernel_named(*image, device, symbol->name);
     if (!kernel)
         heddle_die(
             "the program launches %s, but its device code has no such kernel. A kernel, and each launch of a "

@@ -17,6 +17,8 @@ struct function {
 /* The image, of which the caller gets a reference, keeps the function. */
 cudaError_t find_function(const void *stub, struct device *device, struct function **function,
                           struct image **image);
+/* Null if there is none. */
+struct heddle_kernel *kernel_named(struct image *image, struct device *device, const char *name);
 void release_image(struct image *image);
 
 /* On the calling thread's device. */

@@ -59,6 +59,32 @@ TWIN(cudaLaunchCooperativeKernel, (kernel, grid, block, arguments, shared_bytes,
      dim3 grid, dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream)
 TWIN(cudaLaunchKernelExC, (configuration, kernel, arguments), const cudaLaunchConfig_t *configuration,
      const void *kernel, void **arguments)
+TWIN(cudaStreamBeginCapture, (stream, mode), cudaStream_t stream, enum cudaStreamCaptureMode mode)
+TWIN(cudaStreamEndCapture, (stream, graph), cudaStream_t stream, cudaGraph_t *graph)
+TWIN(cudaStreamIsCapturing, (stream, status), cudaStream_t stream, enum cudaStreamCaptureStatus *status)
+TWIN(cudaStreamGetCaptureInfo, (stream, status, id, graph, frontier, count), cudaStream_t stream,
+     enum cudaStreamCaptureStatus *status, unsigned long long *id, cudaGraph_t *graph,
+     const cudaGraphNode_t **frontier, size_t *count)
+TWIN(cudaStreamUpdateCaptureDependencies, (stream, nodes, count, flags), cudaStream_t stream,
+     cudaGraphNode_t *nodes, size_t count, unsigned flags)
+TWIN(cudaGraphLaunch, (executable, stream), cudaGraphExec_t executable, cudaStream_t stream)
+TWIN(cudaMallocAsync, (pointer, bytes, stream), void **pointer, size_t bytes, cudaStream_t stream)
+TWIN(cudaMallocFromPoolAsync, (pointer, bytes, pool, stream), void **pointer, size_t bytes, cudaMemPool_t pool,
+     cudaStream_t stream)
+TWIN(cudaMemcpy2DToArray, (to, x, y, from, pitch, width, height, kind), cudaArray_t to, size_t x, size_t y,
+     const void *from, size_t pitch, size_t width, size_t height, enum cudaMemcpyKind kind)
+TWIN(cudaMemcpy2DToArrayAsync, (to, x, y, from, pitch, width, height, kind, stream), cudaArray_t to, size_t x,
+     size_t y, const void *from, size_t pitch, size_t width, size_t height, enum cudaMemcpyKind kind,
+     cudaStream_t stream)
+TWIN(cudaMemcpy2DFromArray, (to, pitch, from, x, y, width, height, kind), void *to, size_t pitch,
+     cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height, enum cudaMemcpyKind kind)
+TWIN(cudaMemcpy2DFromArrayAsync, (to, pitch, from, x, y, width, height, kind, stream), void *to, size_t pitch,
+     cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height, enum cudaMemcpyKind kind,
+     cudaStream_t stream)
+TWIN(cudaMemcpyToArray, (to, x, y, from, bytes, kind), cudaArray_t to, size_t x, size_t y, const void *from,
+     size_t bytes, enum cudaMemcpyKind kind)
+TWIN(cudaMemcpyFromArray, (to, from, x, y, bytes, kind), void *to, cudaArray_const_t from, size_t x, size_t y,
+     size_t bytes, enum cudaMemcpyKind kind)
 TWIN(__cudaPushCallConfiguration, (grid, block, shared_bytes, stream), dim3 grid, dim3 block,
      size_t shared_bytes, cudaStream_t stream)
 /* clang-format on */

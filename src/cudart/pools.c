@@ -4,6 +4,7 @@
 #include <utlist.h>
 
 #include "cudart/allocations.h"
+#include "cudart/capture.h"
 #include "cudart/streams.h"
 
 /* Under the lock. A destroyed pool stays in the list, as its allocations may outlive it, until another is
@@ -158,7 +159,15 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t kept_bytes)
     return require_pool(pool);
 }
 
-/* The memory is there at once, which is as good as in the stream's order. */
+static uint64_t capture_of(struct CUstream_st *stream)
+{
+    uint64_t id;
+    UNDER_LOCK(id = stream->capture ? stream->capture->id : 0);
+    return id;
+}
+
+/* The memory is there at once, which is as good as in the stream's order. A graph keeps its own while it
+ * lasts. */
 cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream)
 {
     uint64_t used;
@@ -166,9 +175,15 @@ cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t 
     TRY(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used));
     REQUIRE(!pool->most_bytes || fits_within(used, bytes, pool->most_bytes), cudaErrorMemoryAllocation,
             "the pool is limited to %zu bytes.", pool->most_bytes);
-    struct allocation model = {
-        .bytes = bytes, .type = cudaMemoryTypeDevice, .device = pool->device, .pool = pool};
-    return allocate(pointer, model);
+    struct allocation model = {.bytes = bytes,
+                               .type = cudaMemoryTypeDevice,
+                               .device = pool->device,
+                               .pool = pool,
+                               .capture = capture_of(stream)};
+    TRY(allocate(pointer, model));
+    return model.capture && bytes
+               ? capture_node(stream, (struct CUgraphNode_st){.type = cudaGraphNodeTypeMemAlloc})
+               : cudaSuccess;
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream)
@@ -197,15 +212,35 @@ static void release_in_order(struct work *work, struct device *device)
                               memory_order_relaxed);
 }
 
+static void keep_for_replay(struct work *work, struct device *device)
+{
+    (void)work;
+    (void)device;
+}
+
+static void release_with_graph(struct work *work)
+{
+    release_memory(&((struct release *)work)->allocation);
+}
+
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 {
     struct allocation allocation;
     TRY(enter_stream(stream, &stream));
     if (!pointer)
         return cudaSuccess;
+    uint64_t capture = capture_of(stream);
+    REQUIRE(!capture || find_allocation(pointer).capture == capture, cudaErrorInvalidValue,
+            "a graph can free only what it has allocated.");
     TRY(withdraw(pointer, false, &allocation));
     struct release *release = malloc(sizeof *release);
     REQUIRE_MEMORY(release);
+    if (capture) {
+        *release = (struct release){
+            {keep_for_replay, release_with_graph, cudaGraphNodeTypeMemFree, .start = HEDDLE_START_HERE},
+            allocation};
+        return submit(stream, &release->work, NULL, NULL);
+    }
     *release = (struct release){{release_in_order, .start = HEDDLE_START_HERE, .survives_failure = true},
                                 allocation};
     size_t pending = atomic_fetch_add_explicit(&bytes_to_release, allocation.bytes, memory_order_relaxed) +

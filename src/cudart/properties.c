@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "abi/kernel.h"
+#include "cudart/arrays.h"
 #include "cudart/device.h"
 
 enum { KILOHERTZ_OF_CLOCK = 1000000 /* clock64 counts nanoseconds */ };
@@ -39,6 +40,19 @@ static cudaDeviceProp properties_of(const struct device *device)
         .textureAlignment = HEDDLE_MEMORY_ALIGNMENT,
         .texturePitchAlignment = 32,
         .surfaceAlignment = HEDDLE_MEMORY_ALIGNMENT,
+        .maxTexture1D = LONGEST_SIDE,
+        .maxTexture1DLinear = LONGEST_LINEAR_TEXTURE,
+        .maxTexture1DLayered = {LONGEST_SIDE, MOST_LAYERS},
+        .maxTexture2D = {LONGEST_SIDE, LONGEST_SIDE},
+        .maxTexture2DLinear = {LONGEST_SIDE, LONGEST_SIDE, INT_MAX},
+        .maxTexture2DGather = {LONGEST_SIDE, LONGEST_SIDE},
+        .maxTexture2DLayered = {LONGEST_SIDE, LONGEST_SIDE, MOST_LAYERS},
+        .maxTexture3D = {LONGEST_SIDE, LONGEST_SIDE, LONGEST_SIDE},
+        .maxSurface1D = LONGEST_SIDE,
+        .maxSurface1DLayered = {LONGEST_SIDE, MOST_LAYERS},
+        .maxSurface2D = {LONGEST_SIDE, LONGEST_SIDE},
+        .maxSurface2DLayered = {LONGEST_SIDE, LONGEST_SIDE, MOST_LAYERS},
+        .maxSurface3D = {LONGEST_SIDE, LONGEST_SIDE, LONGEST_SIDE},
 
         .deviceOverlap = true,
         .asyncEngineCount = 2,

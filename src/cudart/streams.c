@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "cudart/capture.h"
+
 /* Priorities are kept, and change nothing. */
 enum { GREATEST_PRIORITY = -5 };
 
@@ -32,11 +34,14 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
     pthread_mutex_lock(&cuda_lock);
     HASH_FIND_PTR(streams, &stream, found);
     bool is_known = found;
+    cudaGraph_t unfinished = found ? leave_capture(found) : NULL;
     if (found) {
         HASH_DEL(streams, found);
         release_stream(found);
     }
     pthread_mutex_unlock(&cuda_lock);
+    if (unfinished)
+        free_graph(unfinished);
     REQUIRE(is_known, cudaErrorInvalidResourceHandle, "the stream is a default one, or has been destroyed.");
     return cudaSuccess;
 }
@@ -124,7 +129,6 @@ STREAM_QUERY(cudaStreamGetFlags, unsigned, flags, stream->flags)
 STREAM_QUERY(cudaStreamGetPriority, int, priority, stream->priority)
 STREAM_QUERY(cudaStreamGetDevice, int, number, stream->device->number)
 STREAM_QUERY(cudaStreamGetId, unsigned long long, id, stream->id)
-STREAM_QUERY(cudaStreamIsCapturing, enum cudaStreamCaptureStatus, status, cudaStreamCaptureStatusNone)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* All are hints for a GPU's cache or scheduler. */
@@ -142,6 +146,7 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
 cudaError_t cudaStreamQuery(cudaStream_t stream)
 {
     TRY(enter_stream(stream, &stream));
+    TRY(require_uncaptured(stream));
     return is_stream_idle(stream) ? require_healthy(stream->device) : cudaErrorNotReady;
 }
 
@@ -149,6 +154,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
     TRY(enter_stream(stream, &stream));
     struct device *device = stream->device;
+    TRY(require_uncaptured(stream));
     TRY(finish_stream(stream));
     return require_healthy(device);
 }
@@ -174,16 +180,25 @@ static void call_host(struct work *work, struct device *device)
     calling_thread = before;
 }
 
+void describe_host_call(const struct work *work, struct cudaHostNodeParams *parameters)
+{
+    const struct host_call *call = (const struct host_call *)work;
+    *parameters = (struct cudaHostNodeParams){call->function, call->argument};
+}
+
 /* It may wait for what the program does next, so it must not run inside this call. */
 static cudaError_t submit_host_call(struct host_call call)
 {
     struct CUstream_st *stream;
     TRY(enter_stream(call.handle, &stream));
     REQUIRE(call.function || call.callback, cudaErrorInvalidValue, "the function is null.");
+    if (call.callback)
+        TRY(require_uncaptured(stream));
     struct host_call *copy = malloc(sizeof *copy);
     REQUIRE_MEMORY(copy);
     *copy = call;
-    copy->work = (struct work){call_host, .start = HEDDLE_START_NOW, .survives_failure = call.callback};
+    copy->work = (struct work){call_host, .type = cudaGraphNodeTypeHost, .start = HEDDLE_START_NOW,
+                               .survives_failure = call.callback};
     return submit(stream, &copy->work, NULL, NULL);
 }
 

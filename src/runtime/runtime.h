@@ -155,6 +155,7 @@ struct heddle_launch {
     uint32_t teams_limit;             /* OpenMP's nteams-var */
     bool is_cooperative;              /* on the CPU: its blocks may all wait for each other, however many */
     bool contains_crashes; /* on the CPU: a bad address fails the launch, and the process goes on */
+    struct heddle_launcher *launcher; /* on the CPU: for the launches that it asks for; or null */
     /* For the checker. */
     const uint64_t *argument_bytes; /* of what each slot points to; null unless the kernel is OpenCL's */
     bool shares_host_memory;

@@ -11,6 +11,7 @@
 static const struct step packing_steps[] = {
     STEP(read_built_in_variables),
     STEP(fail_at_host_calls),
+    STEP(describe_child_kernels),
 };
 
 struct step_list steps_of_packing(void)

@@ -66,6 +66,7 @@ enum primitive_range { ANY_RESULT, RESULT_IS_SIZE, RESULT_IS_THREAD, RESULT_IS_L
     X(RELEASE,          release,          USES_HEAP,                    ANY_RESULT, SERVICE(release)) \
     X(NANOSECONDS,      nanoseconds,      0,                            ANY_RESULT, SERVICE(nanoseconds)) \
     X(EXIT_THREAD,      exit_thread,      0,                            ANY_RESULT, SERVICE(exit_thread)) \
+    X(LAUNCH_CHILD,     launch_child,     0,                            ANY_RESULT, SERVICE(launch_child)) \
     /* Services that only the compiler calls. */ \
     X(POLL,             poll,             0,                            ANY_RESULT, SERVICE(poll)) \
     X(PARK,             park,             0,                            ANY_RESULT, SERVICE(park)) \

@@ -13,6 +13,7 @@
 
 #ifdef __cplusplus
 #include "heddle/overloads.h"
+#include "heddle/textures.h"
 #endif
 
 #endif

@@ -3,6 +3,7 @@
 #define __CUDA_RUNTIME_API_H__
 
 #include "driver_types.h"
+#include "texture_types.h"
 
 #define CUDART_VERSION 12080
 
@@ -11,6 +12,13 @@
 extern "C" {
 #else
 #define __HEDDLE_OR(value)
+#endif
+
+/* Kernels may call the functions that have this. */
+#ifdef __CUDA__
+#define __HEDDLE_ALSO_DEVICE __host__ __device__
+#else
+#define __HEDDLE_ALSO_DEVICE
 #endif
 
 /* A function that may use the default stream has a twin, for which that is the calling thread's own. */
@@ -23,16 +31,16 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /* Errors */
-cudaError_t cudaGetLastError(void);
-cudaError_t cudaPeekAtLastError(void);
-const char *cudaGetErrorName(cudaError_t error);
-const char *cudaGetErrorString(cudaError_t error);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaGetLastError(void);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaPeekAtLastError(void);
+__HEDDLE_ALSO_DEVICE const char *cudaGetErrorName(cudaError_t error);
+__HEDDLE_ALSO_DEVICE const char *cudaGetErrorString(cudaError_t error);
 
 /* Devices */
 cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaRuntimeGetVersion(int *version);
-cudaError_t cudaGetDeviceCount(int *count);
-cudaError_t cudaGetDevice(int *number);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaGetDeviceCount(int *count);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaGetDevice(int *number);
 cudaError_t cudaSetDevice(int number);
 cudaError_t cudaInitDevice(int number, unsigned device_flags, unsigned flags);
 cudaError_t cudaChooseDevice(int *number, const cudaDeviceProp *wanted);
@@ -60,13 +68,13 @@ cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);
 
 /* Allocation */
-cudaError_t cudaMalloc(void **pointer, size_t bytes);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaMalloc(void **pointer, size_t bytes);
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(cudaPitchedPtr *volume, cudaExtent extent);
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags __HEDDLE_OR(cudaMemAttachGlobal));
 cudaError_t cudaMallocHost(void **pointer, size_t bytes);
 cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags);
-cudaError_t cudaFree(void *pointer);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaFree(void *pointer);
 cudaError_t cudaFreeHost(void *pointer);
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags);
 cudaError_t cudaHostUnregister(void *pointer);
@@ -85,8 +93,9 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t 
                                      unsigned flags __HEDDLE_OR(cudaMemAttachSingle));
 
 /* Allocation in a stream's order */
-cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream);
-cudaError_t cudaMallocFromPoolAsync(void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream);
+__HEDDLE_STREAMED(cudaMallocAsync, void **pointer, size_t bytes, cudaStream_t stream);
+__HEDDLE_STREAMED(cudaMallocFromPoolAsync, void **pointer, size_t bytes, cudaMemPool_t pool,
+                  cudaStream_t stream);
 __HEDDLE_STREAMED(cudaFreeAsync, void *pointer, cudaStream_t stream);
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int number);
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int number);
@@ -138,32 +147,33 @@ __HEDDLE_STREAMED(cudaMemcpyFromSymbolAsync, void *to, const void *symbol, size_
 
 /* Streams */
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *number);
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    const cudaStreamAttrValue *value);
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status);
 __HEDDLE_STREAMED(cudaStreamGetId, cudaStream_t stream, unsigned long long *id);
 __HEDDLE_STREAMED(cudaStreamQuery, cudaStream_t stream);
 __HEDDLE_STREAMED(cudaStreamSynchronize, cudaStream_t stream);
-__HEDDLE_STREAMED(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event, unsigned flags __HEDDLE_OR(0));
+__HEDDLE_ALSO_DEVICE __HEDDLE_STREAMED(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event,
+                                       unsigned flags __HEDDLE_OR(0));
 __HEDDLE_STREAMED(cudaStreamAddCallback, cudaStream_t stream, cudaStreamCallback_t callback, void *argument,
                   unsigned flags);
 __HEDDLE_STREAMED(cudaLaunchHostFunc, cudaStream_t stream, cudaHostFn_t function, void *argument);
 
 /* Events */
 cudaError_t cudaEventCreate(cudaEvent_t *event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+__HEDDLE_ALSO_DEVICE cudaError_t cudaEventDestroy(cudaEvent_t event);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end);
-__HEDDLE_STREAMED(cudaEventRecord, cudaEvent_t event, cudaStream_t stream __HEDDLE_OR(0));
+__HEDDLE_ALSO_DEVICE __HEDDLE_STREAMED(cudaEventRecord, cudaEvent_t event,
+                                       cudaStream_t stream __HEDDLE_OR(0));
 __HEDDLE_STREAMED(cudaEventRecordWithFlags, cudaEvent_t event, cudaStream_t stream __HEDDLE_OR(0),
                   unsigned flags __HEDDLE_OR(0));
 
@@ -189,6 +199,18 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, cons
 /* What clang makes of <<<...>>>. */
 __HEDDLE_STREAMED(__cudaPushCallConfiguration, dim3 grid, dim3 block, size_t shared_bytes __HEDDLE_OR(0),
                   cudaStream_t stream __HEDDLE_OR(0));
+
+#ifdef __CUDA__
+/* And what it makes of that in a kernel. */
+__device__ void *cudaGetParameterBuffer(size_t alignment, size_t bytes);
+__device__ cudaError_t cudaLaunchDevice(void *kernel, void *arguments, dim3 grid, dim3 block,
+                                        unsigned shared_bytes = 0, cudaStream_t stream = 0);
+/* CUB 1 names this. Since CUDA 12 no kernel can wait for its launches, so nothing defines it. */
+__device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(void);
+#endif
+
+#include "heddle/graphs.h"
+#include "heddle/texture_calls.h"
 
 #pragma GCC visibility pop
 

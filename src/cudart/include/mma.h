@@ -1,5 +1,5 @@
-// Products of small matrices that a warp holds together. The lanes hold the elements as for PTX's mma.sync, of
-// which a product is made.
+// Products of small matrices that a warp holds together. The lanes hold the elements as for PTX's mma.sync,
+// of which a product is made.
 #ifndef __CUDA_MMA_H__
 #define __CUDA_MMA_H__
 
@@ -52,7 +52,8 @@ __HEDDLE_DEVICE int tile_place()
     return (int)__nvvm_read_ptx_sreg_laneid() % 4;
 }
 
-// mma.sync takes 16 lines of one matrix, here the tall one, and 8 of the other. So for 8 x 32 they swap roles.
+// mma.sync takes 16 lines of one matrix, here the tall one, and 8 of the other. So for 8 x 32 they swap
+// roles.
 template <int _M, int _N> struct product_shape {
     enum {
         is_swapped = _M < _N,
@@ -67,7 +68,7 @@ template <int _M, int _N> struct product_shape {
         const unsigned __tall = 8 * (__block / thin_blocks * height + __i / 2 % height) + tile_row();
         const unsigned __thin = 8 * (__block % thin_blocks) + 2 * tile_place() + __i % 2;
         return (__layout == nvcuda::wmma::mem_row_major) != (bool)is_swapped ? __tall * __pitch + __thin
-                                                                            : __thin * __pitch + __tall;
+                                                                             : __thin * __pitch + __tall;
     }
 };
 
@@ -85,8 +86,10 @@ template <class _Use, int _M, int _N, int _K, class _Type> struct factor_shape {
     static __HEDDLE_DEVICE unsigned offset_of(int __i, unsigned __pitch, bool __has_rows)
     {
         const int __register = __i / per_register;
-        const unsigned __line = 8 * (__register / (steps * height) * height + __register % height) + tile_row();
-        const unsigned __k = (__register / height % steps * 4 + tile_place()) * per_register + __i % per_register;
+        const unsigned __line =
+            8 * (__register / (steps * height) * height + __register % height) + tile_row();
+        const unsigned __k =
+            (__register / height % steps * 4 + tile_place()) * per_register + __i % per_register;
         return __has_rows == (bool)is_a ? __line * __pitch + __k : __k * __pitch + __line;
     }
 };
@@ -98,19 +101,20 @@ template <class _Type> __HEDDLE_DEVICE unsigned register_at(const _Type *__eleme
     return __word;
 }
 
-#define __HEDDLE_MULTIPLY(type, sum, constraint, instruction, tall, thin, ...)                                 \
-    __HEDDLE_DEVICE void multiply_block(sum *__sums, const type *__a, const type *__b)                         \
-    {                                                                                                          \
-        asm volatile("mma.sync.aligned." instruction " {%0, %1, %2, %3}, " tall ", " thin ", {%0, %1, %2, %3};" \
-                     : constraint(__sums[0]), constraint(__sums[1]), constraint(__sums[2]), constraint(__sums[3]) \
-                     : __VA_ARGS__);                                                                           \
+#define __HEDDLE_MULTIPLY(type, sum, constraint, instruction, tall, thin, ...)                           \
+    __HEDDLE_DEVICE void multiply_block(sum *__sums, const type *__a, const type *__b)                   \
+    {                                                                                                    \
+        asm volatile(                                                                                    \
+            "mma.sync.aligned." instruction " {%0, %1, %2, %3}, " tall ", " thin ", {%0, %1, %2, %3};"   \
+            : constraint(__sums[0]), constraint(__sums[1]), constraint(__sums[2]), constraint(__sums[3]) \
+            : __VA_ARGS__);                                                                              \
     }
-#define __HEDDLE_MULTIPLY_REALS(type, instruction)                                                             \
-    __HEDDLE_MULTIPLY(type, float, "+f", instruction, "{%4, %5, %6, %7}", "{%8, %9}", "r"(register_at(__a, 0)), \
-                      "r"(register_at(__a, 1)), "r"(register_at(__a, 2)), "r"(register_at(__a, 3)),            \
-                      "r"(register_at(__b, 0)), "r"(register_at(__b, 1)))
-#define __HEDDLE_MULTIPLY_BYTES(type, instruction)                                                             \
-    __HEDDLE_MULTIPLY(type, int, "+r", instruction, "{%4, %5}", "{%6}", "r"(register_at(__a, 0)),              \
+#define __HEDDLE_MULTIPLY_REALS(type, instruction)                                                  \
+    __HEDDLE_MULTIPLY(type, float, "+f", instruction, "{%4, %5, %6, %7}", "{%8, %9}",               \
+                      "r"(register_at(__a, 0)), "r"(register_at(__a, 1)), "r"(register_at(__a, 2)), \
+                      "r"(register_at(__a, 3)), "r"(register_at(__b, 0)), "r"(register_at(__b, 1)))
+#define __HEDDLE_MULTIPLY_BYTES(type, instruction)                                                \
+    __HEDDLE_MULTIPLY(type, int, "+r", instruction, "{%4, %5}", "{%6}", "r"(register_at(__a, 0)), \
                       "r"(register_at(__a, 1)), "r"(register_at(__b, 0)))
 
 __HEDDLE_MULTIPLY_REALS(__half, "m16n8k16.row.col.f32.f16.f16.f32")
@@ -179,7 +183,8 @@ __HEDDLE_DEVICE float __float_to_tf32(float __x)
 }
 
 template <class _Use, int _M, int _N, int _K, class _Type, class _Layout>
-__HEDDLE_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _Type, _Layout> &__all, const typename __heddle::stored<_Type>::type &__value)
+__HEDDLE_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _Type, _Layout> &__all,
+                                   const typename __heddle::stored<_Type>::type &__value)
 {
 #pragma unroll
     for (auto &__element : __all.x)
@@ -188,19 +193,22 @@ __HEDDLE_DEVICE void fill_fragment(fragment<_Use, _M, _N, _K, _Type, _Layout> &_
 
 template <class _Use, int _M, int _N, int _K, class _Type, class _Layout>
 __HEDDLE_DEVICE void load_matrix_sync(fragment<_Use, _M, _N, _K, _Type, _Layout> &__factor,
-                                      const typename __heddle::stored<_Type>::type *__matrix, unsigned __pitch)
+                                      const typename __heddle::stored<_Type>::type *__matrix,
+                                      unsigned __pitch)
 {
     typedef __heddle::factor_shape<_Use, _M, _N, _K, typename __heddle::stored<_Type>::type> __shape;
     __syncwarp();
 #pragma unroll
     for (int __i = 0; __i < __factor.num_elements; __i++)
-        __factor.x[__i] = __i < __shape::count
-                              ? __matrix[__shape::offset_of(__i, __pitch, __heddle::are_same<_Layout, row_major>::value)]
-                              : __factor.x[__i % __shape::count];
+        __factor.x[__i] =
+            __i < __shape::count
+                ? __matrix[__shape::offset_of(__i, __pitch, __heddle::are_same<_Layout, row_major>::value)]
+                : __factor.x[__i % __shape::count];
 }
 
 template <int _M, int _N, int _K, class _Type>
-__HEDDLE_DEVICE void load_matrix_sync(fragment<accumulator, _M, _N, _K, _Type> &__sums, const _Type *__matrix, unsigned __pitch, layout_t __layout)
+__HEDDLE_DEVICE void load_matrix_sync(fragment<accumulator, _M, _N, _K, _Type> &__sums, const _Type *__matrix,
+                                      unsigned __pitch, layout_t __layout)
 {
     __syncwarp();
 #pragma unroll
@@ -209,7 +217,9 @@ __HEDDLE_DEVICE void load_matrix_sync(fragment<accumulator, _M, _N, _K, _Type> &
 }
 
 template <int _M, int _N, int _K, class _Type>
-__HEDDLE_DEVICE void store_matrix_sync(_Type *__matrix, const fragment<accumulator, _M, _N, _K, _Type> &__sums, unsigned __pitch, layout_t __layout)
+__HEDDLE_DEVICE void store_matrix_sync(_Type *__matrix,
+                                       const fragment<accumulator, _M, _N, _K, _Type> &__sums,
+                                       unsigned __pitch, layout_t __layout)
 {
     __syncwarp();
 #pragma unroll
@@ -219,13 +229,15 @@ __HEDDLE_DEVICE void store_matrix_sync(_Type *__matrix, const fragment<accumulat
 }
 
 template <int _M, int _N, int _K, class _Result, class _Start, class _Type, class _LayoutA, class _LayoutB>
-__HEDDLE_DEVICE void mma_sync(fragment<accumulator, _M, _N, _K, _Result> &__d, const fragment<matrix_a, _M, _N, _K, _Type, _LayoutA> &__a,
-                              const fragment<matrix_b, _M, _N, _K, _Type, _LayoutB> &__b, const fragment<accumulator, _M, _N, _K, _Start> &__c,
-                              bool __saturates = false)
+__HEDDLE_DEVICE void mma_sync(fragment<accumulator, _M, _N, _K, _Result> &__d,
+                              const fragment<matrix_a, _M, _N, _K, _Type, _LayoutA> &__a,
+                              const fragment<matrix_b, _M, _N, _K, _Type, _LayoutB> &__b,
+                              const fragment<accumulator, _M, _N, _K, _Start> &__c, bool __saturates = false)
 {
     typedef __heddle::product_shape<_M, _N> __shape;
     typedef typename __heddle::summed<_Result>::type __sum;
-    const auto *__tall = __shape::is_swapped ? +__b.x : +__a.x, *__thin = __shape::is_swapped ? +__a.x : +__b.x;
+    const auto *__tall = __shape::is_swapped ? +__b.x : +__a.x,
+               *__thin = __shape::is_swapped ? +__a.x : +__b.x;
     const int __each = 2 * __shape::height, __per_tile = 8 * _K / warpSize;
 #pragma unroll
     for (int __block = 0; __block < __shape::tall_blocks * __shape::thin_blocks; __block++) {
@@ -233,13 +245,15 @@ __HEDDLE_DEVICE void mma_sync(fragment<accumulator, _M, _N, _K, _Result> &__d, c
 #pragma unroll
         for (int __i = 0; __i < __each; __i++)
             __sums[__i] = __saturates ? 0 : (__sum)__c.x[__block * __each + __i];
-        __heddle::multiply_block(__sums, __tall + __block / __shape::thin_blocks * __shape::height * __per_tile,
+        __heddle::multiply_block(__sums,
+                                 __tall + __block / __shape::thin_blocks * __shape::height * __per_tile,
                                  __thin + __block % __shape::thin_blocks * __per_tile);
 #pragma unroll
         for (int __i = 0; __i < __each; __i++) {
             const double __start = (__sum)__c.x[__block * __each + __i];
             __d.x[__block * __each + __i] =
-                (_Result)(__saturates ? (__sum)__heddle::saturated_sum<_Result>(__start + __sums[__i]) : __sums[__i]);
+                (_Result)(__saturates ? (__sum)__heddle::saturated_sum<_Result>(__start + __sums[__i])
+                                      : __sums[__i]);
         }
     }
 }

@@ -38,6 +38,7 @@ uint32_t __heddle_shuffle(uint32_t lanes, uint32_t value, uint32_t source_lane);
 uint32_t __heddle_ballot(uint32_t lanes, uint32_t vote);
 uint32_t __heddle_active_mask(uint32_t site); /* the compiler numbers the sites */
 void __heddle_yield(void);
+uint32_t __heddle_launch_child(const struct heddle_child_launch *child);
 _Noreturn void __heddle_exit_thread(void);
 
 #endif

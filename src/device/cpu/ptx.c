@@ -11,7 +11,7 @@ EXPANDED uint32_t __heddle_ptx_carry(void)
 
 EXPANDED void __heddle_ptx_set_carry(uint32_t carry)
 {
-    current_task()->carry = carry;
+    current_task()->carry = (uint16_t)carry;
 }
 
 enum { FLOAT_FRACTION = 23, FLOAT_BIAS = 127, DOUBLE_FRACTION = 52, DOUBLE_BIAS = 1023, HALF_FRACTION = 10 };

@@ -53,7 +53,8 @@ struct task_state {
     uint32_t outer_team_size;
     uint32_t in_explicit_task; /* how many are under way in the innermost region */
     uint32_t in_final_task;
-    uint32_t carry; /* of inline PTX */
+    uint16_t carry;      /* of inline PTX */
+    uint16_t last_error; /* of CUDA's runtime */
     struct control_variables controls;
     struct dispatched_loop loop;
     struct loop_totals totals;

@@ -181,6 +181,7 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
         .device_number = device->number,
         .device_count = heddle_device_count(),
         .teams_limit = launch->teams_limit,
+        .launcher = launch->launcher,
     };
     if (launch->range)
         model.range = *launch->range;

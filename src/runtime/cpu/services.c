@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "abi/child_launch.h"
 #include "abi/device.h"
 #include "base/clock.h"
 #include "check/check.h"
@@ -61,6 +62,16 @@ uint64_t service_nanoseconds(const struct heddle_block *block)
 {
     (void)block;
     return nanoseconds_now();
+}
+
+uint32_t service_launch_child(const struct heddle_block *block, const struct heddle_child_launch *child)
+{
+    if (!block->launcher)
+        service_fail(block, "it launches a kernel, which only a CUDA kernel can", NULL);
+    share_of(block)->holds_locks = true;
+    uint32_t refusal = block->launcher->take(block->launcher, child);
+    share_of(block)->holds_locks = false;
+    return refusal;
 }
 
 void fail_for_block_memory(struct grid *grid)

@@ -10,10 +10,11 @@ int32_t service_print(const struct heddle_block *block, uint32_t is_error, const
 void *service_allocate(const struct heddle_block *block, uint64_t bytes, uint64_t alignment);
 void service_release(const struct heddle_block *block, void *memory);
 uint64_t service_nanoseconds(const struct heddle_block *block);
+uint32_t service_launch_child(const struct heddle_block *block, const struct heddle_child_launch *child);
 
 #define COMMON_SERVICES                                                                                     \
     .fail = service_fail, .print = service_print, .allocate = service_allocate, .release = service_release, \
-    .nanoseconds = service_nanoseconds
+    .nanoseconds = service_nanoseconds, .launch_child = service_launch_child
 
 /* Fails the launch for want of memory to run a block in. */
 void fail_for_block_memory(struct grid *grid);

@@ -16,7 +16,6 @@
 extern "C++" {
 
 // clang-format off
-__HEDDLE_TYPED(cudaMalloc, (_Type **__p, size_t __bytes), __HEDDLE_UNTYPED(__p), __bytes)
 __HEDDLE_TYPED(cudaMallocPitch, (_Type **__p, size_t *__pitch, size_t __width, size_t __height),
                __HEDDLE_UNTYPED(__p), __pitch, __width, __height)
 __HEDDLE_TYPED(cudaMallocManaged, (_Type **__p, size_t __bytes, unsigned __flags = cudaMemAttachGlobal),
@@ -79,6 +78,12 @@ __HEDDLE_TYPED(cudaOccupancyAvailableDynamicSMemPerBlock,
 // clang-format on
 
 template <class _Type>
+static __HEDDLE_ALSO_DEVICE __HEDDLE_INLINE cudaError_t cudaMalloc(_Type **__p, size_t __bytes)
+{
+    return ::cudaMalloc(__HEDDLE_UNTYPED(__p), __bytes);
+}
+
+template <class _Type>
 static __HEDDLE_INLINE cudaError_t cudaMallocHost(_Type **__p, size_t __bytes, unsigned __flags = 0)
 {
     return ::cudaHostAlloc(__p, __bytes, __flags);
@@ -94,6 +99,26 @@ static __HEDDLE_INLINE cudaError_t cudaMallocAsync(_Type **__p, size_t __bytes, 
 static __HEDDLE_INLINE cudaError_t cudaEventCreate(cudaEvent_t *__event, unsigned __flags)
 {
     return ::cudaEventCreateWithFlags(__event, __flags);
+}
+
+// These two forms are from before CUDA 12.
+static __HEDDLE_INLINE cudaError_t cudaGraphInstantiate(cudaGraphExec_t *__executable, cudaGraph_t __graph,
+                                                        cudaGraphNode_t *, char *, size_t)
+{
+    return ::cudaGraphInstantiate(__executable, __graph);
+}
+
+static __HEDDLE_INLINE cudaError_t cudaGraphExecUpdate(cudaGraphExec_t __executable, cudaGraph_t __graph,
+                                                       cudaGraphNode_t *__culprit,
+                                                       cudaGraphExecUpdateResult *__result)
+{
+    cudaGraphExecUpdateResultInfo __outcome = {};
+    const cudaError_t __error = ::cudaGraphExecUpdate(__executable, __graph, &__outcome);
+    if (__culprit)
+        *__culprit = __outcome.errorNode;
+    if (__result)
+        *__result = __outcome.result;
+    return __error;
 }
 
 static __HEDDLE_INLINE cudaError_t cudaMemAdvise(const void *__p, size_t __bytes, cudaMemoryAdvise __advice,
