@@ -9,7 +9,7 @@ target_compile_definitions(heddle_cli PRIVATE HEDDLE_CLANGXX="${HEDDLE_CLANGXX}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
 target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON PkgConfig::XXHASH)
 if(NOT HEDDLE_SANITIZE)
-  add_dependencies(heddle_cli heddle_clang_plugin heddle_cuda_plugin)
+  add_dependencies(heddle_cli heddle_clang_plugin heddle_cuda_plugin heddle_cudart)
 endif()
 
 foreach(command cc c++ nvcc)

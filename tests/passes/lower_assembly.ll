@@ -1,11 +1,15 @@
-; PTX's fences become LLVM's. Other assembly is left for check_symbols to refuse.
+; PTX becomes ordinary code. What Heddle lacks stays, with the reason, for check_symbols to refuse.
 ; RUN: --passes lower_assembly
+; CHECK: [[SUM:%.*]] = add i32 %x, 5
 ; CHECK: fence syncscope("singlethread") seq_cst
-; CHECK-NEXT: fence seq_cst
-; CHECK-NEXT: asm sideeffect "brkpt;"
-define void @kernel() {
+; CHECK: fence seq_cst
+; CHECK: asm sideeffect "pmevent 3;", ""() [[REFUSED:#[0-9]+]]
+; CHECK: ret i32 [[SUM]]
+; CHECK: attributes [[REFUSED]] = {{.*}}does not have this instruction
+define i32 @kernel(i32 %x) {
+  %sum = call i32 asm "{ .reg .u32 t; mov.u32 t, 5; add.u32 $0, $1, t; }", "=r,r"(i32 %x)
   call void asm sideeffect "membar.cta;", ""()
   call void asm sideeffect "  fence.acq_rel.gpu;", ""()
-  call void asm sideeffect "brkpt;", ""()
-  ret void
+  call void asm sideeffect "pmevent 3;", ""()
+  ret i32 %sum
 }

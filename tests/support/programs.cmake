@@ -18,8 +18,10 @@ function(heddle_test_program program source)
     list(TRANSFORM driver REPLACE "^cc$" "c++")
   elseif(source MATCHES "\\.cu$")
     # It drops a plain -Werror.
-    set(driver nvcc -Xcompiler -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Xcompiler=-Werror=all>
-      $<$<BOOL:${HEDDLE_SANITIZE}>:-Xcompiler=-fsanitize=$<IF:$<STREQUAL:${HEDDLE_SANITIZE},thread>,thread,address>>)
+    set(driver nvcc -Xcompiler -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Xcompiler=-Werror=all>)
+    string(REPLACE "," ";" sanitizers "${HEDDLE_SANITIZE}")
+    list(TRANSFORM sanitizers PREPEND -Xcompiler=-fsanitize=)
+    list(APPEND driver ${sanitizers})
   endif()
   add_test(NAME ${program}.build
     COMMAND ${PROJECT_BINARY_DIR}/bin/heddle ${driver}

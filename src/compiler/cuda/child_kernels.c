@@ -26,7 +26,7 @@ static LLVMValueRef describe(struct compilation *compilation, LLVMValueRef kerne
     LLVMSetInitializer(description, content);
     LLVMSetGlobalConstant(description, true);
     LLVMSetLinkage(description, LLVMPrivateLinkage);
-    free(text);
+    arrfree(text);
     return description;
 }
 
