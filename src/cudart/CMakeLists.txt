@@ -16,7 +16,7 @@ file(CREATE_LINK ../../../../bin/heddle ${toolkit}/bin/nvcc SYMBOLIC)
 foreach(library libcudart.so libcudart_static.a)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/${library} CONTENT "INPUT(../../libheddle-cuda.so AS_NEEDED(libomp.so.5))\n")
 endforeach()
-foreach(library libcudadevrt.a libculibos.a libcuda.a)
+foreach(library libcudadevrt.a libculibos.a libcuda.a libnvToolsExt.a)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/${library} CONTENT "!<arch>\n")
 endforeach()
 
@@ -27,6 +27,7 @@ endforeach()
 foreach(header heddle_intrinsics.h heddle_math_list.h)
   configure_file(../clang/include/${header} ${toolkit}/include/${header} COPYONLY)
 endforeach()
+file(CONFIGURE OUTPUT ${toolkit}/include/nvToolsExt.h CONTENT "#include \"nvtx3/nvToolsExt.h\"\n")
 # Programs include these for what cuda_runtime.h has anyway.
 foreach(name builtin_types channel_descriptor cuda_occupancy cuda_surface_types cuda_texture_types
     surface_functions surface_indirect_functions surface_types texture_fetch_functions texture_indirect_functions

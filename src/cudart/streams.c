@@ -159,15 +159,6 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     return require_healthy(device);
 }
 
-/* Only one of the two functions is set. */
-struct host_call {
-    struct work work;
-    cudaHostFn_t function;
-    cudaStreamCallback_t callback;
-    cudaStream_t handle;
-    void *argument;
-};
-
 static void call_host(struct work *work, struct device *device)
 {
     const struct host_call *call = (struct host_call *)work;

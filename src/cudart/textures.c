@@ -4,6 +4,7 @@
 
 #include "cudart/allocations.h"
 #include "cudart/arrays.h"
+#include "cudart/library_calls.h"
 
 struct object {
     void *image; /* the key */
@@ -18,11 +19,9 @@ static cudaError_t describe_memory(void *start, struct cudaChannelFormatDesc for
                                    size_t pitch, struct heddle_image *image)
 {
     TRY(describe_image(format, size, pitch, image));
-    struct allocation allocation = find_allocation(start);
     size_t bytes = image->slice_bytes - image->row_bytes + size.width * texel_bytes(image);
-    REQUIRE(allocation.type &&
-                fits_within((size_t)((char *)start - allocation.begin), bytes, allocation.bytes),
-            cudaErrorInvalidValue, "the texels are not all in one allocation.");
+    REQUIRE(heddle_cuda_holds(start, bytes), cudaErrorInvalidValue,
+            "the texels are not all in one allocation.");
     REQUIRE(((uintptr_t)start | pitch) % texel_bytes(image) == 0, cudaErrorInvalidValue,
             "the texels are not aligned.");
     image->texels = start;

@@ -43,6 +43,13 @@ static bool is_nvidias(const char *name)
     return false;
 }
 
+/* The toolkit's folder comes first on the linker's path. */
+static bool has_own(const char *name)
+{
+    return access(format_or_die("%s/lib64/lib%s.so", toolkit_folder(), name), F_OK) == 0 ||
+           access(format_or_die("%s/lib64/lib%s.a", toolkit_folder(), name), F_OK) == 0;
+}
+
 static bool is_nvidias_file(const char *path)
 {
     const char *name = basename(path);
@@ -200,7 +207,7 @@ void link_program(const struct nvcc_request *request, const struct command_line 
     for (size_t i = 0; i < request->library_folders.count; i++)
         line_add(&command, format_or_die("-L%s", request->library_folders.words[i]));
     for (size_t i = 0; i < request->libraries.count; i++)
-        if (!is_nvidias(request->libraries.words[i]))
+        if (!is_nvidias(request->libraries.words[i]) || has_own(request->libraries.words[i]))
             line_add(&command, format_or_die("-l%s", request->libraries.words[i]));
     if (!request->lacks_runtime || line_has(&request->libraries, "cudart") ||
         line_has(&request->libraries, "cudart_static"))

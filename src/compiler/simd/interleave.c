@@ -85,8 +85,7 @@ static bool is_plain_loop(struct sweep *sweep)
         LLVMGetOperand(test, 0) != incoming_value(sweep->counter, block_at(sweep, sweep->latch)))
         return false;
     sweep->vectors = LLVMGetOperand(test, 1);
-    for_each_node(n, sweep)
-    {
+    for_each_node (n, sweep) {
         for_each_item (next, graph->nodes[n].successors)
             if (n != sweep->latch && !loop_contains(graph, sweep->header, *next))
                 return false;
@@ -111,10 +110,12 @@ static void mark_unshared(struct sweep *sweep, int node)
 static void survey(struct sweep *sweep)
 {
     sweep->is_shared = zeroed_array(sweep->graph.count, sizeof *sweep->is_shared);
-    for_each_node(n, sweep) sweep->is_shared[n] = n != sweep->latch;
-    for_each_node(n, sweep)
-        for_each_instruction (instruction, block_at(sweep, n)) if (has_effect(instruction))
-            mark_unshared(sweep, n);
+    for_each_node (n, sweep)
+        sweep->is_shared[n] = n != sweep->latch;
+    for_each_node (n, sweep)
+        for_each_instruction (instruction, block_at(sweep, n))
+            if (has_effect(instruction))
+                mark_unshared(sweep, n);
     set_add(&sweep->varying, sweep->counter);
     for (ptrdiff_t i = 0; i < hmlen(sweep->varying); i++)
         for_each_use (use, sweep->varying[i].key)
@@ -232,8 +233,7 @@ static LLVMValueRef emit_edges(struct jam *jam)
     const struct sweep *sweep = jam->sweep;
     LLVMPositionBuilderAtEnd(builder, jam->finish[0]);
     LLVMValueRef way = LLVMBuildPhi(builder, compilation->i32, "");
-    for_each_node(n, sweep)
-    {
+    for_each_node (n, sweep) {
         for_each_item (next, sweep->graph.nodes[n].successors) {
             if (!sweep->is_shared[n] || sweep->is_shared[*next])
                 continue;
@@ -335,15 +335,19 @@ static void jam_sweep(struct compilation *compilation, const struct sweep *sweep
         hmput(jam.copies[vector], sweep->counter,
               LLVMBuildNSWAdd(compilation->builder, first, emit_i32(compilation, vector), ""));
     LLVMValueRef placeholder = LLVMBuildUnreachable(compilation->builder);
-    for_each_node(n, sweep) for (unsigned vector = 0; vector < (sweep->is_shared[n] ? 1 : count); vector++)
-        copy_node(&jam, n, vector, sweep->is_shared[n] ? count : vector + 1);
+    for_each_node (n, sweep)
+        for (unsigned vector = 0; vector < (sweep->is_shared[n] ? 1 : count); vector++)
+            copy_node(&jam, n, vector, sweep->is_shared[n] ? count : vector + 1);
     LLVMValueRef way = emit_edges(&jam);
     for (unsigned vector = 0; vector < count; vector++) {
-        for_each_node(n, sweep) for_each_instruction (instruction, block_at(sweep, n))
-            connect(&jam, vector, n, instruction);
+        for_each_node (n, sweep)
+            for_each_instruction (instruction, block_at(sweep, n))
+                connect(&jam, vector, n, instruction);
         emit_finish(&jam, vector, way);
     }
-    for_each_node(n, sweep) if (sweep->is_shared[n]) share_branch(&jam, n);
+    for_each_node (n, sweep)
+        if (sweep->is_shared[n])
+            share_branch(&jam, n);
     LLVMInstructionEraseFromParent(placeholder);
     emit_loop(&jam, head, first);
     for (unsigned vector = 0; vector < count; vector++) {
