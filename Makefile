@@ -10,7 +10,7 @@ EXTENT ?= full
 PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
-	fuzz fuzz-sweep fuzz-constructs fuzz-selectors bench bench-threading bench-core bench-loops \
+	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
 	bench-compile lint format clean configure
 .NOTPARALLEL:
 
@@ -56,6 +56,11 @@ fuzz-sweep: configure
 fuzz-selectors: packages-test configure
 	cmake --build "$(BUILD)" --target fuzz_selectors
 	"$(BUILD)/tests/programs/fuzz_selectors" -dict=tests/libraries/selectors.dict -seed="$(SEED)" \
+		-runs="$(INPUTS)" -artifact_prefix="$(BUILD)/" -verbosity=0 -print_final_stats=1
+
+fuzz-ptx: packages-test configure
+	cmake --build "$(BUILD)" --target fuzz_ptx
+	"$(BUILD)/tests/programs/fuzz_ptx" -dict=tests/cuda/ptx.dict -seed="$(SEED)" \
 		-runs="$(INPUTS)" -artifact_prefix="$(BUILD)/" -verbosity=0 -print_final_stats=1
 
 bench: packages-bench configure

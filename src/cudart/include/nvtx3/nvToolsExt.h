@@ -45,7 +45,7 @@ __HEDDLE_NVTX(W, wchar_t)
 __HEDDLE_NVTX(Ex, nvtxEventAttributes_t)
 static inline int nvtxRangePop(void) { return NVTX_NO_PUSH_POP_TRACKING; }
 static inline void nvtxRangeEnd(nvtxRangeId_t __range) { (void)__range; }
-static inline void nvtxNameOsThreadA(uint32_t __thread, const char *__name) { (void)__thread, (void)__name; }
+static inline void nvtxNameOsThreadA(uint32_t __id, const char *__name) { (void)__id, (void)__name; }
 /* clang-format on */
 
 #define nvtxMark nvtxMarkA
