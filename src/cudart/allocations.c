@@ -5,6 +5,7 @@
 
 #include "base/range_tree.h"
 #include "cudart/capture.h"
+#include "cudart/commands.h"
 
 struct record {
     struct range_node range; /* first, so that a node is its record */
@@ -34,6 +35,14 @@ struct allocation find_allocation(const void *address)
         return (struct allocation){other.begin, other.bytes, cudaMemoryTypeDevice, FROM_ELSEWHERE,
                                    .device = &devices[calling_thread.device]};
     return found;
+}
+
+void count_pool_bytes(cudaMemPool_t pool, ptrdiff_t change)
+{
+    uint64_t *values = pool->values, used = values[cudaMemPoolAttrUsedMemCurrent] + change;
+    values[cudaMemPoolAttrUsedMemCurrent] = values[cudaMemPoolAttrReservedMemCurrent] = used;
+    values[cudaMemPoolAttrUsedMemHigh] = MAX(values[cudaMemPoolAttrUsedMemHigh], used);
+    values[cudaMemPoolAttrReservedMemHigh] = MAX(values[cudaMemPoolAttrReservedMemHigh], used);
 }
 
 /* Needs the lock. `sign` is 1 or -1. */

@@ -4,6 +4,16 @@
 
 #include "cudart/device.h"
 
+/* Under the lock. A destroyed pool stays in the list, as its allocations may outlive it, until another is
+ * made. */
+struct CUmemPoolHandle_st {
+    struct device *device;
+    bool is_default, is_destroyed;
+    size_t most_bytes; /* or 0 */
+    uint64_t values[cudaMemPoolAttrUsedMemHigh + 1];
+    struct CUmemPoolHandle_st *next;
+};
+
 struct allocation {
     char *begin;
     size_t bytes;
@@ -27,7 +37,7 @@ void free_all_allocations(struct device *device);
 
 bool has_registered_memory(void);
 
-/* Of pools.c. It needs the lock. */
+/* It needs the lock. */
 void count_pool_bytes(cudaMemPool_t pool, ptrdiff_t change);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_CUDART_CAPTURE_H
 #define HEDDLE_CUDART_CAPTURE_H
 
-#include "cudart/commands.h"
+#include "cudart/stream.h"
 
 /* Under the lock. */
 struct capture {

@@ -1,6 +1,7 @@
 /* Each thread's choice among the devices, and what a program may ask of one or set for it. */
 #include "cudart/allocations.h"
 #include "cudart/capture.h"
+#include "cudart/commands.h"
 #include "cudart/images.h"
 
 cudaError_t cudaPeekAtLastError(void)

@@ -1,32 +1,13 @@
 /* Allocation in a stream's order. The one allocator keeps released memory anyway, so a pool only counts. */
 #include <stdlib.h>
-#include <sys/param.h>
 #include <utlist.h>
 
 #include "cudart/allocations.h"
 #include "cudart/capture.h"
 #include "cudart/streams.h"
 
-/* Under the lock. A destroyed pool stays in the list, as its allocations may outlive it, until another is
- * made. */
-struct CUmemPoolHandle_st {
-    struct device *device;
-    bool is_default, is_destroyed;
-    size_t most_bytes; /* or 0 */
-    uint64_t values[cudaMemPoolAttrUsedMemHigh + 1];
-    struct CUmemPoolHandle_st *next;
-};
-
 static struct CUmemPoolHandle_st *pools;
 static cudaMemPool_t default_pools[HEDDLE_MAX_CPU_DEVICES], chosen_pools[HEDDLE_MAX_CPU_DEVICES];
-
-void count_pool_bytes(cudaMemPool_t pool, ptrdiff_t change)
-{
-    uint64_t *values = pool->values, used = values[cudaMemPoolAttrUsedMemCurrent] + change;
-    values[cudaMemPoolAttrUsedMemCurrent] = values[cudaMemPoolAttrReservedMemCurrent] = used;
-    values[cudaMemPoolAttrUsedMemHigh] = MAX(values[cudaMemPoolAttrUsedMemHigh], used);
-    values[cudaMemPoolAttrReservedMemHigh] = MAX(values[cudaMemPoolAttrReservedMemHigh], used);
-}
 
 /* Needs the lock. Null if the host is out of memory. */
 static cudaMemPool_t make_pool(struct CUmemPoolHandle_st model)

@@ -84,6 +84,9 @@ struct ptx_type take_type(struct lowering *ptx, unsigned kinds);
 struct ptx_type take_scalar(struct lowering *ptx, unsigned kinds, unsigned least, unsigned most);
 bool has_real_type(const struct lowering *ptx);
 struct ptx_type type_named(const char *name);
+/* The first says whether the space is shared memory. */
+bool take_space(struct lowering *ptx);
+LLVMAtomicOrdering take_order(struct lowering *ptx, LLVMAtomicOrdering otherwise);
 
 /* operands.c */
 LLVMValueRef new_register(struct lowering *ptx, unsigned bits);
@@ -119,10 +122,6 @@ LLVMValueRef flush_subnormal(struct lowering *ptx, LLVMValueRef bits, struct ptx
 LLVMValueRef clamp_to_unit(struct lowering *ptx, LLVMValueRef real);
 LLVMValueRef rectify(struct lowering *ptx, LLVMValueRef real);
 LLVMValueRef add_reals(struct lowering *ptx, LLVMValueRef first, LLVMValueRef second, struct ptx_type type);
-
-/* memory.c. The first says whether the space is shared memory. */
-bool take_space(struct lowering *ptx);
-LLVMAtomicOrdering take_order(struct lowering *ptx, LLVMAtomicOrdering otherwise);
 
 /* threads.c */
 LLVMValueRef arrive_at(struct lowering *ptx, LLVMValueRef barrier, LLVMValueRef count, bool drops_out);

@@ -3,22 +3,6 @@
 
 enum { MOST_ATOMIC_BITS = 128 };
 
-bool take_space(struct lowering *ptx)
-{
-    int space = take_any(ptx, "shared shared::cta global local const");
-    return space == 0 || space == 1;
-}
-
-/* Every scope is the whole system here. */
-LLVMAtomicOrdering take_order(struct lowering *ptx, LLVMAtomicOrdering otherwise)
-{
-    static const LLVMAtomicOrdering orders[] = {LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingAcquire,
-                                                LLVMAtomicOrderingRelease, LLVMAtomicOrderingAcquireRelease};
-    take_any(ptx, "cta cluster gpu sys");
-    int order = take_any(ptx, "relaxed acquire release acq_rel");
-    return order < 0 ? otherwise : orders[order];
-}
-
 /* A CPU has no use for them. A policy is the last operand. */
 static void take_cache_hints(struct lowering *ptx)
 {

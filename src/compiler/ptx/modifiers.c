@@ -112,3 +112,19 @@ bool has_real_type(const struct lowering *ptx)
     }
     return false;
 }
+
+bool take_space(struct lowering *ptx)
+{
+    int space = take_any(ptx, "shared shared::cta global local const");
+    return space == 0 || space == 1;
+}
+
+/* Every scope is the whole system here. */
+LLVMAtomicOrdering take_order(struct lowering *ptx, LLVMAtomicOrdering otherwise)
+{
+    static const LLVMAtomicOrdering orders[] = {LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingAcquire,
+                                                LLVMAtomicOrderingRelease, LLVMAtomicOrderingAcquireRelease};
+    take_any(ptx, "cta cluster gpu sys");
+    int order = take_any(ptx, "relaxed acquire release acq_rel");
+    return order < 0 ? otherwise : orders[order];
+}

@@ -2,8 +2,7 @@
 #ifndef HEDDLE_CUDAMATH_BLAS_CALL_H
 #define HEDDLE_CUDAMATH_BLAS_CALL_H
 
-#include <stdbool.h>
-
+#include "cudamath/blas/elements.h"
 #include "cudart/include/cublas_v2.h"
 
 struct cublasContext {
@@ -57,14 +56,6 @@ struct problem {
 };
 
 cublasStatus_t enqueue_call(cublasHandle_t handle, struct call call);
-
-/* elements.c. The first gives 0 for a type that cuBLAS lacks. */
-size_t bytes_of(cudaDataType type);
-bool is_complex(cudaDataType type);
-cudaDataType real_part_of(cudaDataType type);
-void convert_elements(void *to, cudaDataType to_type, const void *from, cudaDataType from_type, size_t count);
-bool is_zero(const void *element, cudaDataType type);
-__attribute__((returns_nonnull)) void *zeroed_elements(size_t count, cudaDataType type);
 
 /* routines.c */
 typedef void routine(const struct problem *problem);

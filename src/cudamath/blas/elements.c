@@ -1,9 +1,11 @@
+#include "cudamath/blas/elements.h"
+
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "cudamath/blas/call.h"
 
 size_t bytes_of(cudaDataType type)
 {

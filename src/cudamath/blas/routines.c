@@ -100,8 +100,9 @@ ROUTINE(trsm, BY_TYPE(TRSM, trsm))
 void run_dot(const struct problem *p)
 {
     bool conjugates = p->call->conjugates;
+    /* A GPU sums in a tree, which loses far less than one long sum of floats would. */
     if (p->call->type == CUDA_R_32F)
-        *(float *)p->at[RESULT] = cblas_sdot(p->n, WITH_STEP(A), WITH_STEP(B));
+        *(float *)p->at[RESULT] = (float)cblas_dsdot(p->n, WITH_STEP(A), WITH_STEP(B));
     else if (p->call->type == CUDA_R_64F)
         *(double *)p->at[RESULT] = cblas_ddot(p->n, WITH_STEP(A), WITH_STEP(B));
     else if (p->call->type == CUDA_C_32F)
