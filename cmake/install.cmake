@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set_target_properties(heddle_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/heddle")
 set_target_properties(heddle_runtime_library heddle_omptarget heddle_opencl heddle_cudart
-  heddle_cublas heddle_curand
+  heddle_cublas heddle_curand heddle_cufft heddle_cusparse
   PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
 install(TARGETS heddle_cli DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/bin/heddle-cc ${PROJECT_BINARY_DIR}/bin/heddle-c++ ${PROJECT_BINARY_DIR}/bin/heddle-nvcc
@@ -12,7 +12,7 @@ install(TARGETS heddle EXPORT Heddle DESTINATION lib)
 install(DIRECTORY include/heddle DESTINATION include)
 install(TARGETS heddle_runtime_library LIBRARY DESTINATION lib/heddle NAMELINK_SKIP)
 install(TARGETS heddle_compile heddle_clang_plugin heddle_cuda_plugin heddle_omptarget heddle_opencl heddle_cudart
-  heddle_cublas heddle_curand
+  heddle_cublas heddle_curand heddle_cufft heddle_cusparse
   DESTINATION lib/heddle)
 install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/cuda DESTINATION lib/heddle)
 install(DIRECTORY src/clang/include DESTINATION lib/heddle)

@@ -25,10 +25,12 @@ tidy() {
             -D__opencl_c_{atomic_order_seq_cst,atomic_scope_device,work_group_collective_functions})
     elif [[ $file == *.cu || $file == */cuda_client/* ]]; then
         # Kernels make ints of their unsigned ids, and share variables that clang takes for uninitialized statics.
-        flags=(--load="$build/lib/heddle/heddle-clang-cuda.so"
-            '--checks=-bugprone-narrowing-conversions,-bugprone-dynamic-static-initializers'
+        # CUDA is written much as C is, and shares headers with it.
+        local off=-bugprone-narrowing-conversions,-bugprone-dynamic-static-initializers
+        off+=,-misc-const-correctness,-misc-use-anonymous-namespace,-misc-definitions-in-headers
+        flags=(--load="$build/lib/heddle/heddle-clang-cuda.so" --checks="$off"
             -- -x cuda --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent --offload-arch=sm_80
-            --cuda-feature=+ptx80 -Xclang -target-sdk-version=12.8 -D__CUDACC__ -Wno-register -Wno-c++11-narrowing
+            -Xclang -target-sdk-version=12.8 -D__CUDACC__ -Wno-register -Wno-c++11-narrowing
             -isystem "$build/lib/heddle/cuda/include" -include cuda_runtime.h -I tests/support)
     elif [[ $file == src/device/* ]]; then
         flags=(-- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent

@@ -1,4 +1,4 @@
-# cuBLAS and cuRAND. As for the runtime, a linker script in the toolkit's folder stands for each.
+# cuBLAS, cuRAND, cuFFT and cuSPARSE. As for the runtime, a linker script in the toolkit's folder stands for each.
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 
 function(add_math_library name)
@@ -19,4 +19,7 @@ file(GLOB sources CONFIGURE_DEPENDS blas/*.c)
 add_math_library(cublas ${sources})
 target_link_libraries(heddle_cublas PRIVATE PkgConfig::OPENBLAS)
 add_math_library(curand random.c)
+add_math_library(cufft fft/lines.cpp fft/plans.c fft/transform.c)
+add_math_library(cusparse sparse/calls.c sparse/product.c)
+file(CONFIGURE OUTPUT ${HEDDLE_PRIVATE_DIR}/cuda/include/cusparse_v2.h CONTENT "#include \"cusparse.h\"\n")
 file(CONFIGURE OUTPUT ${HEDDLE_PRIVATE_DIR}/cuda/include/cublas_api.h CONTENT "#include \"cublas_v2.h\"\n")

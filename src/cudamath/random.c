@@ -79,11 +79,10 @@ static void fill(const void *data, struct heddle_device *device)
         }
         memmove(piece.words, piece.words + skipped, bytes);
         shape(request, &piece, bytes / request->bytes_each);
-        if (device && heddle_device_describe(device)->checks)
-            heddle_memory_write(device, request->out + done, &piece, bytes, &(struct heddle_error){0});
-        else
-            memcpy(request->out + done, &piece, bytes);
+        memcpy(request->out + done, &piece, bytes);
     }
+    if (device)
+        heddle_cuda_note(device, request->out, total, true);
 }
 
 static curandStatus_t generate(curandGenerator_t generator, struct request request)
@@ -147,7 +146,10 @@ static curandStatus_t create(curandGenerator_t *generator, curandRngType_t type,
 {
     if (type < CURAND_RNG_PSEUDO_DEFAULT || type > CURAND_RNG_PSEUDO_PHILOX4_32_10)
         return CURAND_STATUS_TYPE_ERROR;
-    if (!generator || !(*generator = malloc(sizeof **generator)))
+    if (!generator)
+        return CURAND_STATUS_INITIALIZATION_FAILED;
+    *generator = malloc(sizeof **generator);
+    if (!*generator)
         return CURAND_STATUS_ALLOCATION_FAILED;
     **generator = (struct curandGenerator_st){is_for_host, .ordering = CURAND_ORDERING_PSEUDO_DEFAULT};
     return CURAND_STATUS_SUCCESS;

@@ -40,6 +40,19 @@ cudaError_t heddle_cuda_enqueue(cudaStream_t stream, heddle_library_function *fu
     return waits ? submit_and_wait(stream, &call->host.work) : submit(stream, &call->host.work, NULL, NULL);
 }
 
+void heddle_cuda_note(struct heddle_device *device, const void *start, size_t bytes, bool is_written)
+{
+    if (!bytes || !heddle_device_describe(device)->checks)
+        return;
+    struct heddle_error error;
+    void *copy = required(malloc(bytes));
+    if (is_written)
+        heddle_memory_write(device, (void *)start, memcpy(copy, start, bytes), bytes, &error);
+    else
+        heddle_memory_read(device, copy, start, bytes, &error);
+    free(copy);
+}
+
 bool heddle_cuda_holds(const void *start, size_t bytes)
 {
     struct allocation allocation = find_allocation(start);

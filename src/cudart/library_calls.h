@@ -11,6 +11,10 @@ typedef void heddle_library_function(const void *data, struct heddle_device *dev
 HEDDLE_EXPORT cudaError_t heddle_cuda_enqueue(cudaStream_t stream, heddle_library_function *function,
                                               const void *data, size_t bytes, bool waits);
 
+/* Tells the checker of memory that a library is about to read, or has written. */
+HEDDLE_EXPORT void heddle_cuda_note(struct heddle_device *device, const void *start, size_t bytes,
+                                    bool is_written);
+
 /* Whether all of it lies in one allocation that kernels can reach. */
 HEDDLE_EXPORT bool heddle_cuda_holds(const void *start, size_t bytes);
 

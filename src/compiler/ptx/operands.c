@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "compiler/ptx/lowering.h"
-#include "compiler/support/symbols.h"
 
 LLVMValueRef new_register(struct lowering *ptx, unsigned bits)
 {
@@ -203,9 +202,7 @@ static LLVMValueRef pointer_behind(LLVMValueRef value, bool is_shared)
             return NULL;
         value = LLVMGetOperand(value, 0);
     }
-    if (!is_pointer(value))
-        return NULL;
-    return !is_shared || LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SHARED_ADDRESS_SPACE ? value : NULL;
+    return is_pointer(value) ? value : NULL;
 }
 
 /* An address in shared memory is an offset from its start. */

@@ -82,7 +82,7 @@ bool is_zero(const void *element, cudaDataType type)
 
 void *zeroed_elements(size_t count, cudaDataType type)
 {
-    void *elements = calloc(count + 1, bytes_of(type));
+    void *elements = calloc(1, count * bytes_of(type) + 1);
     if (!elements)
         heddle_die("there is no memory left for cuBLAS.");
     return elements;
