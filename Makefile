@@ -11,7 +11,7 @@ PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
 	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
-	bench-compile lint format clean configure
+	bench-cuda bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -76,6 +76,10 @@ bench-core: all
 
 bench-loops: packages-bench all
 	bench/loops/race.py "$(BUILD)/bin/heddle" "$(ROUNDS)"
+
+bench-cuda: packages-test all
+	"$(BUILD)/bin/heddle" nvcc -O2 bench/cuda/libraries.cu -lcublas -lopenblas -o "$(BUILD)/bench/cuda-libraries"
+	"$(BUILD)/bench/cuda-libraries"
 
 bench-compile: all
 	bench/compile_time.sh "$(BUILD)"

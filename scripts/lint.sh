@@ -28,8 +28,9 @@ tidy() {
         # CUDA is written much as C is, and shares headers with it.
         local off=-bugprone-narrowing-conversions,-bugprone-dynamic-static-initializers
         off+=,-misc-const-correctness,-misc-use-anonymous-namespace,-misc-definitions-in-headers
+        off+=,-misc-non-private-member-variables-in-classes,-bugprone-exception-escape
         flags=(--load="$build/lib/heddle/heddle-clang-cuda.so" --checks="$off"
-            -- -x cuda --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent --offload-arch=sm_80
+            -- -x cuda -fgpu-rdc --cuda-host-only -nocudainc -nocudalib --cuda-path=/nonexistent --offload-arch=sm_80
             -Xclang -target-sdk-version=12.8 -D__CUDACC__ -Wno-register -Wno-c++11-narrowing
             -isystem "$build/lib/heddle/cuda/include" -include cuda_runtime.h -I tests/support)
     elif [[ $file == src/device/* ]]; then

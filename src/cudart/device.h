@@ -21,9 +21,9 @@ enum {
 
 struct device {
     /* These never change once the runtime has started. */
-    int number;
     struct heddle_device *core;
     const struct heddle_device_info *info;
+    int number;
 
     /* That of a kernel. It is sticky: until a reset, all calls return it and no command runs. */
     _Atomic cudaError_t failure;

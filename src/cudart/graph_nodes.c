@@ -12,8 +12,7 @@ struct place {
 
 static cudaError_t check_place(struct place place, enum cudaGraphNodeType type)
 {
-    REQUIRE(place.node ? place.node->type == type : place.made && place.graph, cudaErrorInvalidValue,
-            "a pointer is null, or the node is of another type.");
+    REQUIRE(!place.node || place.node->type == type, cudaErrorInvalidValue, "the node is of another type.");
     for (size_t i = 0; i < place.before.count; i++)
         REQUIRE(place.before.items && place.before.items[i] && place.before.items[i]->graph == place.graph,
                 cudaErrorInvalidValue, "a dependency is not a node of the graph.");
@@ -22,7 +21,9 @@ static cudaError_t check_place(struct place place, enum cudaGraphNodeType type)
 
 static cudaError_t put(struct place place, struct CUgraphNode_st model)
 {
-    cudaError_t refusal = check_place(place, model.type);
+    cudaError_t refusal = place.node || (place.made && place.graph)
+                              ? check_place(place, model.type)
+                              : REFUSAL(cudaErrorInvalidValue, "a pointer is null.");
     if (refusal)
         refill_node(&model, (struct CUgraphNode_st){0});
     else if (place.node)

@@ -15,10 +15,12 @@ static cudaMemPool_t make_pool(struct CUmemPoolHandle_st model)
     cudaMemPool_t pool = pools;
     while (pool && !(pool->is_destroyed && pool->values[cudaMemPoolAttrUsedMemCurrent] == 0))
         pool = pool->next;
-    if (!pool && (pool = malloc(sizeof *pool)))
+    if (!pool) {
+        pool = malloc(sizeof *pool);
+        if (!pool)
+            return NULL;
         LL_PREPEND(pools, pool);
-    if (!pool)
-        return NULL;
+    }
     model.next = pool->next;
     for (int choice = cudaMemPoolReuseFollowEventDependencies; choice < cudaMemPoolAttrReleaseThreshold;
          choice++)

@@ -13,6 +13,7 @@ __global__ void add_to_total()
 }
 
 // It runs before main.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization,cert-err58-cpp): it has to run before main
 static const cudaError_t early = (add_to_total<<<1, 3>>>(), cudaDeviceSynchronize());
 
 struct counter {
@@ -77,7 +78,7 @@ __host__ __device__ int length_on_host(const char *text)
 template <class Type> inline __host__ __device__ Type magnitude(Type value)
 {
     if (value < 0)
-        fputs("negative\n", fopen("/dev/null", "w"));
+        fputs("", stderr);
     return value;
 }
 

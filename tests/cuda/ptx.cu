@@ -128,11 +128,11 @@ __host__ __device__ u32 real(float x)
 // clang-format on
 
 // A statement may write to its input, so each gets a copy.
-#define RUN(text, finish)                                     \
-    {                                                         \
-        u32 d, scratch = a;                                   \
-        asm(text : "=&r"(d), "+r"(scratch) : "r"(b), "r"(c)); \
-        out[row++][threadIdx.x] = finish;                     \
+#define RUN(text, finish)                                        \
+    {                                                            \
+        u32 d, scratch = a;                                      \
+        asm("" text : "=&r"(d), "+r"(scratch) : "r"(b), "r"(c)); \
+        out[row++][threadIdx.x] = finish;                        \
     }
 #define RUN_WORD(text, want) RUN(text, d)
 #define RUN_REAL(text, want) RUN(text, real(bits_as<float>(d)))

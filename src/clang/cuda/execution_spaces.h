@@ -71,7 +71,7 @@ inline void merge_execution_spaces(Sema &sema, FunctionDecl *function)
     if (!function->getDeclName() || function->getDeclContext()->isFunctionOrMethod() ||
         sema.getSourceManager().isInSystemHeader(function->getLocation()))
         return;
-    FunctionDecl *earlier = mismatched_declaration(sema, function);
+    const FunctionDecl *earlier = mismatched_declaration(sema, function);
     if (!earlier)
         return;
     const unsigned own = stated_spaces(function), all = own | spaces_of(earlier);

@@ -76,7 +76,8 @@ class finisher : public DynamicRecursiveASTVisitor
     }
 };
 
-class listener : public SemaConsumer, ASTMutationListener
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces of clang
+class listener : public SemaConsumer, public ASTMutationListener
 {
     Sema *sema = nullptr;
     bool is_in_assembly = false;
@@ -88,6 +89,7 @@ class listener : public SemaConsumer, ASTMutationListener
             is_in_assembly = token.is(tok::kw_asm);
         if (is_in_assembly && token.is(tok::string_literal))
             heddle::escape_registers(sema->getPreprocessor(), token);
+        // NOLINTNEXTLINE(misc-const-correctness): it is changed through the set
         if (FunctionDecl *function =
                 sema->getLangOpts().CUDAIsDevice ? heddle::defer_reports(*sema) : nullptr)
             seemingly_inline.insert(function);

@@ -18,6 +18,7 @@ struct parser {
 struct option_row;
 typedef void action(struct parser *parser, const struct option_row *row, const char *value);
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the rows read best in this order */
 struct option_row {
     const char *long_name, *short_name;
     enum { NO_VALUE, ONE_VALUE, LIST } takes;

@@ -36,8 +36,10 @@ static LLVMValueRef look_up(struct lowering *ptx, uint64_t table, LLVMValueRef *
     return combine(ptx, look_up(ptx, table, inputs + 1, count - 1), LLVMXor, change);
 }
 
-static void lower_table(struct lowering *ptx, int count)
+static void lower_table(struct lowering *ptx, int variant)
 {
+    (void)variant;
+    const int count = 3;
     take_word(ptx);
     LLVMValueRef inputs[3];
     for (int i = 0; i < count; i++)
@@ -192,7 +194,7 @@ const struct instruction bit_instructions[] = {
     {"xor", lower_logic, LLVMXor},
     {"not", lower_not, false},
     {"cnot", lower_not, true},
-    {"lop3", lower_table, 3},
+    {"lop3", lower_table, 0},
     {"shl", lower_shift, LLVMShl},
     {"shr", lower_shift, LLVMLShr},
     {"shf", lower_funnel_shift, 0},

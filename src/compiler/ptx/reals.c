@@ -97,8 +97,8 @@ enum operation {
     FUSE,
     RECIPROCAL,
     ROOT,
-    FIRST_UNROUNDED,
-    INVERSE_ROOT = FIRST_UNROUNDED,
+    /* These have no rounding mode. */
+    INVERSE_ROOT,
     SINE,
     COSINE,
     LOGARITHM,
@@ -125,7 +125,7 @@ static LLVMValueRef operate(struct lowering *ptx, enum operation operation, enum
     if (operation == FUSE)
         return call_named(ptx, result, reals, count, "__nv_fma%s_%s", is_double ? "" : "f",
                           rounding_suffix(rounding));
-    if (operation >= FIRST_UNROUNDED)
+    if (operation >= INVERSE_ROOT)
         return call_named(ptx, result, reals, count, "__nv_%s%s", name, is_double ? "" : "f");
     return call_named(ptx, result, reals, count, "__nv_%c%s_%s", is_double ? 'd' : 'f', name,
                       rounding_suffix(rounding));
@@ -161,8 +161,7 @@ static LLVMValueRef read_part(struct lowering *ptx, int index, struct ptx_type t
 static void lower_arithmetic(struct lowering *ptx, int operation)
 {
     struct ptx_type type = take_real(ptx);
-    int rounding =
-        take_any(ptx, type.bits < WORD_BITS || operation >= FIRST_UNROUNDED ? "rn" : "rn rz rm rp");
+    int rounding = take_any(ptx, type.bits < WORD_BITS || operation >= INVERSE_ROOT ? "rn" : "rn rz rm rp");
     if (rounding < 0) {
         take_any(ptx, "approx full");
         rounding = HEDDLE_ROUND_NEAREST;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* After an error it stands at the end of an empty text, so every loop ends. */
+/* After an error it stands at the end of the text, so every loop ends. */
 struct reader {
     struct ptx_program program;
     const char *at, *statement;
@@ -24,14 +24,16 @@ static int fail(struct reader *reader, const char *error)
         reader->program.error_source =
             (struct ptx_text){reader->statement, (int)strcspn(reader->statement, ";\n")};
     }
-    reader->at = "";
+    reader->at += strlen(reader->at);
     return PTX_NONE;
 }
 
 static char peek(struct reader *reader)
 {
     for (;;) {
-        const char *at = reader->at += strspn(reader->at, " \t\r\n\f\v");
+        while (isspace((unsigned char)*reader->at))
+            reader->at++;
+        const char *at = reader->at;
         if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
             return *at;
         const char *end = at[1] == '/' ? at + strcspn(at, "\n") : strstr(at + 2, "*/");

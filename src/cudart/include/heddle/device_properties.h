@@ -117,6 +117,7 @@ typedef struct cudaDeviceProp {
     X(IpcEventSupport, 125, ipcEventSupported)
 
 #define __HEDDLE_DEVICE_ATTRIBUTE(name, number, property) cudaDevAttr##name = (number),
+/* NOLINTNEXTLINE(cert-int09-c): CUDA sets these numbers */
 typedef enum cudaDeviceAttr {
     __HEDDLE_DEVICE_ATTRIBUTES(__HEDDLE_DEVICE_ATTRIBUTE) cudaDevAttrMax
 } cudaDeviceAttr;
