@@ -37,10 +37,12 @@ static char peek(struct reader *reader)
         if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
             return *at;
         const char *end = at[1] == '/' ? at + strcspn(at, "\n") : strstr(at + 2, "*/");
-        if (end)
+        if (end) {
             reader->at = at[1] == '/' ? end : end + 2;
-        else
+        } else {
+            reader->statement = at;
             fail(reader, "a comment does not end");
+        }
     }
 }
 
