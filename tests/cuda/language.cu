@@ -45,9 +45,15 @@ template <> int kind_of<float>()
 
 __shared__ counter everywhere;
 
+template <class Type> struct never_entered {
+    Type contents[3];
+};
+
 template <class Type> __device__ int pass_on(int value)
 {
-    int sum = 0;
+    // Nothing else asks for this class's definition.
+    __shared__ never_entered<Type> opaque;
+    int sum = !__isShared(__builtin_addressof(opaque));
     {
         __shared__ Type cells[THREADS];
         cells[threadIdx.x].value = value;

@@ -57,7 +57,7 @@ class finisher : public DynamicRecursiveASTVisitor
 
     bool VisitVarDecl(VarDecl *variable) override
     {
-        heddle::reveal_shared(variable);
+        heddle::reveal_shared(*sema, variable);
         return true;
     }
 

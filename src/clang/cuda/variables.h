@@ -4,6 +4,7 @@
 #define HEDDLE_CLANG_CUDA_VARIABLES_H
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/Sema.h>
 
 namespace heddle
@@ -41,10 +42,14 @@ inline void declare_shared(Sema &sema, VarDecl *variable)
 }
 
 // Before code is generated for it. A template keeps the disguise, for its instances.
-inline void reveal_shared(VarDecl *variable)
+inline void reveal_shared(Sema &sema, VarDecl *variable)
 {
     const auto *mark = variable->getAttr<AnnotateAttr>();
     if (!mark || mark->getAnnotation() != unconstructed_mark || variable->isTemplated())
+        return;
+    // For an `extern` one, clang has not instantiated the class.
+    if (sema.RequireCompleteType(variable->getLocation(), variable->getType(),
+                                 diag::err_typecheck_decl_incomplete_type))
         return;
     variable->dropAttr<AnnotateAttr>();
     variable->setStorageClass(SC_Static);

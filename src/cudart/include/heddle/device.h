@@ -13,6 +13,12 @@ extern const __device__ dim3 blockDim __asm__("heddle.builtin.ntid"), gridDim
 }
 static constexpr int warpSize = 32;
 
+// nvcc gives the host a stand-in for a device lambda, which libraries ask about. Here the host has the lambda
+// itself.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 // The first has to precede every header of the C library.
 #include "c_library.h"
 
