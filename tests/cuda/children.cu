@@ -19,9 +19,12 @@ __global__ void parent(long *number, int *errors)
     errors[2] = cudaGetLastError();
 }
 
+// The host first uses it after the kernel has.
+static __constant__ int step;
+
 __global__ void count_down(int *count, int left)
 {
-    ++*count;
+    *count += step;
     if (left > 1)
         count_down<<<1, 1, 0, cudaStreamTailLaunch>>>(count, left - 1);
 }
@@ -30,6 +33,8 @@ int main()
 {
     long *number = managed<long>(1);
     int *errors = managed<int>(3), *count = managed<int>(1);
+    const int two = 2;
+    succeed(cudaMemcpyToSymbol(step, &two, sizeof two));
     parent<<<1, 1>>>(number, errors);
     count_down<<<1, 1>>>(count, 3000);
     finish();
@@ -37,6 +42,6 @@ int main()
     expect_equal(errors[0], cudaSuccess);
     expect_equal(errors[1], cudaErrorInvalidConfiguration);
     expect_equal(errors[2], cudaSuccess);
-    expect_equal(*count, 3000);
+    expect_equal(*count, 6000);
     return expect_status();
 }

@@ -58,6 +58,7 @@ class finisher : public DynamicRecursiveASTVisitor
     bool VisitVarDecl(VarDecl *variable) override
     {
         heddle::reveal_shared(*sema, variable);
+        heddle::settle_name(variable);
         return true;
     }
 

@@ -9,6 +9,11 @@ struct cusparseContext {
     cusparsePointerMode_t pointers;
 };
 
+struct cusparseMatDescr {
+    cusparseMatrixType_t type;
+    cusparseIndexBase_t base;
+};
+
 struct cusparseDnVecDescr {
     struct cusparseDnMatDescr column;
 };
@@ -28,6 +33,11 @@ static cusparseStatus_t create(void *handle, const void *model, size_t bytes, bo
 cusparseStatus_t cusparseCreate(cusparseHandle_t *handle)
 {
     return create((void *)handle, &(struct cusparseContext){0}, sizeof **handle, true);
+}
+
+cusparseStatus_t cusparseCreateMatDescr(cusparseMatDescr_t *description)
+{
+    return create((void *)description, &(struct cusparseMatDescr){0}, sizeof **description, true);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares parameters */
@@ -51,6 +61,9 @@ DESTROYER(cusparseDestroy, cusparseHandle_t, handle)
 DESTROYER(cusparseDestroySpMat, cusparseConstSpMatDescr_t, description)
 DESTROYER(cusparseDestroyDnVec, cusparseConstDnVecDescr_t, description)
 DESTROYER(cusparseDestroyDnMat, cusparseConstDnMatDescr_t, description)
+DESTROYER(cusparseDestroyMatDescr, cusparseMatDescr_t, description)
+SETTER(cusparseSetMatType, cusparseMatDescr_t, description, cusparseMatrixType_t, type, type)
+SETTER(cusparseSetMatIndexBase, cusparseMatDescr_t, description, cusparseIndexBase_t, base, base)
 SETTER(cusparseSetStream, cusparseHandle_t, handle, cudaStream_t, stream, stream)
 SETTER(cusparseSetPointerMode, cusparseHandle_t, handle, cusparsePointerMode_t, mode, pointers)
 SETTER(cusparseSpMatSetValues, cusparseSpMatDescr_t, description, void *, values, values)

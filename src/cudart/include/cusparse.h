@@ -58,9 +58,16 @@ typedef enum {
     CUSPARSE_SPMM_CSR_ALG2,
     CUSPARSE_SPMM_CSR_ALG3 = 12
 } cusparseSpMMAlg_t;
+typedef enum {
+    CUSPARSE_MATRIX_TYPE_GENERAL,
+    CUSPARSE_MATRIX_TYPE_SYMMETRIC,
+    CUSPARSE_MATRIX_TYPE_HERMITIAN,
+    CUSPARSE_MATRIX_TYPE_TRIANGULAR
+} cusparseMatrixType_t;
 /* NOLINTEND(cert-int09-c) */
 
 typedef struct cusparseContext *cusparseHandle_t;
+typedef struct cusparseMatDescr *cusparseMatDescr_t;
 typedef struct cusparseSpMatDescr *cusparseSpMatDescr_t;
 typedef struct cusparseDnMatDescr *cusparseDnMatDescr_t;
 typedef struct cusparseDnVecDescr *cusparseDnVecDescr_t;
@@ -99,6 +106,12 @@ cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t description, void *
 cusparseStatus_t cusparseDestroySpMat(cusparseConstSpMatDescr_t description);
 cusparseStatus_t cusparseDestroyDnVec(cusparseConstDnVecDescr_t description);
 cusparseStatus_t cusparseDestroyDnMat(cusparseConstDnMatDescr_t description);
+
+/* Programs still make the description that cuSPARSE's older routines took. */
+cusparseStatus_t cusparseCreateMatDescr(cusparseMatDescr_t *description);
+cusparseStatus_t cusparseDestroyMatDescr(cusparseMatDescr_t description);
+cusparseStatus_t cusparseSetMatType(cusparseMatDescr_t description, cusparseMatrixType_t type);
+cusparseStatus_t cusparseSetMatIndexBase(cusparseMatDescr_t description, cusparseIndexBase_t base);
 
 #define __HEDDLE_SPMV                                                                                       \
     cusparseHandle_t handle, cusparseOperation_t a_operation, const void *alpha,                            \
