@@ -4,7 +4,6 @@
 
 #include "cudart/allocations.h"
 #include "cudart/arrays.h"
-#include "cudart/library_calls.h"
 
 struct object {
     void *image; /* the key */
@@ -19,9 +18,8 @@ static cudaError_t describe_memory(void *start, struct cudaChannelFormatDesc for
                                    size_t pitch, struct heddle_image *image)
 {
     TRY(describe_image(format, size, pitch, image));
-    size_t bytes = image->slice_bytes - image->row_bytes + size.width * texel_bytes(image);
-    REQUIRE(heddle_cuda_holds(start, bytes), cudaErrorInvalidValue,
-            "the texels are not all in one allocation.");
+    /* A GPU lets a texture reach past its allocation, and programs that never read there count on it. */
+    REQUIRE(find_allocation(start).type, cudaErrorInvalidValue, "%p is not the device's memory.", start);
     REQUIRE(((uintptr_t)start | pitch) % texel_bytes(image) == 0, cudaErrorInvalidValue,
             "the texels are not aligned.");
     image->texels = start;
