@@ -24,7 +24,7 @@ run() {
 # The first runs no host-side code, and the others measure memory, which a sanitizer holds back.
 left_out='every_built_in|many_launches|long_chains'
 # Sanitizers cannot join the main thread, and do not see the checker's mapped table of its live objects.
-left_out+='|main_ends_first|loading_at_once.check'
+left_out+='|main_ends_first|loading_at_once.check|cuda.*check'
 # In a fork's child, what belonged to the parent's other threads counts as a leak.
 left_out+='|forks_with_regions'
 run address address,undefined '^(unit|libraries|host|opencl|cuda\.runtime)\.'
