@@ -75,7 +75,8 @@ extern const struct instruction integer_instructions[], bit_instructions[], vide
 /* modifiers.c */
 _Noreturn void refuse(struct lowering *ptx, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool take(struct lowering *ptx, const char *modifier);
-/* The choices are apart by spaces. Both give the index of the one that is there; the first may give -1. */
+/* The choices are apart by spaces. Both give the index of the one that is written first; take_any may give
+ * -1. */
 int take_any(struct lowering *ptx, const char *choices);
 int take_one(struct lowering *ptx, const char *choices);
 /* The first type that is not taken yet. It has to be of one of the kinds. */

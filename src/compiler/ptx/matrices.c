@@ -179,14 +179,7 @@ static LLVMValueRef element_of_quads(struct lowering *ptx, struct lane lane, str
 static void multiply_in_quads(struct lowering *ptx, struct product *product, bool has_float_sums)
 {
     enum { DEPTH = 4 };
-    int first = ptx->statement->modifier_count;
-    for (int i = first - 1; i >= 0; i--)
-        if (ptx_text_is(ptx->statement->modifiers[i], "row") ||
-            ptx_text_is(ptx->statement->modifiers[i], "col"))
-            first = i;
-    bool a_has_rows =
-        first < ptx->statement->modifier_count && ptx_text_is(ptx->statement->modifiers[first], "row");
-    take_one(ptx, a_has_rows ? "row" : "col");
+    bool a_has_rows = take_one(ptx, "col row");
     bool b_has_columns = take_one(ptx, "row col");
     LLVMValueRef id = product->lane.id, upper = combine_with(ptx, product->lane.row, LLVMAnd, 4);
     for (unsigned i = 0; i < product->sum_count; i++) {

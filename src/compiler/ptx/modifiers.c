@@ -31,33 +31,33 @@ void refuse(struct lowering *ptx, const char *format, ...)
     longjmp(ptx->escape, 1);
 }
 
-static bool take_text(struct lowering *ptx, const char *word, size_t length)
-{
-    for (int i = 0; i < ptx->statement->modifier_count; i++) {
-        struct ptx_text modifier = ptx->statement->modifiers[i];
-        if (!(ptx->modifiers_taken >> i & 1) && (size_t)modifier.length == length &&
-            memcmp(modifier.start, word, length) == 0) {
-            ptx->modifiers_taken |= 1U << i;
-            return true;
-        }
-    }
-    return false;
-}
-
-bool take(struct lowering *ptx, const char *modifier)
-{
-    return take_text(ptx, modifier, strlen(modifier));
-}
-
-int take_any(struct lowering *ptx, const char *choices)
+static int index_among(const char *choices, struct ptx_text word)
 {
     for (int index = 0; *choices; index++) {
         size_t length = strcspn(choices, " ");
-        if (take_text(ptx, choices, length))
+        if ((size_t)word.length == length && memcmp(word.start, choices, length) == 0)
             return index;
         choices += length + (choices[length] == ' ');
     }
     return PTX_NONE;
+}
+
+int take_any(struct lowering *ptx, const char *choices)
+{
+    for (int i = 0; i < ptx->statement->modifier_count; i++) {
+        int index =
+            ptx->modifiers_taken >> i & 1 ? PTX_NONE : index_among(choices, ptx->statement->modifiers[i]);
+        if (index != PTX_NONE) {
+            ptx->modifiers_taken |= 1U << i;
+            return index;
+        }
+    }
+    return PTX_NONE;
+}
+
+bool take(struct lowering *ptx, const char *modifier)
+{
+    return take_any(ptx, modifier) != PTX_NONE;
 }
 
 int take_one(struct lowering *ptx, const char *choices)
