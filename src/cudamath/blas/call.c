@@ -21,11 +21,6 @@ static cudaDataType type_for(const struct call *call, enum role role)
                : call->type;
 }
 
-static bool is_checked(struct heddle_device *device)
-{
-    return heddle_device_describe(device)->checks;
-}
-
 /* Between an operand and its copy, which has no gaps. */
 static void transfer(struct heddle_device *device, struct operand operand, char *copy, cudaDataType type,
                      bool is_back)
@@ -36,20 +31,14 @@ static void transfer(struct heddle_device *device, struct operand operand, char 
         columns = 1;
     }
     size_t bytes = rows * bytes_of(operand.type);
-    void *seen = is_checked(device) ? zeroed_elements(rows, operand.type) : NULL;
-    struct heddle_error error;
     for (size_t j = 0; bytes && j < columns; j++, copy += rows * bytes_of(type)) {
         char *column = (char *)operand.start + j * step * bytes_of(operand.type);
-        if (seen && !is_back)
-            heddle_memory_read(device, seen, column, bytes, &error);
         if (is_back)
-            convert_elements(seen ? seen : column, operand.type, copy, type, rows);
+            convert_elements(column, operand.type, copy, type, rows);
         else
-            convert_elements(copy, type, seen ? seen : column, operand.type, rows);
-        if (seen && is_back)
-            heddle_memory_write(device, column, seen, bytes, &error);
+            convert_elements(copy, type, column, operand.type, rows);
+        heddle_cuda_note(device, column, bytes, is_back);
     }
-    free(seen);
 }
 
 static enum use use_of(const struct problem *problem, enum role role)
@@ -86,7 +75,8 @@ static void solve(const struct call *call, int64_t index, struct heddle_device *
         enum use use = use_of(&problem, role);
         problem.at[role] = (void *)operand.start;
         problem.step[role] = (int)operand.step;
-        if (!operand.use || (operand.start && type == operand.type && !is_checked(device)))
+        if (!operand.use ||
+            (operand.start && type == operand.type && !heddle_device_describe(device)->checks))
             continue;
         problem.at[role] = copies[role] = zeroed_elements((size_t)(operand.rows * operand.columns), type);
         problem.step[role] = (int)MAX(operand.rows, 1) * (operand.step < 0 ? -1 : 1);

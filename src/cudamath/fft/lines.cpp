@@ -51,9 +51,9 @@ class transformer
     {
         if (is_convolved)
             convolve(start, step);
-        else if (length > 1)
+        else
             fft.transform(start, result.data(), 0, 1, step);
-        for (size_t i = 0; length > 1 && i < length; i++)
+        for (size_t i = 0; i < length; i++)
             start[i * step] = is_convolved ? conj(result[i]) * chirp[i] : result[i];
     }
 
