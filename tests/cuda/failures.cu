@@ -21,8 +21,7 @@ __global__ void fail(failure how, int *nowhere, int *cell)
         __trap();
     if (how == SYNCS_GRID)
         cooperative_groups::this_grid().sync();
-    // Threads that read volatile memory take turns, so each would fill a stack of its own.
-    *(how == STORES_NOWHERE ? nowhere : cell) = how == RECURSES && threadIdx.x == 0 ? descend(cell) : 1;
+    *(how == STORES_NOWHERE ? nowhere : cell) = how == RECURSES ? descend(cell) : 1;
 }
 
 int main()

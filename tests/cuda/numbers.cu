@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cfenv>
 #include <cuComplex.h>
-#include <cuda_fp8.h>
+#include <cuda_fp4.h>
 #include <random>
 #include <vector>
 
@@ -170,6 +170,13 @@ static void test_narrow_floats()
         expect("of eight bits", i, t.eight[kind], eight[kind].nearest(t.x));
     }
     expect_equal((float)__nv_fp8_e4m3(-0.3F), -0.3125);
+    expect_equal(__nv_fp4x4_e2m1(float4{0.25F, 0.75F, -2.5F, 100}).__x, 0x7c20);
+    expect_equal(__nv_cvt_float_to_fp4(5.9F, __NV_E2M1, cudaRoundZero), 6);
+    expect_equal((float)__nv_fp6_e2m3(-100), -7.5);
+    expect_equal((float)__nv_fp6_e3m2(0.07), 0.0625);
+    expect_equal((float)__nv_fp8_e8m0(-3.0F), 4);
+    expect_equal(__nv_cvt_float_to_e8m0(3e38F, __NV_NOSAT, cudaRoundPosInf), 0xff);
+    expect_equal(__nv_cvt_e8m0_to_bf16raw(0).x, 0x40);
     expect_equal(__nv_cvt_float_to_fp8(1e9F, __NV_NOSAT, __NV_E5M2), 0x7c);
     expect_equal((int)half(-70000), INT_MIN);
 }

@@ -150,6 +150,22 @@ static void build(const struct nvcc_request *request)
         run_program(request, output_or(request, "a.out"));
 }
 
+/* Build systems learn which compiler has the host's code by such a flag, beside a source that need not exist.
+ */
+static bool asks_about_host_compiler(const struct nvcc_request *request)
+{
+    return line_has(&request->host, "--version") || line_has(&request->host, "-dumpversion") ||
+           line_has(&request->host, "-dumpfullversion") || line_has(&request->host, "-dumpmachine");
+}
+
+static void ask_host_compiler(const struct nvcc_request *request)
+{
+    struct command_line command = {0};
+    add_host_compiler(request, &command);
+    line_add_all(&command, request->host.words, request->host.count);
+    run_tool(request, &command);
+}
+
 /* Each source and each unit of a device link takes some descriptors. */
 static void allow_many_files(void)
 {
@@ -174,6 +190,10 @@ int command_nvcc(int count, char **arguments)
     }
     if (finished_program(&request)) {
         run_program(&request, finished_program(&request));
+        _exit(EXIT_SUCCESS);
+    }
+    if (asks_about_host_compiler(&request)) {
+        ask_host_compiler(&request);
         _exit(EXIT_SUCCESS);
     }
     check_inputs(&request);

@@ -1,4 +1,4 @@
-/* Floats of 8 bits, alone, in pairs and in fours. They are for storage, and have no arithmetic. */
+/* Floats of 8 bits, alone, in pairs and in fours. */
 #ifndef __CUDA_FP8_H__
 #define __CUDA_FP8_H__
 
@@ -12,6 +12,7 @@ typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpr
 
 #ifdef __cplusplus
 #define __CUDA_FP8_TYPES_EXIST__
+#include "heddle/storage_floats.h"
 
 /* E4M3 has no infinity, and one NaN of each sign. */
 __HEDDLE_BOTH __nv_fp8_storage_t __nv_cvt_float_to_fp8(float __x, __nv_saturation_t __saturation,
@@ -27,6 +28,18 @@ __HEDDLE_BOTH __nv_fp8_storage_t __nv_cvt_float_to_fp8(float __x, __nv_saturatio
                                                  (__rounded < __most ? __rounded : __most));
 }
 
+/* E8M0 is a power of two from 2^-127 to 2^127, or a NaN. The sign is dropped. */
+__HEDDLE_BOTH __nv_fp8_storage_t __nv_cvt_float_to_e8m0(float __x, __nv_saturation_t __saturation,
+                                                        cudaRoundMode __mode)
+{
+    const unsigned __bits = __heddle::bits_as<unsigned>(__x) & 0x7fffffff, __least = 1U << 22;
+    const unsigned __rounded =
+        (__bits + (__mode == cudaRoundPosInf && __bits > __least ? 0x7fffff : 0)) >> 23;
+    return (__nv_fp8_storage_t)(__x != __x
+                                    ? 0xff
+                                    : __rounded - (__rounded == 0xff && __saturation == __NV_SATFINITE));
+}
+
 namespace __heddle
 {
 
@@ -37,90 +50,34 @@ __HEDDLE_BOTH float widen_fp8(unsigned __bits, __nv_fp8_interpretation_t __kind)
     return (__bits & 0x7f) == 0x7f ? NAN : format<4, 3>::widen_finite(__bits);
 }
 
+/* clang-format off */
+template <__nv_fp8_interpretation_t _Kind> struct fp8_codec {
+    enum { stride = 8 };
+    static __HEDDLE_RETURNS(unsigned, narrow, (float __x), __nv_cvt_float_to_fp8(__x, __NV_SATFINITE, _Kind))
+    static __HEDDLE_RETURNS(float, widen, (unsigned __bits), widen_fp8(__bits, _Kind))
+};
+
+struct e8m0_codec {
+    enum { stride = 8 };
+    static __HEDDLE_RETURNS(unsigned, narrow, (float __x), __nv_cvt_float_to_e8m0(__x, __NV_SATFINITE, cudaRoundPosInf))
+    static __HEDDLE_RETURNS(float, widen, (unsigned char __bits),
+                            __bits == 0xff ? NAN : bits_as<float>(__bits ? (unsigned)__bits << 23 : 1U << 22))
+};
+
 } // namespace __heddle
 
-#define __HEDDLE_TO_FP8(name, one, pair_name, pair, widen)                                        \
-    __HEDDLE_RETURNS(__nv_fp8_storage_t, __nv_cvt_##name##_to_fp8,                                \
-                     (one __a, __nv_saturation_t __saturation, __nv_fp8_interpretation_t __kind), \
-                     __nv_cvt_float_to_fp8(widen(__a), __saturation, __kind))                     \
-    __HEDDLE_TO_FP8X2(pair_name, pair, __nv_cvt_##name##_to_fp8, one)
-#define __HEDDLE_TO_FP8X2(name, pair, convert, one)                                                \
-    __HEDDLE_RETURNS(__nv_fp8x2_storage_t, __nv_cvt_##name##_to_fp8x2,                             \
-                     (pair __a, __nv_saturation_t __saturation, __nv_fp8_interpretation_t __kind), \
-                     (__nv_fp8x2_storage_t)(convert(one{__a.x}, __saturation, __kind) |            \
-                                            convert(one{__a.y}, __saturation, __kind) << 8))
+__HEDDLE_NARROWINGS(fp8, 8, __nv_saturation_t __b, __nv_fp8_interpretation_t __c)
+__HEDDLE_WIDENINGS(fp8, 8, __heddle::widen_fp8)
+__HEDDLE_STORED_TYPES(__nv_fp8, e4m3, __heddle::fp8_codec<__NV_E4M3>)
+__HEDDLE_STORED_TYPES(__nv_fp8, e5m2, __heddle::fp8_codec<__NV_E5M2>)
 
-#define __HEDDLE_FP8_FROM(type, from, ...) \
-    explicit __HEDDLE_BOTH type(from __a) : __x(__VA_ARGS__) {}
-#define __HEDDLE_FP8_TO(type, ...) explicit __HEDDLE_RETURNS(, operator type, () const, __VA_ARGS__)
-#define __HEDDLE_FP8_AND_INTEGER(type, kind, integer, wide)                                           \
-    __HEDDLE_FP8_FROM(type, integer,                                                                  \
-                      __nv_cvt_float_to_fp8(__heddle::to_odd_float((wide)__a), __NV_SATFINITE, kind)) \
-    __HEDDLE_FP8_TO(integer, __heddle::to_integer<integer>((float)*this, __heddle::round_rz))
-#define __HEDDLE_FP8_OF_TWO(four, two, pair)                    \
-    explicit __HEDDLE_BOTH four(pair __low, pair __high)        \
-        : __x(two(__low).__x | (unsigned)two(__high).__x << 16) \
-    {                                                           \
-    }
-
-/* clang-format off */
-#define __HEDDLE_FP8_TYPES(one, two, four, kind)                                                        \
-    struct one {                                                                                        \
-        __nv_fp8_storage_t __x;                                                                         \
-        one() = default;                                                                                \
-        __HEDDLE_FP8_FROM(one, float, __nv_cvt_float_to_fp8(__a, __NV_SATFINITE, kind))                 \
-        __HEDDLE_FP8_FROM(one, double, __nv_cvt_double_to_fp8(__a, __NV_SATFINITE, kind))               \
-        __HEDDLE_FP8_FROM(one, __half, __nv_cvt_halfraw_to_fp8(__a, __NV_SATFINITE, kind))              \
-        __HEDDLE_FP8_FROM(one, __nv_bfloat16, __nv_cvt_bfloat16raw_to_fp8(__a, __NV_SATFINITE, kind))   \
-        __HEDDLE_FP8_TO(float, __heddle::widen_fp8(__x, kind))                                          \
-        __HEDDLE_FP8_TO(double, (float)*this)                                                           \
-        __HEDDLE_FP8_TO(__half, __float2half((float)*this))                                             \
-        __HEDDLE_FP8_TO(__nv_bfloat16, __float2bfloat16((float)*this))                                  \
-        __HEDDLE_FP8_TO(bool, (__x & 0x7f) != 0)                                                        \
-        __HEDDLE_FP8_TO(char, __heddle::to_integer<char>((float)*this, __heddle::round_rz))             \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, signed char, double)                                        \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, unsigned char, double)                                      \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, short, double)                                              \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, unsigned short, double)                                     \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, int, double)                                                \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, unsigned, double)                                           \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, long, long long)                                            \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, unsigned long, unsigned long long)                          \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, long long, long long)                                       \
-        __HEDDLE_FP8_AND_INTEGER(one, kind, unsigned long long, unsigned long long)                     \
-    };                                                                                                  \
-    struct two {                                                                                        \
-        __nv_fp8x2_storage_t __x;                                                                       \
-        two() = default;                                                                                \
-        __HEDDLE_FP8_FROM(two, float2, __nv_cvt_float2_to_fp8x2(__a, __NV_SATFINITE, kind))             \
-        __HEDDLE_FP8_FROM(two, double2, __nv_cvt_double2_to_fp8x2(__a, __NV_SATFINITE, kind))           \
-        __HEDDLE_FP8_FROM(two, __half2, __nv_cvt_halfraw2_to_fp8x2(__a, __NV_SATFINITE, kind))          \
-        __HEDDLE_FP8_FROM(two, __nv_bfloat162, __nv_cvt_bfloat16raw2_to_fp8x2(__a, __NV_SATFINITE, kind)) \
-        __HEDDLE_FP8_TO(float2, float2{__heddle::widen_fp8(__x, kind), __heddle::widen_fp8(__x >> 8, kind)}) \
-        __HEDDLE_FP8_TO(__half2, __float22half2_rn((float2)*this))                                      \
-    };                                                                                                  \
-    struct four {                                                                                       \
-        __nv_fp8x4_storage_t __x;                                                                       \
-        four() = default;                                                                               \
-        __HEDDLE_FP8_OF_TWO(four, two, __half2)                                                         \
-        __HEDDLE_FP8_OF_TWO(four, two, __nv_bfloat162)                                                  \
-        __HEDDLE_FP8_FROM(four, float4, two(float2{__a.x, __a.y}).__x | (unsigned)two(float2{__a.z, __a.w}).__x << 16) \
-        __HEDDLE_FP8_FROM(four, double4, two(double2{__a.x, __a.y}).__x | (unsigned)two(double2{__a.z, __a.w}).__x << 16) \
-        __HEDDLE_FP8_TO(float4, float4{__heddle::widen_fp8(__x, kind), __heddle::widen_fp8(__x >> 8, kind), \
-                                       __heddle::widen_fp8(__x >> 16, kind), __heddle::widen_fp8(__x >> 24, kind)}) \
-    };
-
-__HEDDLE_TO_FP8X2(float2, float2, __nv_cvt_float_to_fp8, float)
-__HEDDLE_TO_FP8(double, double, double2, double2, __heddle::to_odd_float)
-__HEDDLE_TO_FP8(halfraw, __half_raw, halfraw2, __half2_raw, __half2float)
-__HEDDLE_TO_FP8(bfloat16raw, __nv_bfloat16_raw, bfloat16raw2, __nv_bfloat162_raw, __bfloat162float)
-__HEDDLE_RETURNS(__half_raw, __nv_cvt_fp8_to_halfraw, (__nv_fp8_storage_t __a, __nv_fp8_interpretation_t __kind),
-                 __float2half(__heddle::widen_fp8(__a, __kind)))
-__HEDDLE_RETURNS(__half2_raw, __nv_cvt_fp8x2_to_halfraw2, (__nv_fp8x2_storage_t __a, __nv_fp8_interpretation_t __kind),
-                 __floats2half2_rn(__heddle::widen_fp8(__a, __kind), __heddle::widen_fp8(__a >> 8, __kind)))
-
-__HEDDLE_FP8_TYPES(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, __NV_E4M3)
-__HEDDLE_FP8_TYPES(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, __NV_E5M2)
+__HEDDLE_NARROWINGS(e8m0, 8, __nv_saturation_t __b, cudaRoundMode __c)
+__HEDDLE_RETURNS(__nv_fp8x2_storage_t, __nv_cvt_bfloat162raw_to_e8m0x2, (__nv_bfloat162_raw __a, __nv_saturation_t __b, cudaRoundMode __c),
+                 __nv_cvt_bfloat16raw2_to_e8m0x2(__a, __b, __c))
+__HEDDLE_RETURNS(__nv_bfloat16_raw, __nv_cvt_e8m0_to_bf16raw, (__nv_fp8_storage_t __a), __float2bfloat16(__heddle::e8m0_codec::widen(__a)))
+__HEDDLE_RETURNS(__nv_bfloat162_raw, __nv_cvt_e8m0x2_to_bf162raw, (__nv_fp8x2_storage_t __a),
+                 __floats2bfloat162_rn(__heddle::e8m0_codec::widen(__a), __heddle::e8m0_codec::widen(__a >> 8)))
+__HEDDLE_STORED_TYPES(__nv_fp8, e8m0, __heddle::e8m0_codec)
 /* clang-format on */
 #endif
 

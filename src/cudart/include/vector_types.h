@@ -4,6 +4,8 @@
 
 #include "host_defines.h"
 
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+
 #define __HEDDLE_VECTOR_ELEMENTS(X)  \
     X(char, signed char)             \
     X(uchar, unsigned char)          \

@@ -22,7 +22,7 @@ static void poll(const struct heddle_block *block)
 {
     struct resident *resident = resident_of(block);
     if (resident->fiber)
-        leave_fiber(resident, HEDDLE_FIBER_SUSPENDED);
+        poll_on_fiber(resident);
     else
         yield_worker_now_and_then(resident);
 }

@@ -149,6 +149,7 @@ uint32_t service_run_on_fiber(const struct heddle_block *block, void **fiber, he
                               char *shared, char *frame, uint32_t number);
 /* The running fiber returns to its caller in this state. */
 void leave_fiber(struct resident *resident, enum heddle_fiber_state state);
+void poll_on_fiber(struct resident *resident);
 char *service_thread_stack(const struct heddle_block *block, uint32_t thread);
 void release_thread_stacks(struct resident *resident);
 

@@ -14,6 +14,7 @@ struct lane_fiber {
     heddle_kernel_entry *function;
     char *shared, *frame;
     uint32_t number;
+    uint32_t deep_polls;
 };
 
 static void give_back(struct resident *resident, struct stacks *stacks, struct stack *stack)
@@ -26,6 +27,18 @@ void leave_fiber(struct resident *resident, enum heddle_fiber_state state)
 {
     resident->fiber->state = state;
     context_switch(&resident->fiber->context, &resident->fiber->caller);
+}
+
+/* If lanes that recurse without end took turns, all would fill their stacks before one overflowed. So a fiber
+ * has long turns once it is deeper than any thread of a GPU can be. */
+void poll_on_fiber(struct resident *resident)
+{
+    enum { DEEPEST_ON_A_GPU = 512 << 10, POLLS_IN_A_DEEP_TURN = 1 << 23 };
+    struct lane_fiber *fiber = resident->fiber;
+    size_t depth = (size_t)((char *)fiber - (char *)__builtin_frame_address(0));
+    if (depth <= DEEPEST_ON_A_GPU + worker_of(resident)->share.grid->kernel->stack_bytes ||
+        ++fiber->deep_polls % POLLS_IN_A_DEEP_TURN == 0)
+        leave_fiber(resident, HEDDLE_FIBER_SUSPENDED);
 }
 
 static void run_fiber(void *argument)
