@@ -38,12 +38,13 @@ find_program(HEDDLE_CLANG clang-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_program(HEDDLE_LLVM_CONFIG llvm-config-${HEDDLE_LLVM_VERSION} REQUIRED)
 execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --prefix OUTPUT_VARIABLE HEDDLE_LLVM_PREFIX OUTPUT_STRIP_TRAILING_WHITESPACE)
 
+include(cmake/hip_names.cmake)
 include(cmake/libraries.cmake)
 include(cmake/sanitizers.cmake)
 
 enable_testing()
 foreach(folder src/base src/parallel src/context src/device src/check src/compiler src/runtime src/openmp src/opencl
-    src/cudart src/cudamath src/clang src/cli examples bench tests)
+    src/cudart src/cudamath src/hip src/clang src/cli examples bench tests)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/install.cmake)

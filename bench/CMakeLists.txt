@@ -4,6 +4,12 @@ set(cuda_twins ${CMAKE_CURRENT_BINARY_DIR}/cuda_twins.o)
 add_custom_command(OUTPUT ${cuda_twins}
   COMMAND heddle_cli nvcc -O3 -c ${CMAKE_CURRENT_SOURCE_DIR}/workloads/kernels.cu -o ${cuda_twins}
   DEPENDS heddle_cli heddle_cudart workloads/kernels.cu VERBATIM)
+foreach(gpu gfx1100 gfx942)
+  add_custom_command(OUTPUT ${gpu}.o
+    COMMAND heddle_cli hipcc --offload-arch=${gpu} -DFIND_TWIN=find_${gpu}_twin -c ${CMAKE_CURRENT_SOURCE_DIR}/workloads/kernels.cu -o ${gpu}.o
+    DEPENDS heddle_cli heddle_cudart workloads/kernels.cu VERBATIM)
+  list(APPEND cuda_twins ${CMAKE_CURRENT_BINARY_DIR}/${gpu}.o)
+endforeach()
 
 # The optimization flags are for the host's twins.
 file(GLOB workloads CONFIGURE_DEPENDS workloads/*.c)

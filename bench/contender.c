@@ -122,7 +122,7 @@ bool can_run(const struct contender *contender, const struct workload *workload)
     if (contender->place == ON_OPENCL)
         return workload->opencl_twin;
     if (contender->place == ON_CUDA)
-        return find_cuda_twin(workload->name);
+        return contender->find_twin(workload->name);
     return contender->place == ON_HOST ? workload->host_twin : workload->launch;
 }
 
@@ -132,7 +132,7 @@ static struct runner *open_runner(const struct contender *contender, const struc
     if (contender->place == ON_OPENCL)
         return open_on_opencl(job, workload->opencl_twin, contender->index_type);
     if (contender->place == ON_CUDA)
-        return open_on_cuda(job);
+        return open_on_cuda(job, contender->find_twin(job->name));
     return contender->place == ON_HOST ? open_on_openmp(job, workload->host_twin, omp_get_initial_device())
                                        : open_on_openmp(job, workload->launch, omp_get_default_device());
 }

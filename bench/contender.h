@@ -13,6 +13,8 @@ struct contender {
     enum { ON_DEVICE, ON_HOST, ON_CUDA, ON_OPENCL } place;
     const char *driver; /* an .icd file or a library */
     const char *index_type;
+    const char *language; /* on CUDA's runtime, as is the next */
+    const void *(*find_twin)(const char *name);
     char *setting; /* VARIABLE=VALUE, or null */
     bool is_peer;
 };
@@ -20,12 +22,12 @@ struct contender {
 /* Fills in the label. False if the driver has no CPU device. */
 bool identify_driver(struct contender *contender);
 
-/* "OpenMP", "CUDA", or an OpenCL kernel's type for ids. */
+/* Its language, or an OpenCL kernel's type for ids. */
 static inline const char *spelling_of(const struct contender *contender)
 {
     if (contender->place == ON_OPENCL)
         return contender->index_type;
-    return contender->place == ON_CUDA ? "CUDA" : "OpenMP";
+    return contender->place == ON_CUDA ? contender->language : "OpenMP";
 }
 
 bool can_run(const struct contender *contender, const struct workload *workload);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "results.h"
+#include "runner.h"
 
 enum { ROUNDS = 5 };
 
@@ -17,7 +18,12 @@ _Static_assert((int)WORKLOADS <= (int)MAX_ROWS, "the results have a row for each
 static struct results results = {
     .contenders = {[HEDDLE_OPENMP] = {"Heddle", .place = ON_DEVICE},
                    [HOST_OPENMP] = {"host", .place = ON_HOST},
-                   [HEDDLE_CUDA] = {"Heddle", .place = ON_CUDA}},
+                   [HEDDLE_CUDA] = {"Heddle", .place = ON_CUDA, .language = "CUDA",
+                                    .find_twin = find_cuda_twin},
+                   [HEDDLE_HIP_32] = {"Heddle", .place = ON_CUDA, .language = "HIP, 32",
+                                      .find_twin = find_gfx1100_twin},
+                   [HEDDLE_HIP_64] = {"Heddle", .place = ON_CUDA, .language = "HIP, 64",
+                                      .find_twin = find_gfx942_twin}},
     .contender_count = HEDDLE_INT,
 };
 

@@ -34,10 +34,10 @@ static void launch(struct runner *runner)
     require(cudaDeviceSynchronize());
 }
 
-struct runner *open_on_cuda(const struct job *job)
+struct runner *open_on_cuda(const struct job *job, const void *kernel)
 {
     struct cuda_runner *self = allocate(sizeof *self);
-    *self = (struct cuda_runner){{copy, launch}, job, .kernel = find_cuda_twin(job->name)};
+    *self = (struct cuda_runner){{copy, launch}, job, .kernel = kernel};
     for (int i = 0, passed = 0; i < job->argument_count; i++) {
         self->values[i] = job->values[i];
         if (is_buffer(&job->arguments[i]))

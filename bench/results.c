@@ -71,10 +71,12 @@ static double mean_speed_up(const struct results *results, int other)
 
 void print_ratios(const struct results *results)
 {
-    printf("\n%-14s %14s %14s %14s %14s", "time ratios", "OpenMP /", "CUDA /", "int /", "best peer /");
+    printf("\n%-14s %14s %14s %14s %14s %14s %14s", "time ratios", "OpenMP /", "CUDA /", "HIP, 32 /",
+           "HIP, 64 /", "int /", "best peer /");
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         printf(" %12.12s /", results->contenders[other].label);
-    printf("\n%-14s %14s %14s %14s %14s", "", "its twin", "ompx", "size_t", "Heddle");
+    printf("\n%-14s %14s %14s %14s %14s %14s %14s", "", "its twin", "ompx", "CUDA", "CUDA", "size_t",
+           "Heddle");
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         printf(" %14s", "Heddle");
     for (const struct row *row = results->rows; row < results->rows + results->row_count; row++) {
@@ -82,12 +84,14 @@ void print_ratios(const struct results *results)
         print_cell(row->seconds[HEDDLE_OPENMP] / fmin(row->seconds[HOST_OPENMP], row->seconds[HEDDLE_INT]),
                    2);
         print_cell(row->seconds[HEDDLE_CUDA] / row->seconds[HEDDLE_OPENMP], 2);
+        for (int hip = HEDDLE_HIP_32; hip <= HEDDLE_HIP_64; hip++)
+            print_cell(row->seconds[hip] / row->seconds[HEDDLE_CUDA], 2);
         print_cell(row->seconds[HEDDLE_INT] / row->seconds[HEDDLE_SIZE_T], 2);
         print_cell(speed_up_over(results, row, BEST_PEER), 2);
         for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
             print_cell(speed_up(row, other), 2);
     }
-    printf("\n%-59s", "geometric mean of the OpenCL kernels");
+    printf("\n%-89s", "geometric mean of the OpenCL kernels");
     print_cell(mean_speed_up(results, BEST_PEER), 2);
     for (int other = FIRST_OTHER; other < results->contender_count; other += SPELLINGS)
         print_cell(mean_speed_up(results, other), 2);

@@ -18,7 +18,7 @@ struct results {
 };
 
 /* The first contenders, which are always there. */
-enum { HEDDLE_OPENMP, HOST_OPENMP, HEDDLE_CUDA, HEDDLE_INT, HEDDLE_SIZE_T };
+enum { HEDDLE_OPENMP, HOST_OPENMP, HEDDLE_CUDA, HEDDLE_HIP_32, HEDDLE_HIP_64, HEDDLE_INT, HEDDLE_SIZE_T };
 
 void print_heading(const struct results *results);
 void print_times(const struct results *results, const struct row *row);

@@ -17,9 +17,11 @@ struct runner {
 /* The device may be the host. */
 struct runner *open_on_openmp(const struct job *job, launcher *function, int device);
 
-/* Null if the workload has no kernel in CUDA. */
+/* Null if the workload has no kernel in CUDA. The other two have it as HIP, with wavefronts of 32 and 64. */
 const void *find_cuda_twin(const char *name);
-struct runner *open_on_cuda(const struct job *job);
+const void *find_gfx1100_twin(const char *name);
+const void *find_gfx942_twin(const char *name);
+struct runner *open_on_cuda(const struct job *job, const void *kernel);
 
 /* Kernels hold their ids in `index_type`, which can change their speed severalfold. */
 struct runner *open_on_opencl(const struct job *job, const char *kernel, const char *index_type);

@@ -7,6 +7,7 @@ set_target_properties(heddle_runtime_library heddle_omptarget heddle_opencl hedd
   PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
 install(TARGETS heddle_cli DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/bin/heddle-cc ${PROJECT_BINARY_DIR}/bin/heddle-c++ ${PROJECT_BINARY_DIR}/bin/heddle-nvcc
+  ${PROJECT_BINARY_DIR}/bin/heddle-hipcc ${PROJECT_BINARY_DIR}/bin/heddle-hip
   DESTINATION bin)
 install(TARGETS heddle EXPORT Heddle DESTINATION lib)
 install(DIRECTORY include/heddle DESTINATION include)
@@ -14,7 +15,7 @@ install(TARGETS heddle_runtime_library LIBRARY DESTINATION lib/heddle NAMELINK_S
 install(TARGETS heddle_compile heddle_clang_plugin heddle_cuda_plugin heddle_omptarget heddle_opencl heddle_cudart
   heddle_cublas heddle_curand heddle_cufft heddle_cusparse
   DESTINATION lib/heddle)
-install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/cuda DESTINATION lib/heddle)
+install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/cuda ${HEDDLE_PRIVATE_DIR}/hip DESTINATION lib/heddle USE_SOURCE_PERMISSIONS)
 install(DIRECTORY src/clang/include DESTINATION lib/heddle)
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_opencl.cmake)
 

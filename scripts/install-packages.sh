@@ -6,9 +6,9 @@ case "${1-}" in
 build)
     packages=(clang-22 clang-tools-22 llvm-22-dev llvm-22-tools lld-22 libclang-22-dev libomp-22-dev
         libstdc++-12-dev libsleef-dev libxxhash-dev libstb-dev uthash-dev libcmocka-dev libclc-22 ocl-icd-opencl-dev
-        libtbb-dev libjansson-dev libopenblas-dev libkissfft-dev cmake ninja-build pkg-config)
+        libtbb-dev libjansson-dev libopenblas-dev libkissfft-dev cmake ninja-build pkg-config python3)
     ;;
-test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev python3 gdb meson libthrust-dev) ;;
+test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev gdb meson libthrust-dev) ;;
 package) packages=(dpkg-dev file git) ;;
 bench) packages=(pocl-opencl-icd libpthreadpool-dev gcc) ;;
 lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;

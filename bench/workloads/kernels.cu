@@ -1,10 +1,13 @@
 // The kernels that are also in ompx, as CUDA programs write them: with unsigned ids, and int indices made of
 // them.
 #include <cstring>
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
 
 enum { TILE = 16, BINS = 256 };
 
-__global__ void sgemm(float *c, const float *a, const float *b, int n)
+static __global__ void sgemm(float *c, const float *a, const float *b, int n)
 {
     __shared__ float a_tile[TILE][TILE], b_tile[TILE][TILE];
     const int tx = threadIdx.x, ty = threadIdx.y;
@@ -21,7 +24,7 @@ __global__ void sgemm(float *c, const float *a, const float *b, int n)
     c[row * n + col] = sum;
 }
 
-__global__ void reduce(float *sums, const float *in, int n)
+static __global__ void reduce(float *sums, const float *in, int n)
 {
     extern __shared__ float partial[];
     const int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
@@ -36,7 +39,7 @@ __global__ void reduce(float *sums, const float *in, int n)
         sums[blockIdx.x] = partial[0];
 }
 
-__global__ void scan(unsigned *out, const unsigned *in, int n)
+static __global__ void scan(unsigned *out, const unsigned *in, int n)
 {
     extern __shared__ unsigned words[];
     const int t = threadIdx.x, size = blockDim.x, i = blockIdx.x * size + t;
@@ -52,7 +55,7 @@ __global__ void scan(unsigned *out, const unsigned *in, int n)
         out[i] = words[t];
 }
 
-__global__ void bitonic(unsigned *out, const unsigned *in)
+static __global__ void bitonic(unsigned *out, const unsigned *in)
 {
     extern __shared__ unsigned keys[];
     const int t = threadIdx.x, size = blockDim.x, first = blockIdx.x * 2 * size + t;
@@ -74,7 +77,7 @@ __global__ void bitonic(unsigned *out, const unsigned *in)
     out[first + size] = keys[t + size];
 }
 
-__global__ void histogram(unsigned *block_bins, const unsigned char *data, int n)
+static __global__ void histogram(unsigned *block_bins, const unsigned char *data, int n)
 {
     __shared__ unsigned bins[BINS];
     const int t = threadIdx.x, size = blockDim.x;
@@ -88,7 +91,7 @@ __global__ void histogram(unsigned *block_bins, const unsigned char *data, int n
         block_bins[blockIdx.x * BINS + bin] = bins[bin];
 }
 
-__global__ void transpose(float *out, const float *in, int width, int height)
+static __global__ void transpose(float *out, const float *in, int width, int height)
 {
     __shared__ float tile[TILE][TILE + 1];
     const int tx = threadIdx.x, ty = threadIdx.y;
@@ -102,7 +105,7 @@ __global__ void transpose(float *out, const float *in, int width, int height)
         out[y * height + x] = tile[tx][ty];
 }
 
-__global__ void stencil(float *out, const float *in, int width, int height)
+static __global__ void stencil(float *out, const float *in, int width, int height)
 {
     const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x >= width || y >= height)
@@ -114,15 +117,15 @@ __global__ void stencil(float *out, const float *in, int width, int height)
     out[i] = 0.5F * centre + 0.125F * (west + east + north + south);
 }
 
-__global__ void triad(float *a, const float *b, const float *c, float scale, int n)
+static __global__ void triad(float *a, const float *b, const float *c, float scale, int n)
 {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n)
         a[i] = b[i] + scale * c[i];
 }
 
-__global__ void spmv(float *y, const int *row_start, const int *columns, const float *values, const float *x,
-                     int rows)
+static __global__ void spmv(float *y, const int *row_start, const int *columns, const float *values,
+                            const float *x, int rows)
 {
     const int row = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= rows)
@@ -133,7 +136,7 @@ __global__ void spmv(float *y, const int *row_start, const int *columns, const f
     y[row] = sum;
 }
 
-__global__ void nbody(float4 *pulls, const float4 *bodies, float softening, int n)
+static __global__ void nbody(float4 *pulls, const float4 *bodies, float softening, int n)
 {
     extern __shared__ float4 near[];
     const int t = threadIdx.x, size = blockDim.x, i = blockIdx.x * size + t;
@@ -166,8 +169,8 @@ static __device__ float normal_cdf(float d)
     return d > 0 ? 1 - tail : tail;
 }
 
-__global__ void blackscholes(float *call, float *put, const float *spot, const float *strike,
-                             const float *years, float rate, float volatility, int n)
+static __global__ void blackscholes(float *call, float *put, const float *spot, const float *strike,
+                                    const float *years, float rate, float volatility, int n)
 {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
@@ -179,8 +182,8 @@ __global__ void blackscholes(float *call, float *put, const float *spot, const f
     put[i] = discounted * (1 - n2) - s * (1 - n1);
 }
 
-__global__ void mandelbrot(unsigned *counts, float left, float top, float step, int width, int height,
-                           int limit)
+static __global__ void mandelbrot(unsigned *counts, float left, float top, float step, int width, int height,
+                                  int limit)
 {
 #pragma clang fp contract(off)
     const int px = blockIdx.x * blockDim.x + threadIdx.x, py = blockIdx.y * blockDim.y + threadIdx.y;
@@ -197,9 +200,14 @@ __global__ void mandelbrot(unsigned *counts, float left, float top, float step, 
     counts[py * width + px] = count;
 }
 
-__global__ void launch() {}
+static __global__ void launch() {}
 
-extern "C" const void *find_cuda_twin(const char *name)
+// The file is built as CUDA, and as HIP for each size of wavefront.
+#ifndef FIND_TWIN
+#define FIND_TWIN find_cuda_twin
+#endif
+
+extern "C" const void *FIND_TWIN(const char *name)
 {
 #define ROW(kernel)                     \
     {                                   \

@@ -73,6 +73,10 @@ struct heddle_check_hooks {
     /* Around each call that is not inlined. */
     void (*enter)(const struct heddle_site *site);
     void (*leave)(const struct heddle_site *site);
+    /* With warps of 64: a set of lanes is cut to 32 bits, or a constant of that size is shifted to the left.
+     */
+    void (*cut_mask)(uint64_t lanes, const struct heddle_site *site);
+    void (*shift_word)(uint64_t amount, const struct heddle_site *site);
 };
 
 struct heddle_shared_variable {

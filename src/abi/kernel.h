@@ -18,7 +18,8 @@
 #define HEDDLE_KERNEL_BYTES_SYMBOL "heddle_kernel_bytes"
 
 enum {
-    HEDDLE_WARP_SIZE = 32,
+    HEDDLE_WARP_SIZE = 32,      /* NVIDIA's, and the usual one */
+    HEDDLE_WAVEFRONT_SIZE = 64, /* the other that a CPU has */
     HEDDLE_MAX_BLOCK_THREADS = 1024,
     HEDDLE_BARRIER_COUNT = 16,
     /* Of a block's shared memory and frame, and of a module's globals. */

@@ -17,6 +17,7 @@ static const char *const engine_names[] = {"auto", "simd", "reference", NULL};
 static const char *const isa_names[] = {"sse4.2", "avx2", "avx512", NULL};
 static const char *const opencl_type_names[] = {"cpu", "gpu", "any", NULL};
 static const char *const lane_names[] = {"measured", "estimated", "1", "8", "16", "32", NULL};
+static const char *const warp_size_names[] = {"32", "64", NULL};
 static const char *const switch_names[] = {"0", "1", "off", "on", "no", "yes", "false", "true", NULL};
 
 /* A set-user-ID program must not let its caller pick the folder that it loads code from. */
@@ -223,12 +224,15 @@ static bool read_cache_directory(struct heddle_settings *settings, struct heddle
 
 static bool read_choices(struct heddle_settings *settings, struct heddle_error *error)
 {
-    int engine = HEDDLE_CHOOSE_AUTO, isa_cap = HEDDLE_ISA_AVX512, opencl_type = HEDDLE_OPENCL_CPU, lanes = 0;
+    int engine = HEDDLE_CHOOSE_AUTO, isa_cap = HEDDLE_ISA_AVX512, opencl_type = HEDDLE_OPENCL_CPU, lanes = 0,
+        warp_size = 0;
     bool are_valid = read_choice("HEDDLE_ENGINE", engine_names, &engine, error) &&
                      read_choice("HEDDLE_ISA", isa_names, &isa_cap, error) &&
                      read_choice("HEDDLE_LANES", lane_names, &lanes, error) &&
+                     read_choice("HEDDLE_WARP_SIZE", warp_size_names, &warp_size, error) &&
                      read_choice("HEDDLE_OPENCL_TYPE", opencl_type_names, &opencl_type, error);
     settings->lanes = (unsigned)strtoul(lane_names[lanes], NULL, 10);
+    settings->warp_size = (unsigned)strtoul(warp_size_names[warp_size], NULL, 10);
     settings->measures_lanes = lanes == 0;
     settings->engine = engine;
     settings->isa_cap = isa_cap;

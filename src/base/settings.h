@@ -33,6 +33,7 @@ struct heddle_settings {
     int threads;    /* 0 if unset */
     unsigned lanes; /* 0 unless a number is asked for */
     bool measures_lanes;
+    unsigned warp_size;
     int cpu_devices;
     uint64_t cache_bytes;
     bool round_teams;

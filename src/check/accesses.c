@@ -244,4 +244,6 @@ const struct heddle_check_hooks check_hooks = {
     .at = hook_at,
     .enter = hook_enter,
     .leave = hook_leave,
+    .cut_mask = hook_cut_mask,
+    .shift_word = hook_shift_word,
 };

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "abi/check.h"
+#include "abi/manifest.h"
 #include "abi/memory_note.h"
 #include "base/error.h"
 
@@ -44,7 +45,8 @@ struct check_launch {
     uint32_t threads;           /* of a block, with any main thread's warp */
     bool needs_all_at_barriers; /* also threads that would rather exit */
     bool has_teams;             /* it is OpenMP, and not a bare grid */
-    bool is_cuda;
+    enum heddle_language language;
+    uint32_t warp_size;
     bool shares_host_memory, reaches_peers;
     bool overlaps_host; /* the host may be changing its own copies meanwhile */
     /* All of a block's shared memory, and those parts of it that the kernel does not list. */
@@ -74,12 +76,12 @@ void check_exit_thread(void);
 
 /* These threads of the running block have met. */
 void check_barrier(uint32_t id, uint64_t warps, bool is_whole_block);
-void check_warp_meeting(uint32_t warp, uint32_t lanes);
+void check_warp_meeting(uint32_t warp, uint64_t lanes);
 
 /* Of the running thread. */
-void check_caller_outside_mask(uint32_t mask);
+void check_caller_outside_mask(uint64_t mask);
 /* No thread of the running block can go on: this one waits for these lanes, or at a barrier. */
-void check_lanes_missing(uint32_t thread, uint32_t mask, uint32_t missing);
+void check_lanes_missing(uint32_t thread, uint64_t mask, uint64_t missing);
 void check_barriers_stuck(uint32_t thread);
 /* True if all have been spinning for so long, and to no effect, that the launch should end. */
 bool check_all_spin(bool has_just_begun);

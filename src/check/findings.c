@@ -102,8 +102,8 @@ static void describe_place(FILE *event, const struct checked_thread *thread, con
         return;
     }
     event_add(event, "kernel", "%s", checker.launch.location);
-    if (checker.launch.is_cuda)
-        event_add(event, "language", "CUDA");
+    if (checker.launch.language == HEDDLE_LANGUAGE_CUDA || checker.launch.language == HEDDLE_LANGUAGE_HIP)
+        event_add(event, "language", checker.launch.language == HEDDLE_LANGUAGE_CUDA ? "CUDA" : "HIP");
     add_thread(event, "block", thread->block->number, "thread", thread->number);
     add_frames(event, "stack", site);
     for (uint32_t depth = MIN(thread->depth, KEPT_CALLS); depth > 0; depth--)

@@ -13,6 +13,9 @@ enum { TEAM_BARRIER = 1, MOST_RANGES_SHOWN = 4 };
 /* Nothing else runs meanwhile, so only a thread that watches the clock could end the wait. */
 static const double DEADLOCK_SECONDS = 2;
 
+static const char wide_masks[] =
+    "A warp has 64 lanes here. Keep masks in 64 bits, as with ~0ULL, 1ULL << lane and __popcll.";
+
 void hook_at(uint64_t place, const struct heddle_site *site)
 {
     struct checked_thread *thread = checker.thread;
@@ -84,8 +87,8 @@ static const struct checked_thread *earlier_of(const struct checked_thread *a, c
 void check_barrier(uint32_t id, uint64_t warps, bool is_whole_block)
 {
     struct checked_block *block = checker.thread->block;
-    uint64_t all_warps = (UINT64_C(2) << (checker.launch.threads - 1) / HEDDLE_WARP_SIZE) - 1;
-    uint32_t meeting = order_meet(is_whole_block ? all_warps : warps, UINT32_MAX), present = 0;
+    uint64_t all_warps = (UINT64_C(2) << warp_of(checker.launch.threads - 1)) - 1;
+    uint32_t meeting = order_meet(is_whole_block ? all_warps : warps, UINT64_MAX), present = 0;
     if (is_whole_block)
         block->whole_barrier = meeting;
     /* OpenMP's barriers, and the ends of its regions, imply a flush. After one, every atomic lengthens the
@@ -94,7 +97,7 @@ void check_barrier(uint32_t id, uint64_t warps, bool is_whole_block)
     const struct checked_thread *first = NULL, *other = NULL;
     for (struct checked_thread *thread = block->threads; thread < block->threads + checker.launch.threads;
          thread++) {
-        if (!thread->is_live || !(warps >> thread->number / HEDDLE_WARP_SIZE & 1))
+        if (!thread->is_live || !(warps >> warp_of(thread->number) & 1))
             continue;
         thread->barrier = meeting;
         thread->barrier_warps = warps;
@@ -115,25 +118,48 @@ void check_barrier(uint32_t id, uint64_t warps, bool is_whole_block)
                      "some work-items have ended without reaching this barrier");
 }
 
-void check_warp_meeting(uint32_t warp, uint32_t lanes)
+void check_warp_meeting(uint32_t warp, uint64_t lanes)
 {
     order_meet(UINT64_C(1) << warp, lanes);
 }
 
-void check_caller_outside_mask(uint32_t mask)
+void check_caller_outside_mask(uint64_t mask)
 {
     const struct checked_thread *thread = checker.thread;
     FILE *event = begin_finding(BUG_WARP_MASK, thread, thread->site, NULL);
     if (event)
-        event_add(event, "what", "lane %u is not in its own mask, 0x%08" PRIx32,
-                  thread->number % HEDDLE_WARP_SIZE, mask);
+        event_add(event, "what", "lane %u is not in its own mask, 0x%08" PRIx64, lane_of(thread->number),
+                  mask);
+    if (event && lane_of(thread->number) >= HEDDLE_WARP_SIZE && mask <= UINT32_MAX)
+        event_add(event, "fix", "%s", wide_masks);
 }
 
-void check_lanes_missing(uint32_t thread, uint32_t mask, uint32_t missing)
+static void report_lost_lanes(const struct heddle_site *site, const char *what, uint64_t lanes)
 {
-    char what[80];
+    FILE *event = begin_finding(BUG_WARP_MASK, checker.thread, site, NULL);
+    if (!event)
+        return;
+    event_add(event, "what", "%s, which loses the lanes 0x%016" PRIx64, what, lanes);
+    event_add(event, "fix", "%s", wide_masks);
+}
+
+void hook_cut_mask(uint64_t lanes, const struct heddle_site *site)
+{
+    if (lanes > UINT32_MAX)
+        report_lost_lanes(site, "a mask of 64 lanes is cut to 32 bits", lanes & ~(uint64_t)UINT32_MAX);
+}
+
+void hook_shift_word(uint64_t amount, const struct heddle_site *site)
+{
+    if (amount >= HEDDLE_WARP_SIZE && amount == lane_of(checker.thread->number))
+        report_lost_lanes(site, "a mask of 32 bits is shifted by the lane's number", UINT64_C(1) << amount);
+}
+
+void check_lanes_missing(uint32_t thread, uint64_t mask, uint64_t missing)
+{
+    char what[128];
     snprintf(what, sizeof what,
-             "the mask 0x%08" PRIx32 " names the lanes 0x%08" PRIx32 ", which never arrive", mask, missing);
+             "the mask 0x%08" PRIx64 " names the lanes 0x%08" PRIx64 ", which never arrive", mask, missing);
     report_block(BUG_WARP_MASK, &checker.thread->block->threads[thread], what);
 }
 

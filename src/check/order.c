@@ -10,7 +10,7 @@ enum { KEPT_EVENTS = 1 << 20, MOST_VISITS = 4096 };
 struct event {
     uint64_t block;
     uint64_t warps;
-    uint32_t lanes;
+    uint64_t lanes;
     uint32_t earlier[2];
     uint32_t search;       /* the latest that has visited it */
     bool has_other_blocks; /* it may lead to their events */
@@ -38,7 +38,7 @@ static bool leaves_block(uint32_t time, uint64_t block)
     return time && (!event || event->has_other_blocks || event->block != block);
 }
 
-static uint32_t add_event(uint64_t block, uint64_t warps, uint32_t lanes, uint32_t first, uint32_t second)
+static uint32_t add_event(uint64_t block, uint64_t warps, uint64_t lanes, uint32_t first, uint32_t second)
 {
     /* A launch that uses up all times is not checked for races from there on. */
     if (checker.now == UINT32_MAX) {
@@ -97,9 +97,8 @@ static bool is_covered(uint32_t from, uint32_t time, uint32_t thread)
             continue;
         struct event *event = event_at(next);
         event->search = searches;
-        if (++visits > MOST_VISITS ||
-            (event->block == block && (event->warps >> thread / HEDDLE_WARP_SIZE & 1) &&
-             (event->lanes >> thread % HEDDLE_WARP_SIZE & 1)))
+        if (++visits > MOST_VISITS || (event->block == block && (event->warps >> warp_of(thread) & 1) &&
+                                       (event->lanes >> lane_of(thread) & 1)))
             return true;
         pending[count++] = event->earlier[0];
         pending[count++] = event->earlier[1];
@@ -125,15 +124,15 @@ static uint32_t join(uint32_t a, uint32_t b)
     return add_event(checker.thread->block->number, 0, 0, a, b);
 }
 
-#define for_each_member(thread, warps, lanes)                                                     \
-    for (uint64_t warps_left = (warps); warps_left; warps_left &= warps_left - 1)                 \
-        for (struct checked_thread * (thread) =                                                   \
-                 checker.thread->block->threads + __builtin_ctzll(warps_left) * HEDDLE_WARP_SIZE, \
-                                     *first = (thread);                                           \
-             (thread) < first + HEDDLE_WARP_SIZE; (thread)++)                                     \
+#define for_each_member(thread, warps, lanes)                                                             \
+    for (uint64_t warps_left = (warps); warps_left; warps_left &= warps_left - 1)                         \
+        for (struct checked_thread * (thread) =                                                           \
+                 checker.thread->block->threads + __builtin_ctzll(warps_left) * checker.launch.warp_size, \
+                                     *first = (thread);                                                   \
+             (thread) < first + checker.launch.warp_size; (thread)++)                                     \
             if ((lanes) >> ((thread) - first) & 1)
 
-uint32_t order_meet(uint64_t warps, uint32_t lanes)
+uint32_t order_meet(uint64_t warps, uint64_t lanes)
 {
     uint32_t common = 0, latest = 0;
     for_each_member(thread, warps, lanes)
@@ -150,8 +149,8 @@ uint32_t order_meet(uint64_t warps, uint32_t lanes)
 static uint32_t cover_own_past(uint32_t other)
 {
     const struct checked_thread *self = checker.thread;
-    return add_event(self->block->number, UINT64_C(1) << self->number / HEDDLE_WARP_SIZE,
-                     UINT32_C(1) << self->number % HEDDLE_WARP_SIZE, self->known, other);
+    return add_event(self->block->number, UINT64_C(1) << warp_of(self->number),
+                     UINT64_C(1) << lane_of(self->number), self->known, other);
 }
 
 void order_fence(void)

@@ -30,18 +30,17 @@ static inline enum distance distance_of(uint32_t time, uint32_t thread)
     uint64_t number = time == checker.now ? block->number : block_at_time(time);
     if (number != block->number)
         return number == UNKNOWN_BLOCK ? ALREADY_ORDERED : OTHER_BLOCK;
-    if (time < block->whole_barrier ||
-        (time < self->barrier && (self->barrier_warps >> thread / HEDDLE_WARP_SIZE & 1)))
+    if (time < block->whole_barrier || (time < self->barrier && (self->barrier_warps >> warp_of(thread) & 1)))
         return ALREADY_ORDERED;
     if (thread == self->number)
         return SAME_THREAD;
-    return thread / HEDDLE_WARP_SIZE == self->number / HEDDLE_WARP_SIZE ? SAME_WARP : SAME_BLOCK;
+    return warp_of(thread) == warp_of(self->number) ? SAME_WARP : SAME_BLOCK;
 }
 
 bool happened_before(uint32_t time, uint32_t thread);
 
 /* These lanes of each of these warps, of the running block, meet. Returns the event. */
-uint32_t order_meet(uint64_t warps, uint32_t lanes);
+uint32_t order_meet(uint64_t warps, uint64_t lanes);
 void order_fence(void);
 /* After the access itself has been checked. */
 void order_atomic(const void *address, bool reads, bool writes, bool releases);

@@ -62,6 +62,16 @@ static inline bool is_wanted(enum bug_kind kind)
     return checker.wanted >> kind & 1;
 }
 
+static inline uint32_t warp_of(uint32_t thread)
+{
+    return thread >> __builtin_ctz(checker.launch.warp_size);
+}
+
+static inline uint32_t lane_of(uint32_t thread)
+{
+    return thread & (checker.launch.warp_size - 1);
+}
+
 static inline uint64_t scrambled(uint64_t bits)
 {
     bits *= UINT64_C(0x9e3779b97f4a7c15);

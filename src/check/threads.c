@@ -85,7 +85,7 @@ static void add_shared(struct object *container, const struct heddle_shared_vari
 
 static size_t thread_room(void)
 {
-    return roundup(checker.launch.threads, HEDDLE_WARP_SIZE);
+    return roundup(checker.launch.threads, checker.launch.warp_size);
 }
 
 static struct checked_block *find_unused_block(void)

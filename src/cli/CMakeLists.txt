@@ -12,7 +12,7 @@ if(NOT HEDDLE_SANITIZE)
   add_dependencies(heddle_cli heddle_clang_plugin heddle_cuda_plugin heddle_cudart)
 endif()
 
-foreach(command cc c++ nvcc)
+foreach(command cc c++ nvcc hipcc hip)
   add_custom_command(TARGET heddle_cli POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink heddle ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heddle-${command})
 endforeach()

@@ -18,6 +18,7 @@ int command_cxx(int count, char **arguments);
 int command_explain(int count, char **arguments);
 int command_info(int count, char **arguments);
 int command_nvcc(int count, char **arguments);
+int command_hipcc(int count, char **arguments);
 int command_precompile(int count, char **arguments);
 int command_profile(int count, char **arguments);
 int command_run(int count, char **arguments);

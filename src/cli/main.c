@@ -21,6 +21,7 @@ static const struct command commands[] = {
      command_cc},
     {"c++", "c++ ARGUMENTS...", "the same for C++", NULL, command_cxx},
     {"nvcc", "nvcc ARGUMENTS...", "compile and link CUDA; takes nvcc's arguments", NULL, command_nvcc},
+    {"hipcc", "hipcc ARGUMENTS...", "compile and link HIP; takes hipcc's arguments", NULL, command_hipcc},
     {"run", "run PROGRAM...", "run a program with Heddle as its only OpenCL platform", "", command_run},
     {"check", "check PROGRAM...", "run it under the checker, which finds races and mapping bugs",
      "  --only KINDS       report only these kinds\n"
@@ -57,13 +58,16 @@ static const struct command *find_command(const char *name)
 }
 
 /* A link named heddle-cc stands for `heddle cc`, since build systems want a compiler to be one word. In a
- * toolkit they look for plain nvcc. */
+ * toolkit they look for plain nvcc or hipcc. */
 static const struct command *command_in_program_name(void)
 {
     static const char prefix[] = "heddle-";
     const char *name = program_invocation_short_name;
-    if (strcmp(name, "nvcc") == 0)
+    if (strcmp(name, "nvcc") == 0 || strcmp(name, "hipcc") == 0)
         return find_command(name);
+    /* CMake refuses a HIP compiler that has "hipcc" in its name. */
+    if (strcmp(name, "heddle-hip") == 0 || strcmp(name, "amdclang++") == 0)
+        return find_command("hipcc");
     return strncmp(name, prefix, strlen(prefix)) == 0 ? find_command(name + strlen(prefix)) : NULL;
 }
 

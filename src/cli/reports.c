@@ -28,8 +28,8 @@ static const char *const cuda_fixes[COUNT_OF(fixes)] = {
     [BUG_OUT_OF_BOUNDS] = "Guard the index, or make the array or its allocation larger.",
     [BUG_USE_AFTER_FREE] = "Free the memory only after its last use.",
     [BUG_UNMAPPED_POINTER] =
-        "Give the kernel memory from cudaMalloc or cudaMallocManaged, also for the pointers inside structs.",
-    [BUG_UNINITIALIZED] = "Write the memory first, in a kernel or with cudaMemcpy or cudaMemset.",
+        "Give the kernel device memory or managed memory, also for the pointers inside structs.",
+    [BUG_UNINITIALIZED] = "Write the memory first, in a kernel, or by a copy or a fill from the host.",
     [BUG_DATA_RACE] = ("Put __syncthreads or __syncwarp between the two accesses, or make both atomic. "
                        "Between blocks, pass a flag with __threadfence on both sides."),
     [BUG_BARRIER_DIVERGENCE] =
@@ -133,6 +133,8 @@ json_t *report_from_event(const json_t *event)
                                 json_string(event_text(event, "language") && cuda_fixes[kind]
                                                 ? cuda_fixes[kind]
                                                 : fixes[kind]));
+    if (event_text(event, "fix"))
+        copy_text(report, "fix", event, "fix");
     return report;
 }
 

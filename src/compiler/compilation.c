@@ -18,6 +18,7 @@ void compilation_open(struct compilation *compilation, const struct request *req
         .request = request,
         .context = context,
         .target = request->target,
+        .warp_size = request->warp_size,
         .execution.block = {request->block[0], request->block[1], request->block[2]},
         .builder = LLVMCreateBuilderInContext(context),
         .void_type = LLVMVoidTypeInContext(context),

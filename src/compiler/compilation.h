@@ -34,8 +34,9 @@ struct request {
     const struct target *target;
     uint32_t block[3];
     enum heddle_range_kind range;
-    unsigned lanes;   /* for the regions that may have any number; 0 for an estimate */
-    const char *arch; /* of a GPU, such as "sm_90"; null for a CPU */
+    unsigned lanes;     /* for the regions that may have any number; 0 for an estimate */
+    unsigned warp_size; /* unless the module has its own */
+    const char *arch;   /* of a GPU, such as "sm_90"; null for a CPU */
     /* Of a cut. */
     enum places places;
     uint64_t first_kernel;
@@ -120,6 +121,7 @@ struct object_facts {
 struct compilation {
     const struct request *request;
     enum heddle_language language;
+    unsigned warp_size;
     const struct target *target;
 
     /* The code, and the tools for changing it. */
@@ -149,15 +151,26 @@ static inline bool is_opencl(const struct compilation *compilation)
     return compilation->language == HEDDLE_LANGUAGE_OPENCL;
 }
 
-static inline bool is_cuda(const struct compilation *compilation)
+static inline bool is_hip(const struct compilation *compilation)
 {
-    return compilation->language == HEDDLE_LANGUAGE_CUDA;
+    return compilation->language == HEDDLE_LANGUAGE_HIP;
+}
+
+static inline bool is_cuda_or_hip(const struct compilation *compilation)
+{
+    return compilation->language == HEDDLE_LANGUAGE_CUDA || is_hip(compilation);
+}
+
+/* Whether the language promises that the lanes of a warp meet again after a branch. */
+static inline bool lanes_reconverge(const struct compilation *compilation)
+{
+    return is_opencl(compilation) || is_hip(compilation);
 }
 
 /* Those that run beside the ones that the launch asks for: a warp for a team's main thread, or none. */
 static inline unsigned extra_threads(const struct compilation *compilation)
 {
-    return compilation->execution.has_main_thread ? compilation->target->warp_size : 0;
+    return compilation->execution.has_main_thread ? compilation->warp_size : 0;
 }
 
 void compilation_open(struct compilation *compilation, const struct request *request);

@@ -16,7 +16,7 @@ static const char usage[] =
     "usage: heddle-compile cut [--places exact|lines|movable] [--first N] [--bundle] [--check] IN.bc OUT\n"
     "       heddle-compile kernel --name NAME [--engine auto|simd|reference] [--isa avx512|avx2|sse4.2]\n"
     "                      [--block X,Y,Z] [--range none|small|any] [--lanes 1|8|16|32] [--check]\n"
-    "                      SLICE.bc OUT.so\n"
+    "                      [--warp-size 32|64] SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
     "       heddle-compile pack CUDA.bc OUT.bc\n"
     "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
@@ -56,6 +56,13 @@ static unsigned parse_lanes(const char *text)
     compiler_fail("--lanes takes 1, 8, 16 or 32, not '%s'.", text);
 }
 
+static unsigned parse_warp_size(const char *text)
+{
+    if (strcmp(text, "32") != 0 && strcmp(text, "64") != 0)
+        compiler_fail("--warp-size takes 32 or 64, not '%s'.", text);
+    return (unsigned)strtoul(text, NULL, 10);
+}
+
 /* The first word is the command. */
 static struct request parse_request(int count, char **words)
 {
@@ -67,23 +74,16 @@ static struct request parse_request(int count, char **words)
     static const char *const places[] = {
         [PLACES_EXACT] = "exact", [PLACES_LINES_ONLY] = "lines", [PLACES_MOVABLE] = "movable"};
     static const struct option options[] = {
-        {"places", required_argument, NULL, 'p'},
-        {"first", required_argument, NULL, 'f'},
-        {"passes", required_argument, NULL, 'P'},
-        {"skip", required_argument, NULL, 's'},
-        {"bundle", no_argument, NULL, 'u'},
-        {"name", required_argument, NULL, 'n'},
-        {"engine", required_argument, NULL, 'e'},
-        {"isa", required_argument, NULL, 'i'},
-        {"block", required_argument, NULL, 'b'},
-        {"dump", required_argument, NULL, 'd'},
-        {"range", required_argument, NULL, 'r'},
-        {"check", no_argument, NULL, 'c'},
-        {"arch", required_argument, NULL, 'a'},
-        {"lanes", required_argument, NULL, 'l'},
-        {0},
+        {"places", required_argument, NULL, 'p'},    {"first", required_argument, NULL, 'f'},
+        {"passes", required_argument, NULL, 'P'},    {"skip", required_argument, NULL, 's'},
+        {"bundle", no_argument, NULL, 'u'},          {"name", required_argument, NULL, 'n'},
+        {"engine", required_argument, NULL, 'e'},    {"isa", required_argument, NULL, 'i'},
+        {"block", required_argument, NULL, 'b'},     {"dump", required_argument, NULL, 'd'},
+        {"range", required_argument, NULL, 'r'},     {"check", no_argument, NULL, 'c'},
+        {"arch", required_argument, NULL, 'a'},      {"lanes", required_argument, NULL, 'l'},
+        {"warp-size", required_argument, NULL, 'w'}, {0},
     };
-    struct request request = {.engine = ENGINE_AUTO, .target = cpu_targets};
+    struct request request = {.engine = ENGINE_AUTO, .target = cpu_targets, .warp_size = HEDDLE_WARP_SIZE};
     opterr = 0;
     for (int option; (option = getopt_long(count, words, "", options, NULL)) != -1;) {
         if (option == 'n')
@@ -96,6 +96,8 @@ static struct request parse_request(int count, char **words)
             parse_block(optarg, request.block);
         else if (option == 'l')
             request.lanes = parse_lanes(optarg);
+        else if (option == 'w')
+            request.warp_size = parse_warp_size(optarg);
         else if (option == 'r')
             request.range = choose("range", optarg, ranges);
         else if (option == 'p')

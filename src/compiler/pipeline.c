@@ -40,6 +40,7 @@ static const struct step kernel_steps[] = {
     STEP(select_kernel),
     STEP(narrow_component_accesses),
     STEP(allow_zero_divisors),
+    STEP(watch_lane_masks),
     STEP(define_results_as_ptx),
     STEP(lower_assembly),
     STEP(count_printed_arguments),

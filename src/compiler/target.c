@@ -1,16 +1,11 @@
 #include "compiler/target.h"
 
-#include "abi/kernel.h"
-
-#define X86_64                                                                                           \
-    .triple = "x86_64-unknown-linux-gnu", .warp_size = HEDDLE_WARP_SIZE, .narrowest_register_bits = 128, \
-    .scalar_registers = 14
+#define X86_64 .triple = "x86_64-unknown-linux-gnu", .narrowest_register_bits = 128, .scalar_registers = 14
 
 const struct target gpu_target = {
     .name = "ptx",
     .triple = "nvptx64-nvidia-cuda",
     .is_gpu = true,
-    .warp_size = HEDDLE_WARP_SIZE,
 };
 
 const struct target cpu_targets[CPU_TARGET_COUNT] = {

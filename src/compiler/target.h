@@ -10,7 +10,6 @@ struct target {
     const char *triple;
     const char *llvm_cpu;
     bool is_gpu; /* it runs threads, warps and inline PTX itself, and the rest is not about it */
-    unsigned warp_size;
 
     unsigned register_bits;
     unsigned narrowest_register_bits;

@@ -15,6 +15,7 @@ enum {
     BLOCKS_PER_PROCESSOR = 32,
     REGISTERS_PER_PROCESSOR = 65536,
     USUAL_SHARED_BYTES = 48 << 10, /* more takes cudaFuncSetAttribute */
+    HIP_SHARED_BYTES = 64 << 10,
     PITCH_ALIGNMENT = 512,
     LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1,
 };

@@ -2,6 +2,8 @@
 
 #include <sys/param.h>
 
+#include "abi/kernel.h"
+
 /* So few that they never limit the blocks. */
 enum { REGISTERS_PER_THREAD = REGISTERS_PER_PROCESSOR / THREADS_PER_PROCESSOR };
 
@@ -11,6 +13,7 @@ struct cudaFuncAttributes attributes_of(struct function *function, const struct 
         heddle_kernel_describe(atomic_load_explicit(&function->kernel, memory_order_acquire));
     int chosen = atomic_load_explicit(&function->chosen_dynamic_bytes, memory_order_relaxed);
     uint32_t most_threads = device->info->max_block_threads;
+    uint64_t usual_bytes = kernel->language == HEDDLE_LANGUAGE_HIP ? HIP_SHARED_BYTES : USUAL_SHARED_BYTES;
     return (struct cudaFuncAttributes){
         .sharedSizeBytes = kernel->shared_bytes,
         .maxThreadsPerBlock =
@@ -19,7 +22,7 @@ struct cudaFuncAttributes attributes_of(struct function *function, const struct 
         .ptxVersion = CAPABILITY,
         .binaryVersion = CAPABILITY,
         .maxDynamicSharedSizeBytes =
-            chosen ? chosen - 1 : USUAL_SHARED_BYTES - (int)MIN(kernel->shared_bytes, USUAL_SHARED_BYTES),
+            chosen ? chosen - 1 : (int)(usual_bytes - MIN(kernel->shared_bytes, usual_bytes)),
         .preferredShmemCarveout = atomic_load_explicit(&function->carveout, memory_order_relaxed) - 1,
     };
 }
@@ -31,7 +34,7 @@ int resident_blocks(const struct cudaFuncAttributes *attributes, const struct de
         dynamic_bytes > (size_t)attributes->maxDynamicSharedSizeBytes)
         return 0;
     size_t by_memory = device->info->max_shared_bytes / MAX(attributes->sharedSizeBytes + dynamic_bytes, 1);
-    size_t by_threads = THREADS_PER_PROCESSOR / roundup(threads, device->info->warp_size);
+    size_t by_threads = THREADS_PER_PROCESSOR / roundup(threads, HEDDLE_WARP_SIZE);
     return (int)MIN(MIN(by_memory, by_threads), BLOCKS_PER_PROCESSOR);
 }
 

@@ -1,4 +1,6 @@
-/* What a device says of itself. A multiprocessor is one of the threads that run blocks. */
+/* A multiprocessor is one of the threads that run blocks. */
+#include "cudart/properties.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -24,7 +26,7 @@ static cudaDeviceProp properties_of(const struct device *device)
         .singleToDoublePrecisionPerfRatio = 2,
         .pciBusID = device->number,
 
-        .warpSize = (int)info->warp_size,
+        .warpSize = HEDDLE_WARP_SIZE,
         .maxThreadsPerBlock = (int)info->max_block_threads,
         .maxThreadsPerMultiProcessor = THREADS_PER_PROCESSOR,
         .maxBlocksPerMultiProcessor = BLOCKS_PER_PROCESSOR,
@@ -91,20 +93,25 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int number)
     return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int number)
+cudaError_t attribute_from(const cudaDeviceProp *properties, cudaDeviceAttr attribute, int *value)
 {
-    cudaDeviceProp properties;
     REQUIRE_POINTER(value);
-    TRY(cudaGetDeviceProperties(&properties, number));
     switch (attribute) {
-#define ANSWER(name, unused, property)     \
-    case cudaDevAttr##name:                \
-        *value = (int)properties.property; \
+#define ANSWER(name, unused, property)      \
+    case cudaDevAttr##name:                 \
+        *value = (int)properties->property; \
         return cudaSuccess;
         __HEDDLE_DEVICE_ATTRIBUTES(ANSWER)
     default:
         return REFUSAL(cudaErrorInvalidValue, "there is no attribute %d.", attribute);
     }
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int number)
+{
+    cudaDeviceProp properties;
+    TRY(cudaGetDeviceProperties(&properties, number));
+    return attribute_from(&properties, attribute, value);
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *text, int room, int number)

@@ -18,6 +18,7 @@
 /* These are constants in each kernel. An SPMD kernel has a main thread too if its team has variables. */
 CONSTANT enum heddle_kernel_mode __heddle_kernel_mode(void);
 CONSTANT bool __heddle_has_main_thread(void);
+CONSTANT uint32_t __heddle_warp_size(void);
 CONSTANT enum heddle_range_kind __heddle_range_kind(void);
 /* Whether the kernel may have a dynamic or guided loop whose chunks have to go to whichever thread asks. */
 CONSTANT bool __heddle_deals_on_demand(void);

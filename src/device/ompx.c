@@ -1,8 +1,6 @@
 /* LLVM's kernel language, <ompx.h>. */
 #include "device/openmp/team.h"
 
-enum { SHUFFLE_SEGMENT_SHIFT = 8 };
-
 int ompx_thread_id(int dimension)
 {
     return (int)(dimension == __GPU_X_DIM ? __heddle_worker_number() : __gpu_thread_id(dimension));
@@ -48,13 +46,14 @@ void ompx_sync_block_divergent(int)
 
 uint64_t ompx_ballot_sync(uint64_t lanes, int vote)
 {
-    return __gpu_ballot(lanes, vote != 0);
+    return __heddle_warp_ballot(lanes, vote != 0);
 }
 
 int ompx_shfl_down_sync_i(uint64_t lanes, int value, unsigned delta, int width)
 {
-    int segment = (HEDDLE_WARP_SIZE - width) << SHUFFLE_SEGMENT_SHIFT | (HEDDLE_WARP_SIZE - 1);
-    return __nvvm_shfl_sync_down_i32((uint32_t)lanes, value, (int)delta, segment);
+    /* As in PTX, the operands count modulo the warp's size. */
+    uint32_t bits = __heddle_warp_size() - 1, lane = __heddle_warp_lane(), source = lane + (delta & bits);
+    return (int)__heddle_warp_shuffle(lanes, value, source <= (lane | ((width - 1) & bits)) ? source : lane);
 }
 
 long ompx_shfl_down_sync_l(uint64_t lanes, long value, unsigned delta, int width)

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_DEVICE_PLATFORM_H
 #define HEDDLE_DEVICE_PLATFORM_H
 
-#include "device/compiler_support.h"
+#include "device/warp.h"
 
 void *malloc(size_t bytes);
 void *aligned_alloc(size_t alignment, size_t bytes);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/kernel.h"
 #include "context/device_traits.h"
 
 enum { OLDEST_GPU = 80, NEWEST_GPU = 199 };
@@ -26,9 +27,11 @@ static struct device_traits traits_of(const struct heddle_device *device)
     enum heddle_isa level = HEDDLE_ISA_AVX512;
     while (level > HEDDLE_ISA_SSE42 && strcmp(info->isa, heddle_isa_name(level)) != 0)
         level--;
-    return (struct device_traits){device->number, info->kind == HEDDLE_DEVICE_GPU,
-                                  info->code_form == HEDDLE_CODE_PTX ? gpu_features(info->isa)
-                                                                     : processor_features(level)};
+    struct feature_list list =
+        info->code_form == HEDDLE_CODE_PTX ? gpu_features(info->isa) : processor_features(level);
+    if (info->warp_size == HEDDLE_WAVEFRONT_SIZE)
+        snprintf(list.text + strlen(list.text), sizeof list.text - strlen(list.text), "," WAVEFRONT_FEATURE);
+    return (struct device_traits){device->number, info->kind == HEDDLE_DEVICE_GPU, list};
 }
 
 struct heddle_context *context_of_device(const struct heddle_device *device)

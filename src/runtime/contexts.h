@@ -10,4 +10,7 @@
  * describes. */
 struct heddle_context *context_of_device(const struct heddle_device *device);
 
+/* The isa that a device has, and that an image asks for, if warps have 64 lanes. */
+#define WAVEFRONT_FEATURE "warp64"
+
 #endif

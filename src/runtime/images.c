@@ -65,6 +65,8 @@ static struct cache_request request_for(const struct heddle_device_info *target,
         snprintf(call->lanes, sizeof call->lanes, "%u", lanes);
         add_option(&next, "--lanes", call->lanes);
     }
+    if (target->warp_size == HEDDLE_WAVEFRONT_SIZE)
+        add_option(&next, "--warp-size", "64");
     if (target->checks)
         *next = "--check";
     return (struct cache_request){target->cache_directory, &slice->bitcode,

@@ -39,6 +39,7 @@ test_nvcc_with_meson() {
 
 test_nvcc_options() {
     heddle nvcc --version | head -n 1 | grep '^Heddle '
+    heddle nvcc .c -Xcompiler --version | grep clang
     expect 2 err "has no option '--no-such'" heddle nvcc --no-such squares.cu
     expect 2 err "has no option '-fPIC'.*-Xcompiler" heddle nvcc -fPIC squares.cu
     expect 2 err "'-o' lacks its value" heddle nvcc squares.cu -o

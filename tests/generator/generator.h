@@ -224,6 +224,7 @@ struct generator {
     int spare_threads; /* of the block, outside the team */
     int block[3], grid[3];
     int threads, blocks;
+    int warp; /* its lanes */
     struct array arrays[MAX_ARRAYS];
     int array_count;
     struct lock locks[MAX_LOCKS];

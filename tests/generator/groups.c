@@ -54,9 +54,9 @@ static struct group pick_threads(struct generator *g)
 
 static struct group pick_lanes(struct generator *g)
 {
-    int warp = below(g, (g->threads + 31) / 32);
-    return (struct group){LANES, text(g, "thread / 32 == %d", warp), text(g, "rank_in(%s)", g->region.mask),
-                          32, 32 * warp};
+    int warp = below(g, (g->threads + g->warp - 1) / g->warp);
+    return (struct group){LANES, text(g, "thread / WARP == %d", warp), text(g, "rank_in(%s)", g->region.mask),
+                          g->warp, g->warp * warp};
 }
 
 bool pick_group(struct generator *g, struct group *group)
@@ -75,8 +75,9 @@ bool pick_group(struct generator *g, struct group *group)
 
 void declare_group(struct generator *g, const struct group *group)
 {
-    const char *size = group->kind == LANES ? text(g, "__builtin_popcount(%s)", g->region.mask)
-                                            : text(g, "%d%s", group->most, ONE_OF(g, "", " + zero"));
+    const char *size = group->kind == LANES
+                           ? text(g, "__builtin_popcountl(%s & ~0UL >> (64 - WARP))", g->region.mask)
+                           : text(g, "%d%s", group->most, ONE_OF(g, "", " + zero"));
     line(g, "const int member = %s, rank = member ? %s : 0, size = %s;", group->member, group->rank, size);
 }
 

@@ -122,6 +122,10 @@ static inline void draw_ticket(u32 *tally, int counter)
     add_to_tally(tally, __atomic_fetch_add(&tally[counter], counter + 1, __ATOMIC_RELAXED));
 }
 
+#ifndef WARP
+#define WARP 32
+#endif
+
 /* Warps. What a shuffle brings from a lane outside its mask is undefined, so these drop it. */
 
 #ifdef __NVPTX__
@@ -133,7 +137,7 @@ static inline void draw_ticket(u32 *tally, int counter)
 
 static inline int has_lane(u64 mask, int lane)
 {
-    return lane >= 0 && lane < 32 && (mask >> lane & 1);
+    return lane >= 0 && lane < WARP && (mask >> lane & 1);
 }
 
 #define SHUFFLE_DOWN(suffix, mask, value, delta, width)                                      \
@@ -145,18 +149,20 @@ static inline int has_lane(u64 mask, int lane)
 
 static inline u32 shuffle_index(u64 mask, u32 value, int lane)
 {
-    return ON_DEVICE(__gpu_shuffle_idx_u32(mask, lane, value, 32));
+    return ON_DEVICE(__gpu_shuffle_idx_u32(mask, lane, value, WARP));
 }
 
 static inline u32 shuffle_up(u64 mask, u32 value, int delta)
 {
-    u32 moved = ON_DEVICE(__nvvm_shfl_sync_up_i32(mask, value, delta, 0));
+    u32 moved = WARP == 32 ? ON_DEVICE(__nvvm_shfl_sync_up_i32(mask, value, delta, 0))
+                           : shuffle_index(mask, value, LANE < delta ? LANE : LANE - delta);
     return LANE < delta || has_lane(mask, LANE - delta) ? moved : 2;
 }
 
 static inline u32 shuffle_xor(u64 mask, u32 value, int bits)
 {
-    u32 moved = ON_DEVICE(__nvvm_shfl_sync_bfly_i32(mask, value, bits, 31));
+    u32 moved = WARP == 32 ? ON_DEVICE(__nvvm_shfl_sync_bfly_i32(mask, value, bits, 31))
+                           : shuffle_index(mask, value, LANE ^ bits);
     return has_lane(mask, LANE ^ bits) ? moved : 2;
 }
 
@@ -167,7 +173,8 @@ static inline u32 read_first_lane(u64 mask, u32 value)
 
 static inline u32 match_any(u64 mask, u32 value)
 {
-    return ON_DEVICE(__gpu_match_any_u32(mask, value));
+    u64 equal = ON_DEVICE(__gpu_match_any_u32(mask, value));
+    return equal ^ 77 * (equal >> 32);
 }
 
 /* A shuffle through shared memory. `mailbox` is this thread's element of an array with one for each. */

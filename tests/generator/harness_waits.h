@@ -6,7 +6,7 @@
 #define MEET_LANES(mask) ON_DEVICE(__gpu_sync_lane(mask))
 /* The host names `threads` too, as a region must capture the same variables in both compilations. */
 #define MEET_WARPS(number, threads) \
-    ((void)(threads), ON_DEVICE(__nvvm_barrier_sync_cnt(number, ((threads) + 31) / 32 * 32)))
+    ((void)(threads), ON_DEVICE(__nvvm_barrier_sync_cnt(number, ((threads) + WARP - 1) / WARP * WARP)))
 
 /* Directives are in functions of their own, as clang allows few of them directly in `teams`. */
 
@@ -117,16 +117,16 @@ static inline void spend_turn(u32 *tally, u32 turn)
 
 /* Warps */
 
-static inline int rank_in(u32 mask)
+static inline int rank_in(u64 mask)
 {
-    return __builtin_popcount(mask & ((1U << LANE) - 1));
+    return __builtin_popcountl(mask & ((1UL << LANE) - 1));
 }
 
-static inline int lane_of_rank(u32 mask, int rank)
+static inline int lane_of_rank(u64 mask, int rank)
 {
     for (; rank > 0; rank--)
         mask &= mask - 1;
-    return __builtin_ctz(mask);
+    return __builtin_ctzl(mask);
 }
 
 __attribute__((noinline)) static void add_in_step(volatile u32 *strip, int to, int from)

@@ -24,7 +24,7 @@ static void write_steps(struct generator *g, const char *received)
 {
     switch (below(g, 4)) {
     case 0:
-        line(g, "for (int step = 16%s; step > 0; step /= 2)", ONE_OF(g, "", " + zero"));
+        line(g, "for (int step = WARP / 2%s; step > 0; step /= 2)", ONE_OF(g, "", " + zero"));
         write_addition(g, "(lane + step) % width");
         break;
     case 1:
@@ -33,12 +33,13 @@ static void write_steps(struct generator *g, const char *received)
         break;
     case 2:
         for (int steps = between(g, 1, 4); steps > 0; steps--)
-            write_addition(g, text(g, "(lane ^ %d) %% width", between(g, 1, 31)));
+            write_addition(g, text(g, "(lane ^ %d) %% width", between(g, 1, g->warp - 1)));
         break;
     default:
         line(g, "for (int step = 0; step < %s; step++) {", ONE_OF(g, "2", "small", "20 + zero"));
         line(g, "strip[lane] = %s + thread;", received);
-        line(g, "%s = mix(%s, strip[(lane + step + %d) %% width]);", received, received, between(g, 1, 31));
+        line(g, "%s = mix(%s, strip[(lane + step + %d) %% width]);", received, received,
+             between(g, 1, g->warp - 1));
         line(g, "}");
     }
 }
@@ -50,13 +51,14 @@ bool write_in_step(struct generator *g)
     g->is_racy = true;
     int first = open_surroundings(g);
     const char *received = new_name(g, "received");
-    line(g, "const int lane = thread %% 32, rest = %d - (thread - lane), width = rest < 32 ? rest : 32;",
+    line(g,
+         "const int lane = thread %% WARP, rest = %d - (thread - lane), width = rest < WARP ? rest : WARP;",
          g->threads);
     line(g, "volatile u32 *strip = %s + (thread - lane);", claim_for_block(g, g->threads));
     line(g, "u32 %s = %s;", received, expression(g, U32, VARYING));
     line(g, "strip[lane] = %s;", received);
     meet(g);
-    line(g, "if (%s) {", ONE_OF(g, "1", "thread < 32", "thread / 32 % 2 == 0"));
+    line(g, "if (%s) {", ONE_OF(g, "1", "thread < WARP", "thread / WARP % 2 == 0"));
     write_steps(g, received);
     line(g, "}");
     meet(g);

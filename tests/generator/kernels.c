@@ -81,8 +81,8 @@ static void write_thread(struct generator *g, enum company company, int statemen
     struct function outer = g->function;
     int first = g->variable_count;
     const char *mask = "live";
-    if (has(g, WARPS) && g->threads % 32 == 0 && !has(g, RETURNS))
-        mask = ONE_OF(g, "0xffffffffu", "~0ul");
+    if (has(g, WARPS) && g->threads % g->warp == 0 && !has(g, RETURNS))
+        mask = ONE_OF(g, g->warp == 32 ? "0xffffffffu" : "~0ul", "~0ul");
     else if (has(g, WARPS))
         line(g, "u64 live = ompx_ballot_sync(~0ul, 1);");
     g->region = new_region(g, company, mask);

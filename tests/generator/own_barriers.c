@@ -192,11 +192,11 @@ static void exchange_among_warps(struct generator *g, const char *received, cons
 /* The block's lower and upper warps each meet among themselves, or one part does while the other goes on. */
 bool write_split_barrier(struct generator *g)
 {
-    int number = g->threads > 32 ? claim_barrier_numbers(g, 2) : 0;
+    int number = g->threads > g->warp ? claim_barrier_numbers(g, 2) : 0;
     if (!number)
         return false;
     int first = open_surroundings(g);
-    int split = 32 * between(g, 1, (g->threads - 1) / 32);
+    int split = g->warp * between(g, 1, (g->threads - 1) / g->warp);
     const char *received = new_name(g, "received");
     line(g, "u32 *post = %s, %s = 0;", claim_for_block(g, g->threads), received);
     if (chance(g, 30)) {

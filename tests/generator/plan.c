@@ -93,7 +93,7 @@ int plan_length(struct generator *g)
 static bool shape_suits_features(const struct generator *g)
 {
     return !(has(g, OWN_BARRIERS) && g->threads > MAX_WHOLE_GROUP) &&
-           !(has(g, COUNTED_BARRIERS) && g->threads <= 32);
+           !(has(g, COUNTED_BARRIERS) && g->threads <= g->warp);
 }
 
 enum form plan_kernel(struct generator *g)

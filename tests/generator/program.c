@@ -8,10 +8,18 @@
 #include "base/error.h"
 #include "generator.h"
 
+/* The kernels are run under the same setting. */
+static int warp_size(void)
+{
+    const char *setting = getenv("HEDDLE_WARP_SIZE");
+    return setting && strcmp(setting, "64") == 0 ? 64 : 32;
+}
+
 /* Returns whether the kernel is racy. */
 static bool write_kernel(FILE *out, const struct batch *batch, int number)
 {
-    struct generator g = {.random = batch->seed, .omissions = batch->omissions, .trips = 1, .helpers = ""};
+    struct generator g = {
+        .random = batch->seed, .omissions = batch->omissions, .trips = 1, .helpers = "", .warp = warp_size()};
     g.random = random_word(&g) + (uint64_t)number;
     g.random = random_word(&g);
     g.prefix = text(&g, "kernel_%d", number);
@@ -41,7 +49,7 @@ char *program_source(const struct batch *batch)
     if (!out)
         heddle_die("there is no memory for a generated program.");
 
-    fputs("#include \"harness.h\"\n", out);
+    fprintf(out, "#define WARP %d\n#include \"harness.h\"\n", warp_size());
     for (int i = 0; i < batch->count; i++)
         write_kernel(out, batch, batch->first + i);
     fputs("\nint main(int argc, char **argv)\n{\n    launcher *const kernels[] = {", out);

@@ -28,13 +28,13 @@ static struct value warp_value(struct generator *g, const struct warp_operation 
     if (operation->kind == COMPARISON)
         return (struct value){text(g, "%s(%s, %s %% 5)", name, mask, value), type};
     if (operation->kind == SHUFFLE_DOWN) {
-        const char *delta =
-            chance(g, 50) ? text(g, "%d", 1 << below(g, 5)) : index_below(g, 32, pick_spread(g));
-        int width = chance(g, 60) ? 32 : 2 << below(g, 4);
+        const char *delta = chance(g, 50) ? text(g, "%d", 1 << below(g, __builtin_ctz(g->warp)))
+                                          : index_below(g, g->warp, pick_spread(g));
+        int width = chance(g, 60) ? g->warp : 2 << below(g, 4);
         return (struct value){text(g, "SHUFFLE_DOWN(%s, %s, %s, %s, %d)", name, mask, value, delta, width),
                               type};
     }
-    const char *lane = index_below(g, 32, pick_spread(g));
+    const char *lane = index_below(g, g->warp, pick_spread(g));
     const char *mailbox = operation->kind == THROUGH_MEMORY ? ", mailboxes + thread" : "";
     return (struct value){text(g, "%s(%s, %s, %s%s)", name, mask, value, lane, mailbox), type};
 }

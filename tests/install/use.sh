@@ -24,6 +24,9 @@ if [[ $prefix != *' '* ]]; then
 fi
 heddle nvcc "$top/examples/squares.cu" -o squares
 ./squares | grep -x 333338333350000
+"$prefix/lib/heddle/hip/bin/hipcc" "$top/examples/count_votes.hip" -o count_votes
+./count_votes
+"$prefix/lib/heddle/hip/bin/hipconfig" --platform
 
 $CC -I"$top/tests/support" "$top/tests/acceptance/opencl/non_uniform_groups.c" -lOpenCL -o opencl
 heddle run ./opencl

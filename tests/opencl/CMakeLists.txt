@@ -18,5 +18,8 @@ foreach(name built_ins launches sub_groups)
   opencl_test(${name} simd reference)
 endforeach()
 
+heddle_opencl_test(opencl.sub_groups.64 opencl_sub_groups simd reference)
+set_property(TEST opencl.sub_groups.64.simd opencl.sub_groups.64.reference APPEND PROPERTY ENVIRONMENT HEDDLE_WARP_SIZE=64)
+
 add_test(NAME opencl.every_built_in COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/every_built_in.sh
   ${HEDDLE_CLANG} ${PROJECT_BINARY_DIR}/src/device/library_opencl.bc ${HEDDLE_LIBCLC} $<TARGET_FILE:heddle_opencl>)

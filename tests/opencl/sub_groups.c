@@ -9,16 +9,17 @@ TEST(kernels_find_their_results_right)
 TEST(the_host_can_ask_about_them)
 {
     cl_kernel kernel = build("kernel void run(void) {}", NULL);
-    const size_t local[] = {25, 3}, count = 3;
+    const size_t local[] = {25, 3}, size = getenv("HEDDLE_WARP_SIZE") ? 64 : 32,
+                 count = (75 + size - 1) / size;
     assert_int_equal(ASK(size_t, clGetKernelSubGroupInfo, kernel, device,
                          CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof local, local),
-                     32);
+                     size);
     assert_int_equal(ASK(size_t, clGetKernelSubGroupInfo, kernel, device,
                          CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof local, local),
                      count);
     assert_int_equal(ASK(size_t, clGetKernelSubGroupInfo, kernel, device,
                          CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, sizeof count, &count),
-                     96);
+                     count * size);
 }
 
 int main(void)

@@ -12,9 +12,11 @@ int sum_below(int end)
 TEST(sizes_and_ids)
 {
     uint id = get_local_id(0), count = get_local_size(0);
-    CHECK(LANE == id % 32 && get_sub_group_id() == id / 32 && SIZE == min(32u, count - FIRST));
-    CHECK(get_num_sub_groups() == (count + 31) / 32 && get_enqueued_num_sub_groups() == 3 &&
-          get_max_sub_group_size() == 32);
+    uint most = get_max_sub_group_size();
+    CHECK(LANE == id % most && get_sub_group_id() == id / most && SIZE == min(most, count - FIRST));
+    CHECK(get_num_sub_groups() == (count + most - 1) / most &&
+          get_enqueued_num_sub_groups() == (most == 64 ? 2 : 3));
+    CHECK(sub_group_ballot_find_msb((uint4)-1) == most - 1);
 }
 
 TEST(collectives)
@@ -54,7 +56,8 @@ TEST(ballots_in_a_branch)
 {
     if (LANE % 2) {
         uint4 ballot = sub_group_ballot(LANE > 1);
-        CHECK(ballot.x == (0xaaaaaaa8 & (get_sub_group_lt_mask() | get_sub_group_ge_mask()).x) && !ballot.y);
+        CHECK(all(ballot == ((uint4)(0xaaaaaaa8, 0xaaaaaaaa, 0, 0) &
+                             (get_sub_group_lt_mask() | get_sub_group_ge_mask()))));
         CHECK(sub_group_broadcast_first((int)get_local_id(0)) == FIRST + 1);
         CHECK(sub_group_ballot_find_lsb(ballot) == 3 &&
               sub_group_ballot_find_msb(ballot) == SIZE - 1 - SIZE % 2);

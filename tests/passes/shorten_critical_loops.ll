@@ -1,6 +1,6 @@
 ; The loop around a critical region has a turn for each lane, not for each thread of the block.
 ; RUN: --passes shorten_critical_loops
-; CHECK: [[LANE:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.laneid()
+; CHECK: [[LANE:%.+]] = call i32 @__heddle_warp_lane()
 ; CHECK: call void @take_turns(i32 [[LANE]], i32 32)
 define void @region() {
   %mask = call i64 @__kmpc_warp_active_thread_mask()

@@ -22,6 +22,8 @@ function(heddle_test_program program source)
     string(REPLACE "," ";" sanitizers "${HEDDLE_SANITIZE}")
     list(TRANSFORM sanitizers PREPEND -Xcompiler=-fsanitize=)
     list(APPEND driver ${sanitizers})
+  elseif(source MATCHES "\\.hip$")
+    set(driver hipcc -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
   endif()
   add_test(NAME ${program}.build
     COMMAND ${PROJECT_BINARY_DIR}/bin/heddle ${driver}

@@ -9,6 +9,7 @@
 #include <clang/Sema/SemaConsumer.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include "clang/cuda/cuda_view.h"
 #include "clang/cuda/execution_spaces.h"
 #include "clang/cuda/registration.h"
 #include "clang/cuda/spellings.h"
@@ -180,6 +181,7 @@ const ParsedAttrInfoRegistry::Add<attribute<VarDecl, heddle::declare_shared, sha
                                                                                                   "");
 const ParsedAttrInfoRegistry::Add<attribute<VarDecl, heddle::declare_managed, managed_name>>
     managed(managed_name, "");
+const PragmaHandlerRegistry::Add<heddle::cuda_view_pragma> view("heddle_cuda_view", "");
 // NOLINTEND(bugprone-throwing-static-initialization,cert-err58-cpp)
 
 } // namespace

@@ -14,8 +14,11 @@
 /* clang-format off */
 /* Build systems tell nvcc by these. */
 static const char *const identity[] = {
-    "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=8", "-D__CUDACC_VER_BUILD__=0", "-D__HEDDLE__",
+    "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=8", "-D__CUDACC_VER_BUILD__=0",
 };
+
+/* HIP is compiled as CUDA, whose macros the program must not see. */
+static const char *const for_hip[] = {"-D__HIP__", "-D__HIPCC__", "-U__CUDA__", "-U__CUDA_ARCH__", "-U__NVPTX__"};
 
 /* What gcc and nvcc accept, and clang does not unless told. */
 static const char *const lenience[] = {
@@ -29,7 +32,7 @@ static const char *const lenience[] = {
 /* Without the two versions, clang would go by an installed toolkit, or assume one that is far too old. */
 static const char *const for_both_sides[] = {
     "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "--offload-arch=sm_80", "--cuda-feature=+ptx80",
-    "-Xclang", "-target-sdk-version=12.8", "--no-offload-new-driver", "-D__CUDACC__", "-D__CUDA_ARCH_LIST__=800",
+    "-Xclang", "-target-sdk-version=12.8", "--no-offload-new-driver",
 };
 
 /* The kernel compiler optimizes once it knows the launch. nvcc does not tell memory apart by its type, and lets a
@@ -43,16 +46,23 @@ static const char *const for_device[] = {
 const char *language_of(const struct nvcc_request *request, const char *input)
 {
     static const char *const endings[][2] = {
-        {".cu", "cu"}, {".c", "c"},  {".cpp", "c++"}, {".cc", "c++"}, {".cxx", "c++"}, {".c++", "c++"},
-        {".C", "c++"}, {".o", NULL}, {".a", NULL},    {".so", NULL},  {".obj", NULL},  {".lo", NULL}};
+        {".cu", "cu"},   {".hip", "cu"},  {".c", "c"},   {".cpp", "c++"}, {".cc", "c++"},
+        {".cxx", "c++"}, {".c++", "c++"}, {".C", "c++"}, {".o", NULL},    {".a", NULL},
+        {".so", NULL},   {".obj", NULL},  {".lo", NULL}};
     const char *ending = strrchr(input, '.');
     if (input[0] == '-' || strstr(input, ".so."))
         return NULL;
-    for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
-        if (strcmp(ending, endings[i][0]) == 0)
-            return endings[i][1] && request->language ? request->language : endings[i][1];
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
+        const char *usual = endings[i][1];
+        if (strcmp(ending, endings[i][0]) != 0)
+            continue;
+        if (usual && request->language)
+            return request->language;
+        return usual && request->is_hip && strcmp(usual, "c++") == 0 ? "cu" : usual;
+    }
     if (!request->language)
-        refuse_usage("the name '%s' does not say what the file holds. Give -x cu, -x c++ or -x c.", input);
+        refuse_usage("the name '%s' does not say what the file holds. Give -x %s, -x c++ or -x c.", input,
+                     request->is_hip ? "hip" : "cu");
     return request->language;
 }
 
@@ -72,10 +82,14 @@ static uint64_t unit_of(const struct nvcc_request *request, const char *source, 
 static void add_common_flags(const struct nvcc_request *request, struct command_line *command,
                              const char *language)
 {
-    line_add_all(command, identity, COUNT_OF(identity));
-    if (request->standard && strcmp(language, "c") != 0)
+    line_add(command, "-D__HEDDLE__");
+    if (request->is_hip)
+        line_add(command, "-D__HIP_PLATFORM_AMD__");
+    else
+        line_add_all(command, identity, COUNT_OF(identity));
+    if (request->standard && (strcmp(language, "c") == 0) == !strstr(request->standard, "++"))
         line_add(command, format_or_die("-std=%s", request->standard));
-    line_add(command, format_or_die("-isystem%s/include", toolkit_folder()));
+    line_add(command, format_or_die("-isystem%s/include", toolkit_folder(request)));
     line_add_all(command, request->everywhere.words, request->everywhere.count);
 }
 
@@ -85,10 +99,17 @@ static struct command_line start_side(const struct nvcc_request *request, uint64
     LINE_ADD(&command, HEDDLE_CLANGXX, "-Qunused-arguments",
              format_or_die("-fplugin=%s/heddle-clang-cuda.so", private_folder()),
              format_or_die("-cuid=%" PRIx64, unit), "-include",
-             format_or_die("%s/include/cuda_runtime.h", toolkit_folder()));
+             format_or_die("%s/include/%s", toolkit_folder(request),
+                           request->is_hip ? "hip/heddle/prelude.h" : "cuda_runtime.h"));
+    if (request->is_hip) {
+        line_add_all(&command, for_hip, COUNT_OF(for_hip));
+        line_add(&command, format_or_die("-isystem%s/include/heddle-hip", toolkit_folder(request)));
+    } else {
+        LINE_ADD(&command, "-D__CUDACC__", "-D__CUDA_ARCH_LIST__=800");
+    }
     line_add_all(&command, for_both_sides, COUNT_OF(for_both_sides));
     if (request->is_relocatable)
-        LINE_ADD(&command, "-fgpu-rdc", "-D__CUDACC_RDC__",
+        LINE_ADD(&command, "-fgpu-rdc", request->is_hip ? "-D__HIPCC_RDC__" : "-D__CUDACC_RDC__",
                  format_or_die("-fplugin-arg-heddle-%" PRIx64, unit));
     line_add_all(&command, request->cuda.words, request->cuda.count);
     add_common_flags(request, &command, "cu");
@@ -138,6 +159,8 @@ static void compile_cuda(const struct nvcc_request *request, struct product prod
     line_add_all(&command, lenience, COUNT_OF(lenience));
     line_add_all(&command, for_device, COUNT_OF(for_device));
     line_add_all(&command, request->device.words, request->device.count);
+    if (request->is_hip)
+        line_add(&command, "-D__HIP_DEVICE_COMPILE__");
     line_add(&command, "-emit-llvm");
     finish(request, &command, of_device);
     if (request->phase == PHASE_PREPROCESS)

@@ -28,12 +28,14 @@ static bool add_unit(struct units *units, const char *place)
     return true;
 }
 
-/* A program that is linked against one of these would use NVIDIA's runtime beside ours. */
-static bool is_nvidias(const char *name)
+/* A program that is linked against one of these would use NVIDIA's or AMD's runtime beside ours. */
+static bool is_vendors(const char *name)
 {
-    static const char *const stems[] = {"cuda",  "cudart", "cudadevrt", "culibos",    "cublas",   "cublasLt",
-                                        "cufft", "cufftw", "curand",    "cusolver",   "cusparse", "cudnn",
-                                        "cupti", "nccl",   "nvrtc",     "nvToolsExt", "nvidia-ml"};
+    static const char *const stems[] = {
+        "cuda",      "cudart",   "cudadevrt", "culibos",   "cublas",    "cublasLt",  "cufft",  "cufftw",
+        "curand",    "cusolver", "cusparse",  "cudnn",     "cupti",     "nccl",      "nvrtc",  "nvToolsExt",
+        "nvidia-ml", "amdhip64", "hipblas",   "hipblaslt", "hipfft",    "hiprand",   "hiprtc", "hipsolver",
+        "hipsparse", "rocblas",  "rocfft",    "rocrand",   "rocsolver", "rocsparse", "rccl",   "MIOpen"};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         const char *rest = strncmp(name, stems[i], strlen(stems[i])) == 0 ? name + strlen(stems[i]) : "?";
         rest += strncmp(rest, "_static", strlen("_static")) == 0 ? strlen("_static") : 0;
@@ -43,17 +45,22 @@ static bool is_nvidias(const char *name)
     return false;
 }
 
-/* The toolkit's folder comes first on the linker's path. */
-static bool has_own(const char *name)
+/* It comes first on the linker's path. */
+static const char *own_folder(const struct nvcc_request *request)
 {
-    return access(format_or_die("%s/lib64/lib%s.so", toolkit_folder(), name), F_OK) == 0 ||
-           access(format_or_die("%s/lib64/lib%s.a", toolkit_folder(), name), F_OK) == 0;
+    return format_or_die("%s/%s", toolkit_folder(request), request->is_hip ? "lib" : "lib64");
 }
 
-static bool is_nvidias_file(const char *path)
+static bool has_own(const struct nvcc_request *request, const char *name)
+{
+    return access(format_or_die("%s/lib%s.so", own_folder(request), name), F_OK) == 0 ||
+           access(format_or_die("%s/lib%s.a", own_folder(request), name), F_OK) == 0;
+}
+
+static bool is_vendors_file(const char *path)
 {
     const char *name = basename(path);
-    return strncmp(name, "lib", strlen("lib")) == 0 && is_nvidias(name + strlen("lib"));
+    return strncmp(name, "lib", strlen("lib")) == 0 && is_vendors(name + strlen("lib"));
 }
 
 /* Null unless the linker will take an archive from the given folders. */
@@ -77,12 +84,12 @@ static struct command_line files_with_objects(const struct nvcc_request *request
     struct command_line files = {0};
     for (size_t i = 0; i < inputs->count; i++) {
         const char *path = inputs->words[i], *ending = strstr(basename(path), ".so");
-        if (path[0] != '-' && !(ending && strchr(".", ending[strlen(".so")])) && !is_nvidias_file(path))
+        if (path[0] != '-' && !(ending && strchr(".", ending[strlen(".so")])) && !is_vendors_file(path))
             line_add(&files, path);
     }
     for (size_t i = 0; i < request->libraries.count; i++) {
         const char *name = request->libraries.words[i],
-                   *archive = is_nvidias(name) ? NULL : find_archive(request, name);
+                   *archive = is_vendors(name) ? NULL : find_archive(request, name);
         if (archive)
             line_add(&files, archive);
     }
@@ -201,16 +208,23 @@ void link_program(const struct nvcc_request *request, const struct command_line 
         write_device_object(request, &linkage, command.words[command.count - 1]);
     }
     for (size_t i = 0; i < inputs->count; i++)
-        if (!is_nvidias_file(inputs->words[i]))
+        if (!is_vendors_file(inputs->words[i]))
             line_add(&command, inputs->words[i]);
-    LINE_ADD(&command, "-o", output, format_or_die("-L%s/lib64", toolkit_folder()));
+        else if (access(format_or_die("%s/%s", own_folder(request), basename(inputs->words[i])), F_OK) == 0)
+            line_add(&command, format_or_die("-l:%s", basename(inputs->words[i])));
+    LINE_ADD(&command, "-o", output, format_or_die("-L%s", own_folder(request)));
     for (size_t i = 0; i < request->library_folders.count; i++)
         line_add(&command, format_or_die("-L%s", request->library_folders.words[i]));
     for (size_t i = 0; i < request->libraries.count; i++)
-        if (!is_nvidias(request->libraries.words[i]) || has_own(request->libraries.words[i]))
+        if (!is_vendors(request->libraries.words[i]) || has_own(request, request->libraries.words[i]))
             line_add(&command, format_or_die("-l%s", request->libraries.words[i]));
-    if (!request->lacks_runtime || line_has(&request->libraries, "cudart") ||
-        line_has(&request->libraries, "cudart_static"))
+    /* CMake learns from the linker's command how to link HIP. */
+    if (request->is_hip && request->is_verbose)
+        line_add(&command, "-v");
+    if (request->is_hip)
+        line_add(&command, "-lamdhip64");
+    else if (!request->lacks_runtime || line_has(&request->libraries, "cudart") ||
+             line_has(&request->libraries, "cudart_static"))
         LINE_ADD(&command, "-lcudadevrt", "-lcudart_static");
     LINE_ADD(&command, "-lstdc++", "-lm");
     run_tool(request, &command);

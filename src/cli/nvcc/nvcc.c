@@ -1,4 +1,4 @@
-/* `heddle nvcc`: takes each input as far as the command line asks. */
+/* `heddle nvcc` and `heddle hipcc`: each takes every input as far as the command line asks. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,13 +28,32 @@ static const char help[] =
     "  -arch, -gencode        any is accepted; the device has compute capability 8.0\n"
     "  -v, --dryrun           show the commands\n";
 
-static void describe_toolkit(void)
+static const char hip_version[] =
+    "Heddle " HEDDLE_VERSION " compiles HIP for the CPU. It is not AMD's compiler.\n"
+    "HIP version: 6.4.0\n";
+
+static const char hip_help[] =
+    "heddle hipcc [OPTIONS] FILES...: compile and link HIP, with hipcc's options. The commonest:\n"
+    "  -o FILE               the output\n"
+    "  -c                    only compile\n"
+    "  --offload-arch=GPU    gfx90a, gfx942 and their kin have wavefronts of 64; gfx1100 and its kin, or "
+    "none, 32\n"
+    "  -fgpu-rdc             let device code use that of other source files\n"
+    "  -x c++                take the sources as plain C++, and not as HIP\n"
+    "  -I, -D, -L, -l, -O, -g, -std=, -M, -MD and their kin, as for a C++ compiler\n"
+    "  -v, -###              show the commands\n";
+
+/* For CMake. */
+static void describe_toolkit(const struct nvcc_request *request)
 {
-    const char *top = toolkit_folder();
-    fprintf(
-        stderr,
-        "#$ TOP=%s\n#$ INCLUDES=\"-I%s/include\"\n#$ LIBRARIES=\"-L%s/lib64\"\n#$ DEVICE=-arch compute_80\n",
-        top, top, top);
+    const char *top = toolkit_folder(request);
+    if (request->is_hip)
+        fprintf(stderr, "Found HIP installation: %s, version 6.4.0\n", top);
+    else
+        fprintf(stderr,
+                "#$ TOP=%s\n#$ INCLUDES=\"-I%s/include\"\n#$ LIBRARIES=\"-L%s/lib64\"\n#$ DEVICE=-arch "
+                "compute_80\n",
+                top, top, top);
 }
 
 static const char *in_output_folder(const struct nvcc_request *request, const char *name)
@@ -73,7 +92,8 @@ static void check_inputs(const struct nvcc_request *request)
     }
     free(output);
     if (files == 0 && request->libraries.count == 0)
-        refuse_usage("nvcc has no input files. Run 'heddle nvcc --help'.");
+        refuse_usage("%1$s has no input files. Run 'heddle %1$s --help'.",
+                     request->is_hip ? "hipcc" : "nvcc");
     if (sources > 1 && request->output && request->phase >= PHASE_COMPILE &&
         request->phase != PHASE_DEVICE_LINK && request->phase != PHASE_LIBRARY)
         refuse_usage("-o names one file, but each of the %zu sources gives one.", sources);
@@ -174,36 +194,47 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-int command_nvcc(int count, char **arguments)
+static _Noreturn void carry_out(const struct nvcc_request *request)
 {
-    static const char *const answers[] = {[PHASE_HELP] = help,
-                                          [PHASE_VERSION] = version,
-                                          [PHASE_LIST_ARCHITECTURES] = "compute_80\n",
-                                          [PHASE_LIST_CODES] = "sm_80\n"};
-    const struct nvcc_request request = read_nvcc_options(count, arguments);
-    if (request.is_verbose || request.is_dry_run)
-        describe_toolkit();
-    if (answers[request.phase]) {
-        fputs(answers[request.phase], stdout);
+    const char *const answers[] = {[PHASE_HELP] = request->is_hip ? hip_help : help,
+                                   [PHASE_VERSION] = request->is_hip ? hip_version : version,
+                                   [PHASE_LIST_ARCHITECTURES] = "compute_80\n",
+                                   [PHASE_LIST_CODES] = "sm_80\n"};
+    if (request->is_verbose || request->is_dry_run)
+        describe_toolkit(request);
+    if (answers[request->phase]) {
+        fputs(answers[request->phase], stdout);
         flush_standard_output();
         exit(EXIT_SUCCESS);
     }
-    if (finished_program(&request)) {
-        run_program(&request, finished_program(&request));
+    if (finished_program(request)) {
+        run_program(request, finished_program(request));
         _exit(EXIT_SUCCESS);
     }
-    if (asks_about_host_compiler(&request)) {
-        ask_host_compiler(&request);
+    if (asks_about_host_compiler(request)) {
+        ask_host_compiler(request);
         _exit(EXIT_SUCCESS);
     }
-    check_inputs(&request);
+    check_inputs(request);
     allow_many_files();
-    if (request.phase == PHASE_COMPILE || request.phase == PHASE_PREPROCESS ||
-        request.phase == PHASE_DEPENDENCIES)
-        compile_each(&request);
+    if (request->phase == PHASE_COMPILE || request->phase == PHASE_PREPROCESS ||
+        request->phase == PHASE_DEPENDENCIES)
+        compile_each(request);
     else
-        build(&request);
+        build(request);
     /* Nothing is freed, as in any compiler's driver. */
     flush_standard_output();
     _exit(EXIT_SUCCESS);
+}
+
+int command_nvcc(int count, char **arguments)
+{
+    const struct nvcc_request request = read_nvcc_options(count, arguments);
+    carry_out(&request);
+}
+
+int command_hipcc(int count, char **arguments)
+{
+    const struct nvcc_request request = read_hipcc_options(count, arguments);
+    carry_out(&request);
 }

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
-#include "base/words.h"
 #include "cli/commands.h"
+#include "cli/nvcc/flags.h"
 #include "cli/nvcc/request.h"
 
 struct parser {
@@ -27,11 +27,6 @@ struct option_row {
     const char *text;
     enum phase phase;
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static void *field_of(struct parser *parser, const struct option_row *row)
 {
@@ -124,69 +119,21 @@ static void refuse(struct parser *parser, const struct option_row *row, const ch
     refuse_usage("--%s makes code for a GPU alone, which NVIDIA's nvcc is the tool for.", row->long_name);
 }
 
-static bool holds(const char *folder, const char *file)
-{
-    char *path = format_or_die("%s/%s", folder, file);
-    bool is_there = access(path, F_OK) == 0;
-    free(path);
-    return is_there;
-}
-
-/* Makefiles name a toolkit's headers, which would come before ours. */
 static void add_include_folder(struct parser *parser, const struct option_row *row, const char *value)
 {
-    if (!holds(value, "cuda_runtime_api.h") || !holds(value, "driver_types.h") ||
-        strcmp(value, "/usr/include") == 0)
+    if (!is_toolkits_include_folder(value))
         append(parser, row, value);
 }
 
-/* The two passes have to agree on macros and on the layout of types. */
 static void add_host_flag(struct parser *parser, const char *flag)
 {
-    static const char *const for_both[] = {"-D",
-                                           "-U",
-                                           "-I",
-                                           "-i",
-                                           "-std=",
-                                           "-stdlib=",
-                                           "-march=",
-                                           "-mavx",
-                                           "-msse",
-                                           "-mfma",
-                                           "-fopenmp",
-                                           "-pthread",
-                                           "-fno-rtti",
-                                           "-fno-exceptions",
-                                           "-fsigned-char",
-                                           "-funsigned-char",
-                                           "-fshort-",
-                                           "-fpack-struct",
-                                           "-fms-extensions",
-                                           "--sysroot",
-                                           "--gcc-",
-                                           "-ffile-prefix-map=",
-                                           "-fdebug-prefix-map=",
-                                           "-fdiagnostics-color"};
     /* They were chosen for gcc's warnings, and clang has others, also for device code. */
     if (strcmp(flag, "-Werror") == 0 || strcmp(flag, "-pedantic-errors") == 0)
         return;
-    if (flag[0] == '-' || !parser->last_host_list) {
-        parser->last_host_list = &parser->request.host;
-        for (size_t i = 0; i < COUNT_OF(for_both); i++)
-            if (starts_with(flag, for_both[i]))
-                parser->last_host_list = &parser->request.everywhere;
-    }
+    if (flag[0] == '-' || !parser->last_host_list)
+        parser->last_host_list =
+            concerns_both_sides(flag) ? &parser->request.everywhere : &parser->request.host;
     line_add(parser->last_host_list, flag);
-}
-
-/* nvcc hands these to a shell. */
-static struct command_line words_of(const char *text)
-{
-    struct command_line words = {0};
-    struct splitter splitter = {text, allocated(malloc(strlen(text) + 1)), 0};
-    for (char *word = splitter.room; splitter_append_word(&splitter); word = ++splitter.room)
-        line_add(&words, word);
-    return words; /* NOLINT(clang-analyzer-unix.Malloc): the words last */
 }
 
 static void add_host_flags(struct parser *parser, const struct option_row *row, const char *value)
@@ -433,14 +380,6 @@ static void read_options_file(struct parser *parser, const struct option_row *ro
     if (line_add_expanded(&line, 1, &word))
         read_words(parser, &line);
     depth--;
-}
-
-static void add_from_environment(struct command_line *line, const char *name)
-{
-    const char *text = getenv(name);
-    struct command_line words = words_of(text ? text : "");
-    line_add_all(line, words.words, words.count);
-    free((void *)words.words);
 }
 
 struct nvcc_request read_nvcc_options(int count, char **arguments)

@@ -1,4 +1,4 @@
-/* What an nvcc command line asks for. All of it lasts as long as the process. */
+/* What a command line of nvcc or hipcc asks for. All of it lasts as long as the process. */
 #ifndef HEDDLE_CLI_NVCC_REQUEST_H
 #define HEDDLE_CLI_NVCC_REQUEST_H
 
@@ -20,7 +20,7 @@ enum phase {
 
 struct nvcc_request {
     enum phase phase;
-    bool is_relocatable, is_verbose, is_dry_run, lacks_runtime;
+    bool is_hip, is_relocatable, is_verbose, is_dry_run, lacks_runtime;
     const char *output, *output_folder, *language, *host_compiler, *standard;
 
     struct command_line inputs;       /* files, and between them the linker's options */
@@ -32,7 +32,8 @@ struct nvcc_request {
     struct command_line library_folders, libraries, run_arguments;
 };
 
-/* It ends the program if an option is unknown or lacks its value. */
+/* They end the program if an option is unknown or lacks its value. */
 struct nvcc_request read_nvcc_options(int count, char **arguments);
+struct nvcc_request read_hipcc_options(int count, char **arguments);
 
 #endif

@@ -11,7 +11,7 @@
                  sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
 
 /* tools.c */
-const char *toolkit_folder(void);
+const char *toolkit_folder(const struct nvcc_request *request);
 void run_tool(const struct nvcc_request *request, struct command_line *command);
 /* With its standard output in that file, unless that is null. */
 void run_tool_into(const struct nvcc_request *request, struct command_line *command, const char *output);

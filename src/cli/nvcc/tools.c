@@ -15,11 +15,11 @@
 #include "cli/nvcc/steps.h"
 #include "runtime/tool.h"
 
-const char *toolkit_folder(void)
+const char *toolkit_folder(const struct nvcc_request *request)
 {
     static const char *folder;
     if (!folder)
-        folder = format_or_die("%s/cuda", private_folder());
+        folder = format_or_die("%s/%s", private_folder(), request->is_hip ? "hip" : "cuda");
     return folder;
 }
 

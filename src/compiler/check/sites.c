@@ -168,8 +168,9 @@ void bind_checks(struct compilation *compilation)
     static const struct {
         const char *name;
         size_t offset;
-    } hooks[] = {HOOK(access),   HOOK(bounded), HOOK(copy), HOOK(fill),  HOOK(local), HOOK(drop_locals),
-                 HOOK(is_local), HOOK(fence),   HOOK(at),   HOOK(enter), HOOK(leave)};
+    } hooks[] = {HOOK(access),      HOOK(bounded),  HOOK(copy),      HOOK(fill), HOOK(local),
+                 HOOK(drop_locals), HOOK(is_local), HOOK(fence),     HOOK(at),   HOOK(enter),
+                 HOOK(leave),       HOOK(cut_mask), HOOK(shift_word)};
     _Static_assert(COUNT_OF(hooks) * sizeof(void *) == sizeof(struct heddle_check_hooks), "these are all");
     if (!compilation->request->check)
         return;

@@ -77,7 +77,7 @@ static LLVMValueRef bind_thread_id(struct compilation *compilation, LLVMValueRef
 static LLVMValueRef bind_lane(struct compilation *compilation, LLVMValueRef call)
 {
     return LLVMBuildURem(compilation->builder, emit_thread(compilation),
-                         LLVMConstInt(LLVMTypeOf(call), compilation->target->warp_size, false), "");
+                         LLVMConstInt(LLVMTypeOf(call), compilation->warp_size, false), "");
 }
 
 static LLVMValueRef bind_frame_bytes(struct compilation *compilation, LLVMValueRef call)
@@ -99,29 +99,24 @@ static LLVMValueRef bind_no_stack(struct compilation *compilation, LLVMValueRef 
     return LLVMConstNull(compilation->pointer);
 }
 
-/* The services' masks have room for a warp of 64. */
 static LLVMValueRef emit_service(struct compilation *compilation, LLVMValueRef call,
                                  const struct primitive_row *row)
 {
     LLVMValueRef block = emit_block(compilation), *arguments = arguments_of(call);
-    if (row->traits & IS_EXCHANGE)
-        arguments[0] = LLVMBuildZExt(compilation->builder, arguments[0], compilation->i64, "");
-    LLVMTypeRef type = row->traits & GIVES_MASK ? compilation->i64 : LLVMTypeOf(call);
     arrins(arguments, 0, block);
     LLVMValueRef services = emit_invariant_load(compilation, compilation->pointer, block,
                                                 offsetof(struct heddle_block, services));
     LLVMValueRef service = emit_invariant_load(compilation, compilation->pointer, services, row->service);
     LLVMValueRef result =
-        LLVMBuildCall2(compilation->builder, signature_for(type, arguments, arrlen(arguments)), service,
-                       arguments, arrlen(arguments), "");
+        LLVMBuildCall2(compilation->builder, signature_for(LLVMTypeOf(call), arguments, arrlen(arguments)),
+                       service, arguments, arrlen(arguments), "");
     static const char *const kept[] = {"convergent", "noreturn"};
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         if (has_attribute(callee_of(call), FUNCTION_ITSELF, kept[i]))
             add_attribute(result, FUNCTION_ITSELF, kept[i], 0);
     add_attribute(result, FUNCTION_ITSELF, "nounwind", 0);
     arrfree(arguments);
-    return row->traits & GIVES_MASK ? LLVMBuildTrunc(compilation->builder, result, LLVMTypeOf(call), "")
-                                    : result;
+    return result;
 }
 
 /* add_entry binds the addresses that are parameters, and earlier passes have dealt with the rest. */

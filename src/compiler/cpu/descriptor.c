@@ -45,7 +45,7 @@ void add_descriptor(struct compilation *compilation)
         emit_i32(compilation, compilation->execution.engine),
         emit_i32(compilation, extra_threads(compilation)),
         emit_i64(compilation, compilation->object.most_extra_blocks),
-        emit_i64(compilation, compilation->target->warp_size),
+        emit_i64(compilation, compilation->warp_size),
         emit_i32(compilation, compilation->object.other_lanes),
         emit_i32(compilation, compilation->object.blocks_never_wait),
     };

@@ -26,6 +26,7 @@ static void fold_block_size(struct compilation *compilation)
 void fold_launch_constants(struct compilation *compilation)
 {
     answer(compilation, "__heddle_kernel_mode", compilation->execution.mode);
+    answer(compilation, "__heddle_warp_size", compilation->warp_size);
     answer(compilation, "__heddle_has_main_thread", compilation->execution.has_main_thread);
     answer(compilation, "__heddle_deals_on_demand", compilation->execution.deals_on_demand);
     answer(compilation, "__heddle_has_ordered_loops", compilation->execution.has_ordered_loops);

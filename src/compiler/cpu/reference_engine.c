@@ -62,7 +62,7 @@ void lower_for_reference_engine(struct compilation *compilation)
 {
     inline_paths_to_active_masks(compilation);
     /* What is left in other functions is under recursion, and counts as earlier than the root's. */
-    uint32_t sites = is_opencl(compilation) ? HEDDLE_SITE_ALWAYS_CONVERGES : 0;
+    uint32_t sites = lanes_reconverge(compilation) ? HEDDLE_SITE_ALWAYS_CONVERGES : 0;
     for_each_function (function, compilation->module) {
         if (LLVMIsDeclaration(function))
             continue;

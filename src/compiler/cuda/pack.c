@@ -37,13 +37,26 @@ static void check_all_kernels(struct compilation *compilation)
     check_symbols(compilation);
 }
 
+/* HIP's headers define one of these functions. */
+static void note_language(struct compilation *compilation)
+{
+    bool has_32 = LLVMGetNamedFunction(compilation->module, "__heddle_wavefront_of_32");
+    bool has_64 = LLVMGetNamedFunction(compilation->module, "__heddle_wavefront_of_64");
+    if (has_32 && has_64)
+        compiler_fail(
+            "some are for wavefronts of 32 and some for 64. Compile all with the same --offload-arch.");
+    compilation->language = has_32 || has_64 ? HEDDLE_LANGUAGE_HIP : HEDDLE_LANGUAGE_CUDA;
+    compilation->warp_size = has_64 ? HEDDLE_WAVEFRONT_SIZE : HEDDLE_WARP_SIZE;
+    set_number(compilation->module, LANGUAGE_METADATA, compilation->language);
+    set_number(compilation->module, WARP_SIZE_METADATA, compilation->warp_size);
+}
+
 void pack_cuda_module(const struct request *request)
 {
     struct compilation compilation;
     compilation_open(&compilation, request);
     load_module(&compilation);
-    compilation.language = HEDDLE_LANGUAGE_CUDA;
-    set_number(compilation.module, LANGUAGE_METADATA, compilation.language);
+    note_language(&compilation);
     for (size_t i = 0; i < COUNT_OF(packing_steps); i++)
         run_step(&compilation, &packing_steps[i]);
     checkpoint(&compilation, "pack");

@@ -5,7 +5,8 @@
 
 void count_printed_arguments(struct compilation *compilation)
 {
-    LLVMValueRef *calls = is_cuda(compilation) ? calls_named(compilation->module, "vprintf") : NULL;
+    LLVMValueRef *calls =
+        compilation->language == HEDDLE_LANGUAGE_CUDA ? calls_named(compilation->module, "vprintf") : NULL;
     for_each_item (call, calls) {
         if (!LLVMGetFirstUse(*call))
             continue;

@@ -1,5 +1,8 @@
 /* Where C++ leaves a result undefined, CUDA programs count on what PTX gives: a conversion to an integer
- * saturates, and a shift by the width or more shifts everything out. */
+ * saturates, and a shift by the width or more shifts everything out. On AMD's GPUs a shift counts modulo the
+ * width. */
+#include <sys/param.h>
+
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
@@ -40,7 +43,9 @@ static void clamp_shift(struct compilation *compilation, LLVMValueRef shift)
     LLVMValueRef last = LLVMConstInt(type, bits - 1, false);
     LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntULE, amount, last, "");
     LLVMOpcode opcode = LLVMGetInstructionOpcode(shift);
-    if (opcode == LLVMAShr)
+    if (is_hip(compilation) && powerof2(bits))
+        LLVMSetOperand(shift, 1, LLVMBuildAnd(builder, amount, last, ""));
+    else if (opcode == LLVMAShr)
         LLVMSetOperand(shift, 1, LLVMBuildSelect(builder, fits, amount, last, ""));
     else
         replace_and_erase(shift,
@@ -50,7 +55,7 @@ static void clamp_shift(struct compilation *compilation, LLVMValueRef shift)
 
 void define_results_as_ptx(struct compilation *compilation)
 {
-    if (!is_cuda(compilation))
+    if (!is_cuda_or_hip(compilation))
         return;
     for_each_function (function, compilation->module) {
         for_each_instruction_in (instruction, function) {

@@ -62,7 +62,7 @@ static void wrap_indices(struct compilation *compilation, LLVMValueRef element)
 
 void wrap_shared_indices(struct compilation *compilation)
 {
-    if (!is_cuda(compilation))
+    if (!is_cuda_or_hip(compilation))
         return;
     for_each_function (function, compilation->module)
         for_each_instruction_in (instruction, function)

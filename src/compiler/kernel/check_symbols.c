@@ -55,7 +55,7 @@ static _Noreturn void report(const struct compilation *compilation, struct findi
     const char *line = source_line(finding.instruction, LLVMGetDebugLocLine(finding.instruction));
     const char *where = line ? format_text(" at %s", line) : "";
     const char *instead =
-        is_cuda(compilation) ? "CUDA's intrinsics or plain C++" : "<gpuintrin.h> or plain C";
+        is_cuda_or_hip(compilation) ? "CUDA's intrinsics or plain C++" : "<gpuintrin.h> or plain C";
     if (LLVMIsAInlineAsm(finding.culprit)) {
         unsigned length;
         LLVMAttributeRef refusal = LLVMGetCallSiteStringAttribute(
@@ -69,7 +69,7 @@ static _Noreturn void report(const struct compilation *compilation, struct findi
                       where, instead);
     compiler_fail("it %s %s%s, which the device lacks. %s",
                   LLVMIsAFunction(finding.culprit) ? "calls" : "uses", demangled(name), where,
-                  is_cuda(compilation)
+                  is_cuda_or_hip(compilation)
                       ? "Define it as __device__ in the same source file, or in another and compile both "
                         "with -rdc=true."
                       : "Define it under `#pragma omp declare target` in the same program or library, as "

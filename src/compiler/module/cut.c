@@ -62,6 +62,8 @@ static LLVMModuleRef make_slice(const struct compilation *compilation, const str
         return make_slice(compilation, kernel, PLACES_EXACT, real);
     }
     set_number(slice, LANGUAGE_METADATA, compilation->language);
+    if (is_cuda_or_hip(compilation))
+        set_number(slice, WARP_SIZE_METADATA, compilation->warp_size);
     set_number(slice, KERNEL_MODE_METADATA, kernel->mode);
     return slice;
 }

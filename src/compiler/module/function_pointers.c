@@ -129,7 +129,7 @@ static LLVMValueRef make_dispatcher(struct numbering *numbering, LLVMTypeRef typ
     LLVMValueRef choice = LLVMBuildSwitch(builder, number, unknown, 0);
     LLVMPositionBuilderAtEnd(builder, unknown);
     emit_failure(compilation,
-                 is_cuda(compilation)
+                 is_cuda_or_hip(compilation)
                      ? "a function pointer is null, has the wrong type, or comes from the host or from other "
                        "device code. Without -rdc=true each source file has its own"
                      : "a function pointer is null, has the wrong type, or comes from the host or another "

@@ -62,5 +62,6 @@ void load_module(struct compilation *compilation)
                       LLVMGetTarget(module));
     compilation->module = module;
     compilation->language = language_of(module);
+    compilation->warp_size = number_of(module, WARP_SIZE_METADATA, compilation->warp_size);
     compilation->layout = LLVMGetModuleDataLayout(module);
 }

@@ -70,7 +70,7 @@ static struct heddle_manifest_kernel *describe_kernels(const struct compilation 
             describe_opencl_kernel(compilation, kernel->function, &entry, *parameters, text);
         else
             entry.flags |= compilation->language << HEDDLE_KERNEL_LANGUAGE_SHIFT;
-        if (is_cuda(compilation))
+        if (is_cuda_or_hip(compilation))
             survey_kernel(compilation, kernel->function, &entry);
         arrput(kernels, entry);
         free(location);

@@ -81,12 +81,12 @@ static void pass_in_place(struct compilation *compilation, LLVMValueRef call, bo
 void pass_objects_in_place(struct compilation *compilation)
 {
     function_set cxx_units = find_cxx_units(compilation->module);
-    if (!cxx_units && !is_cuda(compilation))
+    if (!cxx_units && !is_cuda_or_hip(compilation))
         return;
     for_each_function (function, compilation->module) {
         if (LLVMIsDeclaration(function))
             continue;
-        bool is_cxx = is_cuda(compilation) || is_from(cxx_units, function);
+        bool is_cxx = is_cuda_or_hip(compilation) || is_from(cxx_units, function);
         for_each_instruction_in (call, function)
             if (LLVMIsACallInst(call))
                 pass_in_place(compilation, call, is_cxx);

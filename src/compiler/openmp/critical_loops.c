@@ -15,8 +15,8 @@ void shorten_critical_loops(struct compilation *compilation)
             continue;
         emit_before(compilation, thread);
         replace_and_erase(thread,
-                          emit_intrinsic(compilation, "llvm.nvvm.read.ptx.sreg.laneid", NULL, NO_VALUES));
-        replace_and_erase(count, emit_i32(compilation, compilation->target->warp_size));
+                          emit_call_to(compilation, "__heddle_warp_lane", compilation->i32, NO_VALUES));
+        replace_and_erase(count, emit_i32(compilation, compilation->warp_size));
     }
     arrfree(masks);
 }

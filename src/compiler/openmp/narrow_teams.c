@@ -73,7 +73,7 @@ static void narrow(struct compilation *compilation, LLVMValueRef call, ptrdiff_t
     team->reduces = region.reduces;
     if (!region.reduces && compilation->request->lanes == 1)
         team->width.lanes = 1;
-    unsigned usual = region.reduces ? compilation->target->warp_size : preferred_lanes(compilation);
+    unsigned usual = region.reduces ? HEDDLE_WARP_SIZE : preferred_lanes(compilation);
     LLVMSetOperand(call, PARALLEL_USEFUL_THREADS,
                    emit_i32(compilation, team->width.lanes ? team->width.lanes : usual));
     char *number = format_text("%td", index);

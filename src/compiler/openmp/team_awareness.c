@@ -9,7 +9,8 @@
 /* A function of the runtime, unless it shows nothing of the team at all. */
 static bool may_concern_team(LLVMValueRef function)
 {
-    static const char *const runtime[] = {"__kmpc_", "omp_", "ompx_", "llvm_omp_", "llvm.nvvm.", "__ockl_"};
+    static const char *const runtime[] = {"__kmpc_",    "omp_",    "ompx_",         "llvm_omp_",
+                                          "llvm.nvvm.", "__ockl_", "__heddle_warp_"};
     static const char *const harmless[] = {
         "__kmpc_for_static_",       "__kmpc_dispatch_",
         "__kmpc_global_thread_num", "__kmpc_nvptx_parallel_reduce",

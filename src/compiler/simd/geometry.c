@@ -110,7 +110,7 @@ static struct geometry choose_geometry(const struct compilation *compilation, LL
             compilation->execution.block[0] ? compilation->execution.block[0] : HEDDLE_MAX_BLOCK_THREADS;
     geometry.lanes = MIN(MAX(most_lanes, MIN_LANES), power_of_two_from(MIN_LANES, threads));
     if (geometry.whole_warps)
-        geometry.lanes = HEDDLE_WARP_SIZE;
+        geometry.lanes = threads <= HEDDLE_WARP_SIZE ? HEDDLE_WARP_SIZE : compilation->warp_size;
     else if (most_lanes == 1 || threads == 1)
         geometry.lanes = 1;
     if (geometry.rows > 1 && !rows_suit_vectors(&geometry)) {
@@ -199,7 +199,7 @@ static LLVMValueRef build_query(const struct compilation *compilation, LLVMBuild
         builder, LLVMBuildMul(builder, row, word(builder, geometry->row_length), ""), column, "");
     return calls_primitive(query, PRIMITIVE_THREAD_INDEX)
                ? index
-               : LLVMBuildURem(builder, index, word(builder, HEDDLE_WARP_SIZE), "");
+               : LLVMBuildURem(builder, index, word(builder, compilation->warp_size), "");
 }
 
 struct geometry place_threads(struct compilation *compilation, LLVMValueRef region, unsigned most_lanes)

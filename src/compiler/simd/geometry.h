@@ -7,7 +7,13 @@
 
 #include "compiler/compilation.h"
 
-enum { MAX_SPANNED_BLOCKS = 1024, MAX_SEGMENTS = 4, MIN_LANES = 8, MAX_LANES = HEDDLE_WARP_SIZE };
+enum {
+    MAX_SPANNED_BLOCKS = 1024,
+    MAX_SEGMENTS = 4,
+    MIN_LANES = 8,
+    MAX_LANES = HEDDLE_MAX_LANES,
+    MAX_CHOSEN_LANES = 32 /* only a warp has more */
+};
 
 /* Calls of these five are all that a region knows of its thread after place_threads. */
 #define SEED_COLUMN "heddle.column"
@@ -20,7 +26,7 @@ struct geometry {
     unsigned lanes;
     unsigned segment_lanes;
     unsigned segments;
-    bool whole_warps;    /* each vector has to be a warp */
+    bool whole_warps;    /* each vector has to be a warp, or hold all threads */
     bool spans_blocks;   /* each vector runs in a row of blocks before the next one starts */
     uint32_t row_length; /* 0 if only known at run time; there is one row then */
     uint32_t rows;

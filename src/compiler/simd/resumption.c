@@ -274,7 +274,10 @@ static LLVMBasicBlockRef add_landing(struct resumer *resumer, const struct site 
     LLVMPositionBuilderAtEnd(builder, landing);
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each site has an entry */
     if (resumer->result_slots[site->number] != NO_SLOT)
-        build_slot_store(builder, resumer->result_slots[site->number], result);
+        build_slot_store(builder, resumer->result_slots[site->number],
+                         site->reason == HEDDLE_PARKED_AT_BALLOT
+                             ? result
+                             : LLVMBuildTrunc(builder, result, resumer->compilation->i32, ""));
     LLVMBuildStore(builder, emit_i32(resumer->compilation, NO_SITE), resumer->target);
     LLVMBuildBr(builder, start);
     return landing;
@@ -344,7 +347,7 @@ static LLVMValueRef make_resumption(struct resumer *resumer, LLVMValueRef phase)
     resumer->target = LLVMBuildAlloca(resumer->builder, compilation->i32, "");
     LLVMBuildStore(resumer->builder, emit_call_to(compilation, RESUMED_SITE, compilation->i32, NO_VALUES),
                    resumer->target);
-    LLVMValueRef result = emit_call_to(compilation, RESUMED_RESULT, compilation->i32, NO_VALUES);
+    LLVMValueRef result = emit_call_to(compilation, RESUMED_RESULT, compilation->i64, NO_VALUES);
     for_each_item (site, resumer->sites) {
         arrput(site_nodes, node_of_block(&graph, resumer->starts[site->number]));
         arrput(resumer->landings, add_landing(resumer, site, result));

@@ -27,7 +27,8 @@ static LLVMValueRef answer_query(const struct compilation *compilation, LLVMBuil
         return build_id_from_index(compilation, builder, index,
                                    (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(query, 0)));
     if (calls_primitive(query, PRIMITIVE_LANE))
-        return LLVMBuildURem(builder, index, LLVMConstInt(LLVMTypeOf(index), HEDDLE_WARP_SIZE, false), "");
+        return LLVMBuildURem(builder, index, LLVMConstInt(LLVMTypeOf(index), compilation->warp_size, false),
+                             "");
     return index;
 }
 

@@ -123,8 +123,8 @@ bool flag_parking_operations(const struct analysis *analysis, bool starts_apart)
 }
 
 /* How much depends on the lanes of a warp being together. For a loop it is only speed. NVIDIA's GPUs do not
- * promise it, but older code counts on it. OpenCL does promise it, and not that a lane gets on while another
- * of its sub-group waits. */
+ * promise it, but older code counts on it. OpenCL and HIP do promise it, and not that a lane gets on while
+ * another of its sub-group waits. */
 enum need { NEEDS_NOTHING, NEEDS_COMPANY, NEEDS_LOCKSTEP, NEEDS_CONVERGENCE, NEED_COUNT };
 
 /* Where lanes of the warp may have stayed behind, on the way to some point. */
@@ -135,7 +135,7 @@ struct lag {
 
 struct listing {
     const struct graph *graph;
-    bool is_opencl;
+    bool lanes_reconverge;
     int phase;
     struct site *sites;
     struct lag *lag_after; /* of each node */
@@ -144,7 +144,7 @@ struct listing {
 
 static enum need need_of(const struct listing *listing, LLVMValueRef instruction)
 {
-    if (calls_primitive(instruction, PRIMITIVE_ACTIVE_MASK) && listing->is_opencl)
+    if (calls_primitive(instruction, PRIMITIVE_ACTIVE_MASK) && listing->lanes_reconverge)
         return NEEDS_CONVERGENCE;
     bool is_private = is_ordered_access(instruction) && points_into_frame(address_of(instruction));
     return counts_on_lockstep(instruction) && !is_private ? NEEDS_LOCKSTEP : NEEDS_NOTHING;
@@ -260,7 +260,7 @@ static void list_in_node(struct listing *listing, int node)
 struct site *list_sites(const struct compilation *compilation, const struct graph *graph, int phase)
 {
     struct listing listing = {.graph = graph,
-                              .is_opencl = is_opencl(compilation),
+                              .lanes_reconverge = lanes_reconverge(compilation),
                               .phase = phase,
                               .lag_after = zeroed_array(graph->count, sizeof(struct lag)),
                               .loop_needs = zeroed_array(graph->count, sizeof(enum need))};

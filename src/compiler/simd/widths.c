@@ -67,7 +67,7 @@ static struct width choose_width(struct compilation *compilation, LLVMValueRef r
     struct cost cost = estimate(compilation, region, plan, frame);
     if (is_free)
         width = choose_lanes(compilation, cost, width.lanes,
-                             team || plan->geometry.vectors > 1 ? MAX_LANES : width.lanes);
+                             team || plan->geometry.vectors > 1 ? MAX_CHOSEN_LANES : width.lanes);
     else if (should_reduce_alone(cost))
         width.lanes = 1;
     if (width.lanes == 1)
@@ -80,7 +80,7 @@ bool choose_plan(struct compilation *compilation, LLVMValueRef region, struct fr
     struct narrowed_team *team = narrowed_team_of(compilation, region);
     struct frame before = *frame;
     bool is_settled = team && team->width.lanes && !compilation->execution.may_start_over;
-    unsigned usual = team && team->reduces ? compilation->target->warp_size : preferred_lanes(compilation);
+    unsigned usual = team && team->reduces ? HEDDLE_WARP_SIZE : preferred_lanes(compilation);
     *plan = make_plan(compilation, region, is_settled ? team->width.lanes : usual, frame);
     struct width width = is_settled ? team->width : choose_width(compilation, region, plan, before);
     if (width.lanes != plan->geometry.lanes && !is_settled) {

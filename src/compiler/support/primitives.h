@@ -24,12 +24,18 @@ enum primitive_trait {
     IS_CONVERGENT = IS_BARRIER | IS_EXCHANGE | SEES_LANES | OPENS_REGION,
 
     OBSERVES_THREADS = 1 << 6, /* a loop that has it may be waiting */
-    GIVES_MASK = 1 << 7,
-    USES_HEAP = 1 << 8,
+    USES_HEAP = 1 << 7,
 };
 
 /* What the optimizer may assume of a result. */
-enum primitive_range { ANY_RESULT, RESULT_IS_SIZE, RESULT_IS_THREAD, RESULT_IS_LANE, RESULT_IS_NOT_NEGATIVE };
+enum primitive_range {
+    ANY_RESULT,
+    RESULT_IS_SIZE,
+    RESULT_IS_THREAD,
+    RESULT_IS_LANE,
+    RESULT_IS_MASK,
+    RESULT_IS_NOT_NEGATIVE
+};
 
 /* clang-format off */
 /* Each row has the constant, the name after "__heddle_", the traits, the range and the lowering. That is
@@ -55,8 +61,8 @@ enum primitive_range { ANY_RESULT, RESULT_IS_SIZE, RESULT_IS_THREAD, RESULT_IS_L
     X(BARRIER,          barrier,          IS_BARRIER,                   ANY_RESULT, SERVICE(barrier)) \
     X(ALIGNED_BARRIER,  aligned_barrier,  IS_BARRIER,                   ANY_RESULT, SERVICE(barrier)) \
     X(SHUFFLE,          shuffle,          IS_EXCHANGE,                  ANY_RESULT, SERVICE(shuffle)) \
-    X(BALLOT,           ballot,           IS_EXCHANGE | GIVES_MASK,     ANY_RESULT, SERVICE(ballot)) \
-    X(ACTIVE_MASK,      active_mask,      SEES_LANES | GIVES_MASK,      ANY_RESULT, SERVICE(active_mask)) \
+    X(BALLOT,           ballot,           IS_EXCHANGE,                  RESULT_IS_MASK, SERVICE(ballot)) \
+    X(ACTIVE_MASK,      active_mask,      SEES_LANES,                   RESULT_IS_MASK, SERVICE(active_mask)) \
     X(YIELD,            yield,            OBSERVES_THREADS,             ANY_RESULT, SERVICE(yield)) \
     X(REGION_THREADS,   region_threads,   OPENS_REGION,                 ANY_RESULT, BOUND) \
     /* Other services. */ \

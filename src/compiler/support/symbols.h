@@ -34,6 +34,7 @@ enum {
 #define BARE_KERNEL_ATTRIBUTE "heddle-bare-kernel"
 /* A slice's named metadata, each with one number. A front end may give its module the first too. */
 #define LANGUAGE_METADATA "heddle.language"
+#define WARP_SIZE_METADATA "heddle.warp_size" /* of CUDA and HIP, whose source has it as a constant */
 #define KERNEL_MODE_METADATA "heddle.kernel_mode"
 
 /* LLVM's, on a function: what it does with subnormal floats. */

@@ -25,6 +25,8 @@ extern "C" __device__ bool __heddle_is_cooperative() __attribute__((__const__));
 namespace cooperative_groups
 {
 
+typedef __heddle_warp::set lane_mask;
+
 namespace __detail
 {
 
@@ -35,8 +37,11 @@ constexpr unsigned most_warps = 32;
 // clang-format off
 __HEDDLE_BUILT_IN(unsigned, rank_in_block, (), (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x)
 __HEDDLE_BUILT_IN(unsigned, block_size, (), blockDim.x * blockDim.y * blockDim.z)
-__HEDDLE_BUILT_IN(unsigned, lane, (), __nvvm_read_ptx_sreg_laneid())
-__HEDDLE_BUILT_IN(unsigned, lanes_below, (), __nvvm_read_ptx_sreg_lanemask_lt())
+__HEDDLE_BUILT_IN(unsigned, lane, (), __heddle_warp::lane())
+__HEDDLE_BUILT_IN(lane_mask, bit, (unsigned __lane), (lane_mask)1 << __lane)
+__HEDDLE_BUILT_IN(lane_mask, lanes_below, (), bit(lane()) - 1)
+__HEDDLE_BUILT_IN(lane_mask, first_lanes, (unsigned __count), bit(__count - 1) * 2 - 1)
+__HEDDLE_BUILT_IN(unsigned, count, (lane_mask __lanes), __builtin_popcountg(__lanes))
 // clang-format on
 
 // What tiles of several warps share: for each size, a count of the warps that have arrived at each tile's
@@ -73,10 +78,11 @@ class thread_group
 {
   protected:
     enum __kind { __of_lanes, __of_warps, __of_block, __of_grid } __which;
-    unsigned __lanes, __size; // of the first kind, and of the first three
+    lane_mask __lanes; // of the first kind
+    unsigned __size;   // of the first three
     unsigned __meta_rank = 0, __meta_size = 1;
 
-    __HEDDLE_DEVICE thread_group(__kind __k, unsigned __mask, unsigned __threads)
+    __HEDDLE_DEVICE thread_group(__kind __k, lane_mask __mask, unsigned __threads)
         : __which(__k), __lanes(__mask), __size(__threads)
     {
     }
@@ -138,14 +144,14 @@ class thread_block : public thread_group
 // Some lanes of one warp, ranked in their order.
 class coalesced_group : public thread_group
 {
-    __HEDDLE_DEVICE coalesced_group(unsigned __mask) : thread_group(__of_lanes, __mask, __popc(__mask)) {}
+    __HEDDLE_DEVICE coalesced_group(lane_mask __mask) : thread_group(__of_lanes, __mask, __detail::count(__mask)) {}
     friend struct __access;
 
-    __HEDDLE_DEVICE unsigned __by_rank(unsigned __mask) const
+    __HEDDLE_DEVICE lane_mask __by_rank(lane_mask __mask) const
     {
-        unsigned __packed = 0;
-        for (unsigned __rest = __lanes, __rank = 0; __rest; __rest &= __rest - 1, __rank++)
-            __packed |= (__mask & __rest & -__rest ? 1U : 0) << __rank;
+        lane_mask __packed = 0;
+        for (lane_mask __rest = __lanes, __rank = 0; __rest; __rest &= __rest - 1, __rank++)
+            __packed |= __mask & __rest & -__rest ? __detail::bit(__rank) : 0;
         return __packed;
     }
 
@@ -153,17 +159,17 @@ class coalesced_group : public thread_group
     __HEDDLE_METHOD(void, sync, (), __syncwarp(__lanes))
     __HEDDLE_METHOD(unsigned, size, (), __size)
     __HEDDLE_METHOD(unsigned, num_threads, (), __size)
-    __HEDDLE_METHOD(unsigned, thread_rank, (), __popc(__lanes & __detail::lanes_below()))
+    __HEDDLE_METHOD(unsigned, thread_rank, (), __detail::count(__lanes & __detail::lanes_below()))
     __HEDDLE_METHOD(unsigned, meta_group_rank, (), __meta_rank)
     __HEDDLE_METHOD(unsigned, meta_group_size, (), __meta_size)
     __HEDDLE_METHOD(int, any, (int __vote), __any_sync(__lanes, __vote))
     __HEDDLE_METHOD(int, all, (int __vote), __all_sync(__lanes, __vote))
-    __HEDDLE_METHOD(unsigned, ballot, (int __vote), __by_rank(__ballot_sync(__lanes, __vote)))
-    template <class _Type> __HEDDLE_METHOD(unsigned, match_any, (_Type __value), __by_rank(__match_any_sync(__lanes, __value)))
-    template <class _Type> __HEDDLE_METHOD(unsigned, match_all, (_Type __value, int &__are_equal),
+    __HEDDLE_METHOD(lane_mask, ballot, (int __vote), __by_rank(__ballot_sync(__lanes, __vote)))
+    template <class _Type> __HEDDLE_METHOD(lane_mask, match_any, (_Type __value), __by_rank(__match_any_sync(__lanes, __value)))
+    template <class _Type> __HEDDLE_METHOD(lane_mask, match_all, (_Type __value, int &__are_equal),
                                            __by_rank(__match_all_sync(__lanes, __value, &__are_equal)))
     template <class _Type> __HEDDLE_METHOD(_Type, shfl, (_Type __value, unsigned __rank),
-        __detail::shuffle<__heddle::from_lane>(__lanes, __value, __fns(__lanes, 0, __rank % __size + 1), warpSize))
+        __detail::shuffle<__heddle::from_lane>(__lanes, __value, __heddle_warp::lane_of_rank(__lanes, __rank % __size), warpSize))
     template <class _Type> __HEDDLE_METHOD(_Type, shfl_up, (_Type __value, unsigned __delta),
         shfl(__value, thread_rank() - (__delta <= thread_rank() ? __delta : 0)))
     template <class _Type> __HEDDLE_METHOD(_Type, shfl_down, (_Type __value, unsigned __delta),
@@ -175,8 +181,8 @@ template <unsigned _Size, bool _IsInWarp = (_Size <= warpSize)> class __tile;
 template <unsigned _Size> class __tile<_Size, true> : public thread_group
 {
   protected:
-    __HEDDLE_STATIC(unsigned, __mask, ~0U >> (warpSize - _Size) << (__detail::lane() & -_Size & (warpSize - 1)))
-    __HEDDLE_METHOD(unsigned, __by_rank, (unsigned __set), __set >> (__detail::lane() & -_Size & (warpSize - 1)))
+    __HEDDLE_STATIC(lane_mask, __mask, __detail::first_lanes(_Size) << (__detail::lane() & -_Size & (warpSize - 1)))
+    __HEDDLE_METHOD(lane_mask, __by_rank, (lane_mask __set), __set >> (__detail::lane() & -_Size & (warpSize - 1)))
     __HEDDLE_DEVICE __tile() : thread_group(__of_lanes, __mask(), _Size) {}
 
   public:
@@ -184,9 +190,9 @@ template <unsigned _Size> class __tile<_Size, true> : public thread_group
     __HEDDLE_STATIC(unsigned, thread_rank, __detail::lane() & (_Size - 1))
     __HEDDLE_METHOD(int, any, (int __vote), __any_sync(__mask(), __vote))
     __HEDDLE_METHOD(int, all, (int __vote), __all_sync(__mask(), __vote))
-    __HEDDLE_METHOD(unsigned, ballot, (int __vote), __by_rank(__ballot_sync(__mask(), __vote)))
-    template <class _Type> __HEDDLE_METHOD(unsigned, match_any, (_Type __value), __by_rank(__match_any_sync(__mask(), __value)))
-    template <class _Type> __HEDDLE_METHOD(unsigned, match_all, (_Type __value, int &__are_equal),
+    __HEDDLE_METHOD(lane_mask, ballot, (int __vote), __by_rank(__ballot_sync(__mask(), __vote)))
+    template <class _Type> __HEDDLE_METHOD(lane_mask, match_any, (_Type __value), __by_rank(__match_any_sync(__mask(), __value)))
+    template <class _Type> __HEDDLE_METHOD(lane_mask, match_all, (_Type __value, int &__are_equal),
                                            __by_rank(__match_all_sync(__mask(), __value, &__are_equal)))
     template <class _Type> __HEDDLE_METHOD(_Type, shfl, (_Type __value, int __rank),
                                            __detail::shuffle<__heddle::from_lane>(__mask(), __value, __rank, _Size))
@@ -223,7 +229,7 @@ template <unsigned _Size> class __tile<_Size, false> : public thread_group
     }
 
     __HEDDLE_METHOD(int, any, (int __vote),
-        __combine(__any_sync(~0U, __vote), 0, 0, _Size / warpSize - 1, [](int __a, int __b) { return __a | __b; }))
+        __combine(__any_sync(-1, __vote), 0, 0, _Size / warpSize - 1, [](int __a, int __b) { return __a | __b; }))
     __HEDDLE_METHOD(int, all, (int __vote), !any(!__vote))
     template <class _Type> __HEDDLE_METHOD(_Type, shfl, (_Type __value, unsigned __rank),
         __combine(__value, __rank % warpSize, __rank % _Size / warpSize, 0, [](_Type __a, _Type) { return __a; }))
@@ -254,7 +260,7 @@ template <unsigned _Size, class _Parent> class thread_block_tile : public thread
 struct __access {
     template <class _Group, class... _Arguments>
     static __HEDDLE_BUILT_IN(_Group, make, (_Arguments... __arguments), _Group(__arguments...))
-    static __HEDDLE_BUILT_IN(unsigned, lanes, (const thread_group &__group), __group.__lanes)
+    static __HEDDLE_BUILT_IN(lane_mask, lanes, (const thread_group &__group), __group.__lanes)
     static __HEDDLE_BUILT_IN(bool, is_in_warp, (const thread_group &__group), __group.__which == thread_group::__of_lanes)
 
     template <class _Group> static __HEDDLE_DEVICE _Group place(_Group __part, unsigned __rank, unsigned __count)
@@ -274,7 +280,7 @@ __HEDDLE_DEVICE unsigned long long thread_group::size() const
 __HEDDLE_DEVICE unsigned long long thread_group::thread_rank() const
 {
     if (__which == __of_lanes)
-        return __popc(__lanes & __detail::lanes_below());
+        return __detail::count(__lanes & __detail::lanes_below());
     return __which == __of_grid ? grid_group::thread_rank() : __detail::rank_in_block() % __size;
 }
 
@@ -312,11 +318,11 @@ __HEDDLE_DEVICE coalesced_group tiled_partition(const thread_group &__parent, un
 {
     const unsigned __rank = __parent.thread_rank(), __threads = __parent.size(), __first = __rank & -__size;
     const unsigned __count = min(__size, __threads - __first);
-    unsigned __lanes = ~0U >> (warpSize - __count) << __first % warpSize;
+    lane_mask __lanes = __detail::first_lanes(__count) << __first % warpSize;
     if (__access::is_in_warp(__parent)) {
-        const unsigned __all = __access::lanes(__parent);
-        __lanes =
-            __all & -(1U << __fns(__all, 0, __first + 1)) & ((2U << __fns(__all, 0, __first + __count)) - 1);
+        const lane_mask __all = __access::lanes(__parent);
+        __lanes = __all & -__detail::bit(__heddle_warp::lane_of_rank(__all, __first)) &
+                  __detail::first_lanes(__heddle_warp::lane_of_rank(__all, __first + __count - 1) + 1);
     }
     return __access::place(__access::make<coalesced_group>(__lanes), __rank / __size,
                            (__threads + __size - 1) / __size);
@@ -325,17 +331,17 @@ __HEDDLE_DEVICE coalesced_group tiled_partition(const thread_group &__parent, un
 template <class _Group, class _Label>
 __HEDDLE_DEVICE coalesced_group labeled_partition(const _Group &__parent, _Label __label)
 {
-    const unsigned __all = __access::lanes(__parent), __lanes = __heddle::match(__all, __label);
-    const unsigned __first = __lanes & -__lanes,
-                   __firsts = __ballot_sync(__all, __first == 1U << __detail::lane());
-    return __access::place(__access::make<coalesced_group>(__lanes), __popc(__firsts & (__first - 1)),
-                           __popc(__firsts));
+    const lane_mask __all = __access::lanes(__parent), __lanes = __heddle::match(__all, __label);
+    const lane_mask __first = __lanes & -__lanes,
+                    __firsts = __ballot_sync(__all, __first == __detail::bit(__detail::lane()));
+    return __access::place(__access::make<coalesced_group>(__lanes),
+                           __detail::count(__firsts & (__first - 1)), __detail::count(__firsts));
 }
 
 template <class _Group> __HEDDLE_DEVICE coalesced_group binary_partition(const _Group &__parent, bool __side)
 {
-    const unsigned __all = __access::lanes(__parent);
-    const unsigned __ayes = __ballot_sync(__all, __side), __noes = __ballot_sync(__all, !__side);
+    const lane_mask __all = __access::lanes(__parent);
+    const lane_mask __ayes = __ballot_sync(__all, __side), __noes = __ballot_sync(__all, !__side);
     return __access::place(__access::make<coalesced_group>(__side ? __ayes : __noes), __side, 2);
 }
 

@@ -3,6 +3,9 @@
 #define __CUDA_FP16_H__
 
 #include "vector_types.h"
+#ifdef __CUDA__
+#include "cuda_runtime.h"
+#endif
 
 typedef struct __align__(2) __half_raw {
     unsigned short x;

@@ -16,7 +16,7 @@ __HEDDLE_RETURNS(__nv_fp4_storage_t, __nv_cvt_float_to_fp4, (float __x, __nv_fp4
                  __heddle::finite_codec<2, 1>::narrow(__x, __mode))
 __HEDDLE_RETURNS(float, __heddle_widen_fp4, (unsigned __bits, __nv_fp4_interpretation_t), __heddle::finite_codec<2, 1>::widen(__bits))
 __HEDDLE_NARROWINGS(fp4, 4, __nv_fp4_interpretation_t __b, cudaRoundMode __c)
-__HEDDLE_WIDENINGS(fp4, 4, __heddle_widen_fp4)
+__HEDDLE_WIDENINGS(fp4, 4, __nv_fp4_interpretation_t, __heddle_widen_fp4)
 __HEDDLE_STORED_TYPES(__nv_fp4, e2m1, __heddle::finite_codec<2, 1>)
 /* clang-format on */
 #endif

@@ -18,7 +18,7 @@ __HEDDLE_RETURNS(__nv_fp6_storage_t, __nv_cvt_float_to_fp6, (float __x, __nv_fp6
 __HEDDLE_RETURNS(float, __heddle_widen_fp6, (unsigned __bits, __nv_fp6_interpretation_t __kind),
                  __kind == __NV_E2M3 ? __heddle::finite_codec<2, 3>::widen(__bits) : __heddle::finite_codec<3, 2>::widen(__bits))
 __HEDDLE_NARROWINGS(fp6, 8, __nv_fp6_interpretation_t __b, cudaRoundMode __c)
-__HEDDLE_WIDENINGS(fp6, 8, __heddle_widen_fp6)
+__HEDDLE_WIDENINGS(fp6, 8, __nv_fp6_interpretation_t, __heddle_widen_fp6)
 __HEDDLE_STORED_TYPES(__nv_fp6, e2m3, __heddle::finite_codec<2, 3>)
 __HEDDLE_STORED_TYPES(__nv_fp6, e3m2, __heddle::finite_codec<3, 2>)
 /* clang-format on */

@@ -8,7 +8,14 @@ typedef unsigned char __nv_fp8_storage_t;
 typedef unsigned short __nv_fp8x2_storage_t;
 typedef unsigned __nv_fp8x4_storage_t;
 typedef enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE } __nv_saturation_t;
-typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpretation_t;
+/* The last two are HIP's. Their exponents have a bias that is 1 higher, and their only NaN is in place of -0.
+ */
+typedef enum __nv_fp8_interpretation_t {
+    __NV_E4M3,
+    __NV_E5M2,
+    __NV_E4M3_FNUZ,
+    __NV_E5M2_FNUZ
+} __nv_fp8_interpretation_t;
 
 #ifdef __cplusplus
 #define __CUDA_FP8_TYPES_EXIST__
@@ -18,6 +25,16 @@ typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpr
 __HEDDLE_BOTH __nv_fp8_storage_t __nv_cvt_float_to_fp8(float __x, __nv_saturation_t __saturation,
                                                        __nv_fp8_interpretation_t __kind)
 {
+    if (__kind >= __NV_E4M3_FNUZ) {
+        const unsigned __size = __kind == __NV_E4M3_FNUZ
+                                    ? __heddle::format<4, 3>::round_magnitude(2 * __x, true, false)
+                                    : __heddle::format<5, 2>::round_magnitude(2 * __x, true, false);
+        if (!(fabsf(__x) < INFINITY) || (__size > 0x7f && __saturation == __NV_NOSAT))
+            return 0x80;
+        return (__nv_fp8_storage_t)(__size ? __heddle::format<4, 3>::sign_of(__x) |
+                                                 (__size < 0x7f ? __size : 0x7f)
+                                           : 0);
+    }
     const unsigned __nan = 0x7f, __largest = __kind == __NV_E4M3 ? 0x7e : 0x7b;
     const unsigned __most = __largest + (__saturation == __NV_NOSAT);
     const unsigned __rounded = __kind == __NV_E4M3
@@ -45,6 +62,11 @@ namespace __heddle
 
 __HEDDLE_BOTH float widen_fp8(unsigned __bits, __nv_fp8_interpretation_t __kind)
 {
+    if (__kind >= __NV_E4M3_FNUZ)
+        return (__bits & 0xff) == 0x80 ? NAN
+                                       : (__kind == __NV_E4M3_FNUZ ? format<4, 3>::widen_finite(__bits)
+                                                                   : format<5, 2>::widen_finite(__bits)) /
+                                             2;
     if (__kind == __NV_E5M2)
         return half_format::widen((__bits & 0xff) << 8);
     return (__bits & 0x7f) == 0x7f ? NAN : format<4, 3>::widen_finite(__bits);
@@ -67,7 +89,7 @@ struct e8m0_codec {
 } // namespace __heddle
 
 __HEDDLE_NARROWINGS(fp8, 8, __nv_saturation_t __b, __nv_fp8_interpretation_t __c)
-__HEDDLE_WIDENINGS(fp8, 8, __heddle::widen_fp8)
+__HEDDLE_WIDENINGS(fp8, 8, __nv_fp8_interpretation_t, __heddle::widen_fp8)
 __HEDDLE_STORED_TYPES(__nv_fp8, e4m3, __heddle::fp8_codec<__NV_E4M3>)
 __HEDDLE_STORED_TYPES(__nv_fp8, e5m2, __heddle::fp8_codec<__NV_E5M2>)
 

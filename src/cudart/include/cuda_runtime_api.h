@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* Kernels may call the functions that have this. */
-#ifdef __CUDA__
+#if defined(__CUDA__) && !defined(__HEDDLE_HIP)
 #define __HEDDLE_ALSO_DEVICE __host__ __device__
 #else
 #define __HEDDLE_ALSO_DEVICE

@@ -2,6 +2,7 @@
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
+#include "cuda_runtime.h"
 #include "curand.h"
 #include "heddle/philox.h"
 

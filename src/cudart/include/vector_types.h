@@ -20,25 +20,34 @@ enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRound
     X(float, float)                  \
     X(double, double)
 
+/* HIP's have constructors. */
+#ifndef __HEDDLE_VECTOR_MEMBERS
+#define __HEDDLE_VECTOR_MEMBERS(name, type, count)
+#endif
+
 #define __HEDDLE_VECTOR_TYPES(name, type)                                      \
     typedef struct name##1                                                     \
     {                                                                          \
         type x;                                                                \
+        __HEDDLE_VECTOR_MEMBERS(name##1, type, 1)                              \
     }                                                                          \
     name##1;                                                                   \
     typedef struct __align__(2 * sizeof(type)) name##2                         \
     {                                                                          \
         type x, y;                                                             \
+        __HEDDLE_VECTOR_MEMBERS(name##2, type, 2)                              \
     }                                                                          \
     name##2;                                                                   \
     typedef struct name##3                                                     \
     {                                                                          \
         type x, y, z;                                                          \
+        __HEDDLE_VECTOR_MEMBERS(name##3, type, 3)                              \
     }                                                                          \
     name##3;                                                                   \
     typedef struct __align__(sizeof(type) < 4 ? 4 * sizeof(type) : 16) name##4 \
     {                                                                          \
         type x, y, z, w;                                                       \
+        __HEDDLE_VECTOR_MEMBERS(name##4, type, 4)                              \
     }                                                                          \
     name##4;
 

@@ -34,11 +34,17 @@ void __heddle_release(void *memory);
 uint64_t __heddle_nanoseconds(void);
 void __heddle_barrier(uint32_t id, uint32_t threads);
 void __heddle_aligned_barrier(uint32_t id, uint32_t threads);
-uint32_t __heddle_shuffle(uint32_t lanes, uint32_t value, uint32_t source_lane);
-uint32_t __heddle_ballot(uint32_t lanes, uint32_t vote);
-uint32_t __heddle_active_mask(uint32_t site); /* the compiler numbers the sites */
+uint32_t __heddle_shuffle(uint64_t lanes, uint32_t value, uint32_t source_lane);
+uint64_t __heddle_ballot(uint64_t lanes, uint32_t vote);
+uint64_t __heddle_active_mask(uint32_t site); /* the compiler numbers the sites */
 void __heddle_yield(void);
 uint32_t __heddle_launch_child(const struct heddle_child_launch *child);
 _Noreturn void __heddle_exit_thread(void);
+
+/* To NVIDIA's instructions, each half of a warp of 64 is a warp. */
+static inline uint32_t lane_in_half(void)
+{
+    return __heddle_lane() % HEDDLE_WARP_SIZE;
+}
 
 #endif

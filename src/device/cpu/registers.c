@@ -34,7 +34,7 @@ uint32_t REGISTER(warpsize)(void)
 
 uint32_t REGISTER(laneid)(void)
 {
-    return __heddle_lane();
+    return lane_in_half();
 }
 
 uint32_t REGISTER(warpid)(void)
@@ -44,17 +44,17 @@ uint32_t REGISTER(warpid)(void)
 
 uint32_t REGISTER(lanemask_eq)(void)
 {
-    return 1U << __heddle_lane();
+    return 1U << lane_in_half();
 }
 
 uint32_t REGISTER(lanemask_lt)(void)
 {
-    return (1U << __heddle_lane()) - 1;
+    return (1U << lane_in_half()) - 1;
 }
 
 uint32_t REGISTER(lanemask_le)(void)
 {
-    return (2U << __heddle_lane()) - 1;
+    return (2U << lane_in_half()) - 1;
 }
 
 uint32_t REGISTER(lanemask_gt)(void)

@@ -5,11 +5,31 @@
 enum { LANE_BITS = HEDDLE_WARP_SIZE - 1, SEGMENT_SHIFT = 8, PREDICATE_SHIFT = 32 };
 enum shuffle_mode { SHUFFLE_up, SHUFFLE_down, SHUFFLE_bfly, SHUFFLE_idx };
 
+static EXPANDED uint32_t start_of_half(void)
+{
+    return __heddle_lane() & (__heddle_warp_size() - HEDDLE_WARP_SIZE);
+}
+
+static EXPANDED uint32_t from_whole(uint64_t lanes)
+{
+    return start_of_half() ? (uint32_t)(lanes >> HEDDLE_WARP_SIZE) : (uint32_t)lanes;
+}
+
+static EXPANDED uint64_t to_whole(uint32_t lanes)
+{
+    return (uint64_t)lanes << start_of_half();
+}
+
+static EXPANDED uint32_t shuffle_in_half(uint32_t lanes, uint32_t value, uint32_t source)
+{
+    return __heddle_shuffle(to_whole(lanes), value, start_of_half() + source);
+}
+
 /* `control` holds a clamp in its low bits and, from bit 8 on, the lane bits that pick a segment. */
 static EXPANDED uint64_t shuffle(enum shuffle_mode mode, uint32_t lanes, uint32_t value, uint32_t operand,
                                  uint32_t control)
 {
-    int32_t lane = (int32_t)__heddle_lane(), amount = (int32_t)(operand & LANE_BITS);
+    int32_t lane = (int32_t)lane_in_half(), amount = (int32_t)(operand & LANE_BITS);
     int32_t segment = (int32_t)(control >> SEGMENT_SHIFT & LANE_BITS);
     int32_t bound = (lane & segment) | ((int32_t)(control & LANE_BITS) & ~segment);
     int32_t source = (lane & segment) | (amount & ~segment);
@@ -21,7 +41,7 @@ static EXPANDED uint64_t shuffle(enum shuffle_mode mode, uint32_t lanes, uint32_
         source = lane ^ amount;
     bool in_range = mode == SHUFFLE_up ? source >= bound : source <= bound;
     return (uint64_t)in_range << PREDICATE_SHIFT |
-           __heddle_shuffle(lanes, value, (uint32_t)(in_range ? source : lane));
+           shuffle_in_half(lanes, value, (uint32_t)(in_range ? source : lane));
 }
 
 #define DEFINE_SHUFFLE(mode)                                                                          \
@@ -54,13 +74,13 @@ DEFINE_SHUFFLE(idx)
 
 uint32_t __heddle_nvvm_activemask(void)
 {
-    return __heddle_active_mask(0);
+    return from_whole(__heddle_active_mask(0));
 }
 
 /* The engines' ballots may also report lanes that vote beside the caller under a mask of their own. */
 uint32_t __heddle_nvvm_vote_ballot_sync(uint32_t lanes, bool vote)
 {
-    return __heddle_ballot(lanes, vote) & lanes;
+    return from_whole(__heddle_ballot(to_whole(lanes), vote)) & lanes;
 }
 
 static uint32_t lanes_present(uint32_t lanes)
@@ -95,7 +115,7 @@ uint32_t __heddle_nvvm_match_any_sync_i32(uint32_t lanes, uint32_t value)
     uint32_t equal = 0;
 #pragma nounroll
     for (uint32_t lane = 0; lane < HEDDLE_WARP_SIZE; lane++)
-        equal |= (uint32_t)(__heddle_shuffle(lanes, value, lane) == value) << lane;
+        equal |= (uint32_t)(shuffle_in_half(lanes, value, lane) == value) << lane;
     return equal & lanes_present(lanes);
 }
 
@@ -120,11 +140,11 @@ uint64_t __heddle_nvvm_match_all_sync_i32p(uint32_t lanes, uint32_t value)
 #define DEFINE_REDUCTION(name, type, combined)                                       \
     type __heddle_nvvm_redux_sync_##name(type value, uint32_t lanes)                 \
     {                                                                                \
-        uint32_t others = lanes_present(lanes) & ~(1U << __heddle_lane());           \
+        uint32_t others = lanes_present(lanes) & ~(1U << lane_in_half());            \
         type total = value;                                                          \
         _Pragma("nounroll") for (uint32_t lane = 0; lane < HEDDLE_WARP_SIZE; lane++) \
         {                                                                            \
-            type other = (type)__heddle_shuffle(lanes, (uint32_t)value, lane);       \
+            type other = (type)shuffle_in_half(lanes, (uint32_t)value, lane);        \
             if (others >> lane & 1)                                                  \
                 total = (combined);                                                  \
         }                                                                            \

@@ -131,3 +131,24 @@ real BY_PRECISION(lgamma_r, lgammaf_r)(real x, int *sign)
     *sign = __builtin_signbit(x) && (x == 0 || (x > whole && is_odd)) ? -1 : 1;
     return NV(lgamma)(x);
 }
+
+/* glibc's names for these tests, which CUDA's documentation has too. */
+int BY_PRECISION(__isnanf, __isnan)(real x)
+{
+    return __builtin_isnan(x);
+}
+
+int BY_PRECISION(__isinff, __isinf)(real x)
+{
+    return __builtin_isinf(x);
+}
+
+int BY_PRECISION(__finitef, __finite)(real x)
+{
+    return __builtin_isfinite(x);
+}
+
+int BY_PRECISION(__signbitf, __signbit)(real x)
+{
+    return __builtin_signbit(x);
+}

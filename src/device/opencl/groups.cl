@@ -8,7 +8,7 @@ local ulong *__heddle_warp_words(void);
 
 HELPER uint own_lane(void)
 {
-    return __nvvm_read_ptx_sreg_laneid();
+    return __heddle_warp_lane();
 }
 
 HELPER uint group_size(void)
@@ -44,7 +44,7 @@ BUILT_IN uint get_enqueued_num_sub_groups(void)
 
 BUILT_IN uint get_max_sub_group_size(void)
 {
-    return __builtin_elementwise_min(enqueued_group_size(), (uint)WARP_SIZE);
+    return __builtin_elementwise_min(enqueued_group_size(), WARP_SIZE);
 }
 
 BUILT_IN uint get_sub_group_size(void)
@@ -55,41 +55,53 @@ BUILT_IN uint get_sub_group_size(void)
 
 /* Votes */
 
-BUILT_IN int sub_group_all(int vote)
-{
-    return __nvvm_vote_all_sync(ALL_LANES, vote);
-}
-
 BUILT_IN int sub_group_any(int vote)
 {
-    return __nvvm_vote_any_sync(ALL_LANES, vote);
+    return __heddle_warp_ballot(ALL_LANES, vote != 0) != 0;
+}
+
+BUILT_IN int sub_group_all(int vote)
+{
+    return !sub_group_any(!vote);
+}
+
+HELPER uint4 as_ballot(ulong lanes)
+{
+    return (uint4)((uint)lanes, (uint)(lanes >> 32), 0, 0);
 }
 
 BUILT_IN uint4 sub_group_ballot(int vote)
 {
-    return (uint4)(__nvvm_vote_ballot_sync(__nvvm_activemask(), vote), 0, 0, 0);
+    return as_ballot(__heddle_warp_ballot(__heddle_warp_active(), vote != 0));
 }
 
-HELPER uint existing_lanes(void)
+HELPER ulong first_lanes(uint count)
 {
-    return ALL_LANES >> (WARP_SIZE - get_sub_group_size());
+    return ALL_LANES >> (64 - count);
 }
 
-#define LANE_MASK(relation)                                                                     \
-    BUILT_IN uint4 get_sub_group_##relation##_mask(void)                                        \
-    {                                                                                           \
-        return (uint4)(__nvvm_read_ptx_sreg_lanemask_##relation() & existing_lanes(), 0, 0, 0); \
+/* A ballot's bits count up to the largest sub-group's size, also in a smaller one. */
+HELPER ulong lanes_of(uint4 ballot)
+{
+    return (ballot.x | (ulong)ballot.y << 32) & first_lanes(get_max_sub_group_size());
+}
+
+#define LANE_MASK(relation, lanes)                                     \
+    BUILT_IN uint4 get_sub_group_##relation##_mask(void)               \
+    {                                                                  \
+        ulong own = 1UL << own_lane();                                 \
+        return as_ballot((lanes) & first_lanes(get_sub_group_size())); \
     }
 
-LANE_MASK(eq)
-LANE_MASK(ge)
-LANE_MASK(gt)
-LANE_MASK(le)
-LANE_MASK(lt)
+LANE_MASK(eq, own)
+LANE_MASK(ge, -own)
+LANE_MASK(gt, -own - own)
+LANE_MASK(le, own + own - 1)
+LANE_MASK(lt, own - 1)
 
 BUILT_IN int sub_group_ballot_bit_extract(uint4 ballot, uint lane)
 {
-    return ballot.x >> lane & 1;
+    return (lane < 32 ? ballot.x : ballot.y) >> lane & 1;
 }
 
 BUILT_IN int sub_group_inverse_ballot(uint4 ballot)
@@ -99,46 +111,46 @@ BUILT_IN int sub_group_inverse_ballot(uint4 ballot)
 
 BUILT_IN uint sub_group_ballot_bit_count(uint4 ballot)
 {
-    return __builtin_popcount(ballot.x & existing_lanes());
+    return __builtin_popcountl(lanes_of(ballot) & first_lanes(get_sub_group_size()));
 }
 
 BUILT_IN uint sub_group_ballot_inclusive_scan(uint4 ballot)
 {
-    return __builtin_popcount(ballot.x & get_sub_group_le_mask().x);
+    return sub_group_ballot_bit_count(ballot & get_sub_group_le_mask());
 }
 
 BUILT_IN uint sub_group_ballot_exclusive_scan(uint4 ballot)
 {
-    return __builtin_popcount(ballot.x & get_sub_group_lt_mask().x);
+    return sub_group_ballot_bit_count(ballot & get_sub_group_lt_mask());
 }
 
 BUILT_IN uint sub_group_ballot_find_lsb(uint4 ballot)
 {
-    return __builtin_ctzg(ballot.x & existing_lanes(), -1);
+    return __builtin_ctzg(lanes_of(ballot), -1);
 }
 
 BUILT_IN uint sub_group_ballot_find_msb(uint4 ballot)
 {
-    return WARP_SIZE - 1 - __builtin_clzg(ballot.x & existing_lanes(), WARP_SIZE);
+    return 63 - __builtin_clzg(lanes_of(ballot), 64);
 }
 
 /* Shuffles */
 
-HELPER uint from_lane(uint lanes, uint value, uint lane)
+HELPER uint from_lane(ulong lanes, uint value, uint lane)
 {
-    return __nvvm_shfl_sync_idx_i32(lanes, value, lane, WARP_SIZE - 1);
+    return __heddle_warp_shuffle(lanes, value, lane);
 }
 
-HELPER ulong from_lane(uint lanes, ulong value, uint lane)
+HELPER ulong from_lane(ulong lanes, ulong value, uint lane)
 {
     ulong low = from_lane(lanes, (uint)value, lane);
     return low | (ulong)from_lane(lanes, (uint)(value >> 32), lane) << 32;
 }
 
-#define FROM_LANE(type, to, back)                            \
-    HELPER type from_lane(uint lanes, type value, uint lane) \
-    {                                                        \
-        return back(from_lane(lanes, to(value), lane));      \
+#define FROM_LANE(type, to, back)                             \
+    HELPER type from_lane(ulong lanes, type value, uint lane) \
+    {                                                         \
+        return back(from_lane(lanes, to(value), lane));       \
     }
 
 FROM_LANE(char, (uint), (char))
@@ -150,25 +162,25 @@ FROM_LANE(long, as_ulong, as_long)
 FROM_LANE(float, as_uint, as_float)
 FROM_LANE(double, as_ulong, as_double)
 
-#define SHUFFLE(type, name, source)                           \
-    BUILT_IN type sub_group_##name(type value, uint operand)  \
-    {                                                         \
-        return from_lane(__nvvm_activemask(), value, source); \
+#define SHUFFLE(type, name, source)                              \
+    BUILT_IN type sub_group_##name(type value, uint operand)     \
+    {                                                            \
+        return from_lane(__heddle_warp_active(), value, source); \
     }
 #define VECTOR_BROADCAST(width, type)                                                  \
     BUILT_IN type##width sub_group_non_uniform_broadcast(type##width value, uint lane) \
         ELEMENTWISE(type, width, sub_group_non_uniform_broadcast(value[i], lane))
-#define SHUFFLES(type)                                        \
-    SHUFFLE(type, shuffle, operand)                           \
-    SHUFFLE(type, shuffle_xor, own_lane() ^ operand)          \
-    SHUFFLE(type, shuffle_up, own_lane() - operand)           \
-    SHUFFLE(type, shuffle_down, own_lane() + operand)         \
-    SHUFFLE(type, non_uniform_broadcast, operand)             \
-    FOR_WIDTHS(VECTOR_BROADCAST, type)                        \
-    BUILT_IN type sub_group_broadcast_first(type value)       \
-    {                                                         \
-        uint lanes = __nvvm_activemask();                     \
-        return from_lane(lanes, value, __builtin_ctz(lanes)); \
+#define SHUFFLES(type)                                         \
+    SHUFFLE(type, shuffle, operand)                            \
+    SHUFFLE(type, shuffle_xor, own_lane() ^ operand)           \
+    SHUFFLE(type, shuffle_up, own_lane() - operand)            \
+    SHUFFLE(type, shuffle_down, own_lane() + operand)          \
+    SHUFFLE(type, non_uniform_broadcast, operand)              \
+    FOR_WIDTHS(VECTOR_BROADCAST, type)                         \
+    BUILT_IN type sub_group_broadcast_first(type value)        \
+    {                                                          \
+        ulong lanes = __heddle_warp_active();                  \
+        return from_lane(lanes, value, __builtin_ctzl(lanes)); \
     }
 
 SHUFFLES(char)
@@ -191,9 +203,10 @@ SHUFFLES(double)
 #define COLLECTIVES_FOR(type, operation, identity)                                                          \
     BUILT_IN type sub_group_scan_inclusive_##operation(type value)                                          \
     {                                                                                                       \
-        _Pragma("unroll") for (uint distance = 1; distance < WARP_SIZE; distance *= 2)                      \
+        _Pragma("unroll") for (uint distance = 1; distance < 64; distance *= 2)                             \
         {                                                                                                   \
-            type earlier = from_lane(ALL_LANES, value, own_lane() - distance);                              \
+            type earlier =                                                                                  \
+                distance < WARP_SIZE ? from_lane(ALL_LANES, value, own_lane() - distance) : value;          \
             value = own_lane() >= distance ? COMBINE_##operation(earlier, value) : value;                   \
         }                                                                                                   \
         return value;                                                                                       \

@@ -66,13 +66,13 @@ BUILT_IN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 
 BUILT_IN void sub_group_barrier(cl_mem_fence_flags flags)
 {
-    __nvvm_bar_warp_sync(ALL_LANES);
+    __heddle_warp_ballot(ALL_LANES, true);
 }
 
 BUILT_IN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 {
     atomic_work_item_fence(flags, memory_order_acq_rel, scope);
-    __nvvm_bar_warp_sync(ALL_LANES);
+    __heddle_warp_ballot(ALL_LANES, true);
 }
 
 global void *__to_global(void *pointer)

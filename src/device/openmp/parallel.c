@@ -10,7 +10,7 @@ static uint32_t choose_team_size(int32_t asked)
     uint32_t size = wanted ? smaller(wanted, __heddle_worker_count()) : __heddle_worker_count();
     if (__heddle_kernel_mode() == HEDDLE_KERNEL_GENERIC &&
         (__heddle_launch_flags() & HEDDLE_LAUNCH_ROUND_TEAMS))
-        return size < HEDDLE_WARP_SIZE ? 1 : size & -HEDDLE_WARP_SIZE;
+        return size < __heddle_warp_size() ? 1 : size & -__heddle_warp_size();
     return size;
 }
 
@@ -123,6 +123,7 @@ int8_t __kmpc_is_spmd_exec_mode(void)
 void __kmpc_push_num_teams(struct ident *, int32_t, int32_t, int32_t) {}
 void __kmpc_push_proc_bind(struct ident *, uint32_t, int) {}
 
+/* Only clang's callbacks for reductions ask. */
 uint32_t __kmpc_get_warp_size(void)
 {
     return HEDDLE_WARP_SIZE;

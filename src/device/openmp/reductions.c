@@ -1,5 +1,6 @@
 /* Reductions within a team and across teams. Only clang's callbacks know what a reduction list holds. Each
- * entry point returns true to the one thread that is to add the result to the original variables. */
+ * entry point returns true to the one thread that is to add the result to the original variables. The
+ * callbacks count 32 lanes to a warp, whatever the device has. */
 #include "device/league.h"
 #include "device/openmp/team.h"
 

@@ -18,7 +18,7 @@ static BLOCK_SHARED uint64_t arrivals;
 
 static uint32_t main_thread(void)
 {
-    return (__gpu_num_threads_x() - 1) & -HEDDLE_WARP_SIZE;
+    return (__gpu_num_threads_x() - 1) & -__heddle_warp_size();
 }
 
 static bool is_main_thread(void)
@@ -34,7 +34,7 @@ static void meet_block(void)
 
 uint32_t __heddle_worker_count(void)
 {
-    return __gpu_num_threads_x() - (__heddle_has_main_thread() ? HEDDLE_WARP_SIZE : 0);
+    return __gpu_num_threads_x() - (__heddle_has_main_thread() ? __heddle_warp_size() : 0);
 }
 
 uint32_t __heddle_worker_number(void)
@@ -173,8 +173,8 @@ void __heddle_team_barrier(void)
     /* The hardware counts whole warps, so it serves unless a warp has live threads outside the team. */
     if (size == 1)
         meet_alone();
-    else if (size % HEDDLE_WARP_SIZE == 0 || size >= __heddle_worker_count())
-        __nvvm_barrier_sync_cnt(TEAM_BARRIER, (size + HEDDLE_WARP_SIZE - 1) & -HEDDLE_WARP_SIZE);
+    else if (size % __heddle_warp_size() == 0 || size >= __heddle_worker_count())
+        __nvvm_barrier_sync_cnt(TEAM_BARRIER, (size + __heddle_warp_size() - 1) & -__heddle_warp_size());
     else
         software_barrier(size);
 }
@@ -187,10 +187,10 @@ void __heddle_divergent_team_barrier(void)
 /* clang wraps each critical region in a loop that admits the lanes of this mask one by one. */
 uint64_t __kmpc_warp_active_thread_mask(void)
 {
-    return __gpu_lane_mask();
+    return __heddle_warp_active();
 }
 
 void __kmpc_syncwarp(uint64_t lanes)
 {
-    __gpu_sync_lane(lanes);
+    __heddle_warp_ballot(lanes, true);
 }

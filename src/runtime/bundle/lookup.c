@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/kernel.h"
 #include "base/location.h"
 #include "base/log.h"
 #include "base/settings.h"
@@ -164,6 +165,12 @@ static int closeness(const struct specialization *given, const struct specializa
     return 1 + same_range + 2 * is_shaped;
 }
 
+/* A selector cannot say that a device must lack a feature. */
+static bool suits_warps(const struct heddle_device *device, const struct record *image)
+{
+    return device->info.warp_size != HEDDLE_WAVEFRONT_SIZE || strstr(image->selector, WAVEFRONT_FEATURE);
+}
+
 /* Of the images with the best selector, the closest. */
 static const struct record *choose_image(const struct heddle_device *device, const struct record *first,
                                          size_t count, const struct specialization *wanted)
@@ -173,8 +180,9 @@ static const struct record *choose_image(const struct heddle_device *device, con
     const struct record **images = calloc(count, sizeof *images), *chosen = NULL;
     size_t usable = 0;
     for (const struct record *image = first; selectors && images && image < first + count; image++) {
-        selectors[usable] =
-            closeness(&image->specialization, wanted) ? heddle_selector_parse(image->selector) : NULL;
+        selectors[usable] = suits_warps(device, image) && closeness(&image->specialization, wanted)
+                                ? heddle_selector_parse(image->selector)
+                                : NULL;
         if (selectors[usable])
             images[usable++] = image;
     }

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/kernel.h"
 #include "base/bounds.h"
 #include "base/names.h"
+#include "runtime/contexts.h"
 
 /* Each has the features of those before it, as far as the first of its kind. An image's selector lists them
  * all, so that it loses to that of a later target as a strict subset. */
@@ -29,10 +31,11 @@ static const struct level {
 
 enum { LEVEL_COUNT = COUNT_OF(levels) };
 
-static void describe(const struct level *level, bool in_full, char *text, size_t room)
+static void describe(const struct level *level, bool in_full, bool has_wavefronts, char *text, size_t room)
 {
-    size_t used = (size_t)snprintf(text, room, "device={kind(nohost,%s),arch(%s),isa(",
-                                   level->is_gpu ? "gpu" : "cpu", level->is_gpu ? "nvptx64" : "x86_64");
+    size_t used = (size_t)snprintf(text, room, "device={kind(nohost,%s),arch(%s),isa(%s",
+                                   level->is_gpu ? "gpu" : "cpu", level->is_gpu ? "nvptx64" : "x86_64",
+                                   has_wavefronts && !level->is_gpu ? WAVEFRONT_FEATURE "," : "");
     for (const struct level *lower = levels; lower <= level; lower++)
         if (lower->is_gpu == level->is_gpu)
             used += (size_t)snprintf(text + used, room - used, "%.*s%s",
@@ -44,7 +47,7 @@ static bool suits(const struct level *level, const struct heddle_selector *selec
 {
     char text[sizeof(struct target)] = "target_";
     char *own = text + strlen(text);
-    describe(level, true, own, sizeof text - (size_t)(own - text));
+    describe(level, true, true, own, sizeof text - (size_t)(own - text));
     struct heddle_context *context = heddle_context_parse(own);
     bool applies = context && heddle_context_add(context, text) == HEDDLE_OK &&
                    heddle_selector_applies(selector, context);
@@ -97,14 +100,17 @@ bool target_for(const char *text, struct target *target, struct heddle_error *er
     heddle_selector_free(selector);
     if (!found)
         return refuse_target(error);
+    bool has_wavefronts = !found->is_gpu && (own->warp_size == HEDDLE_WAVEFRONT_SIZE ||
+                                             (text && strstr(text, WAVEFRONT_FEATURE)));
     target->info =
         (struct heddle_device_info){.name = own->name,
                                     .kind = found->is_gpu ? HEDDLE_DEVICE_GPU : HEDDLE_DEVICE_CPU,
                                     .code_form = found->is_gpu ? HEDDLE_CODE_PTX : HEDDLE_CODE_OBJECT,
                                     .specializes_blocks = !found->is_gpu,
                                     .isa = found->isa,
+                                    .warp_size = has_wavefronts ? HEDDLE_WAVEFRONT_SIZE : HEDDLE_WARP_SIZE,
                                     .engine = "auto",
                                     .cache_directory = own->cache_directory};
-    describe(found, false, target->selector, sizeof target->selector);
+    describe(found, false, has_wavefronts, target->selector, sizeof target->selector);
     return true;
 }

@@ -106,7 +106,8 @@ static bool run(const struct checked_code *code, const struct heddle_launch *lau
         .has_teams = code->kernel->mode != HEDDLE_KERNEL_BARE,
         .shares_host_memory = launch->shares_host_memory,
         .reaches_peers = launch->reaches_peers,
-        .is_cuda = code->kernel->language == HEDDLE_LANGUAGE_CUDA,
+        .language = code->kernel->language,
+        .warp_size = (uint32_t)code->descriptor->warp_size,
         .overlaps_host = launch->is_deferred,
         .shared_bytes = dynamic_count ? dynamic[dynamic_count - 1].offset + dynamic[dynamic_count - 1].bytes
                                       : code->descriptor->shared_bytes,

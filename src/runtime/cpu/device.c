@@ -73,7 +73,7 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
         .lanes = settings->lanes,
         .cache_directory = cache_directory,
         .workers = (uint32_t)heddle_max_threads(),
-        .warp_size = HEDDLE_WARP_SIZE,
+        .warp_size = settings->warp_size,
         .max_block_threads = HEDDLE_MAX_BLOCK_THREADS,
         .max_block = {HEDDLE_MAX_BLOCK_THREADS, HEDDLE_MAX_BLOCK_THREADS, MAX_BLOCK_DEPTH},
         .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},

@@ -10,16 +10,21 @@
 #include "compiler/simd/emit/vectors.h"
 #include "compiler/simd/passes.h"
 
-enum { WORD_BYTES = 4, MAX_UNROLLED_PHASES = 24 };
+enum { MAX_UNROLLED_PHASES = 24 };
+
+static unsigned set_bytes(const struct emitter *e)
+{
+    return LLVMGetIntTypeWidth(e->lane_set) / CHAR_BIT;
+}
 
 static void place_tables(struct emitter *e, struct frame *frame)
 {
     struct driver *driver = e->driver;
     uint64_t count = e->plan->divergence == BARRIERS_DIVERGENT ? 2 * phase_count(e) : 1;
-    uint64_t bytes = count * e->geometry->vectors * WORD_BYTES;
-    driver->tables = frame_reserve(frame, bytes, WORD_BYTES);
+    uint64_t bytes = count * e->geometry->vectors * set_bytes(e);
+    driver->tables = frame_reserve(frame, bytes, set_bytes(e));
     LLVMBuildMemSet(e->builder, build_frame_address(e->builder, driver->tables), LLVMConstNull(e->i8),
-                    const_i64(e, (int64_t)bytes), WORD_BYTES);
+                    const_i64(e, (int64_t)bytes), set_bytes(e));
     driver->bank = build_local(e, e->i32);
     LLVMBuildStore(e->builder, const_i32(e, 0), driver->bank);
 }
@@ -72,11 +77,11 @@ static LLVMValueRef starting_mask(struct emitter *e, int phase, LLVMBasicBlockRe
     const struct geometry *geometry = e->geometry;
     if (phase > 0 && e->plan->divergence != BARRIERS_UNIFORM) {
         LLVMValueRef word = waiting_lanes(e, phase, false),
-                     bits = LLVMBuildLoad2(e->builder, e->i32, word, "");
+                     bits = LLVMBuildLoad2(e->builder, e->lane_set, word, "");
         LLVMBasicBlockRef busy = new_block(e);
         LLVMBuildCondBr(e->builder, LLVMBuildIsNull(e->builder, bits, ""), idle, busy);
         LLVMPositionBuilderAtEnd(e->builder, busy);
-        LLVMBuildStore(e->builder, const_i32(e, 0), word);
+        LLVMBuildStore(e->builder, LLVMConstNull(e->lane_set), word);
         if (geometry->lanes > 1)
             return build_mask_from_bits(e, bits);
     }
@@ -109,7 +114,7 @@ static void emit_across_blocks(struct emitter *e, LLVMValueRef phase, const stru
 static LLVMValueRef live_lanes(struct emitter *e, int phase)
 {
     return phase > 0 && tracks_live_lanes(e)
-               ? LLVMBuildLoad2(e->builder, e->i32, waiting_lanes(e, ANY_PHASE, false), "")
+               ? LLVMBuildLoad2(e->builder, e->lane_set, waiting_lanes(e, ANY_PHASE, false), "")
                : build_mask_bits(e, e->mask);
 }
 
@@ -124,7 +129,7 @@ static void emit_sweep(struct emitter *e, int phase)
     locate_vector(e);
     e->mask = starting_mask(e, phase, step);
     if (plan->resumptions[phase])
-        begin_vector_with_sites(e, phase, live_lanes(e, phase), const_i32(e, 0));
+        begin_vector_with_sites(e, phase, live_lanes(e, phase), LLVMConstNull(e->lane_set));
     (e->geometry->spans_blocks ? emit_across_blocks : emit_phase)(e, plan->phases.functions[phase],
                                                                   &plan->analyses[phase]);
     end_vector_with_sites(e);
@@ -233,7 +238,7 @@ static void emit_in_rounds(struct emitter *e, LLVMBasicBlockRef finish)
     if (tracks_live_lanes(e)) {
         e->vector_number = const_i32(e, 0);
         LLVMBuildMemSet(builder, waiting_lanes(e, ANY_PHASE, true), LLVMConstNull(e->i8),
-                        const_i64(e, (int64_t)e->geometry->vectors * WORD_BYTES), WORD_BYTES);
+                        const_i64(e, (int64_t)e->geometry->vectors * set_bytes(e)), set_bytes(e));
     }
     for (int phase = 1; phase < phase_count(e); phase++)
         if (e->plan->phases.functions[phase])
@@ -262,6 +267,7 @@ void emit_region(struct compilation *compilation, LLVMValueRef region, const str
         .i64 = LLVMInt64TypeInContext(context),
     };
     struct emitter *e = &emitter;
+    e->lane_set = plan->geometry.lanes > LLVMGetIntTypeWidth(e->i32) ? e->i64 : e->i32;
     LLVMBasicBlockRef locals = new_block(e), start = new_block(e), finish = new_block(e);
     LLVMSetCurrentDebugLocation2(e->builder, location_for(NULL, region));
     LLVMPositionBuilderAtEnd(e->builder, locals);

@@ -72,6 +72,7 @@ struct emitter {
     struct parking parking;
     struct frame *frame;
     LLVMTypeRef i1, i8, i32, i64;
+    LLVMTypeRef lane_set; /* i32, or i64 if it takes that to have a bit for each lane */
     /* Of the vector that is running. */
     LLVMValueRef vector_number, first_column, first_row, extra_block;
     bool is_resuming; /* other lanes of it may have ended the phase already */

@@ -163,10 +163,9 @@ static void begin_turns(struct lane_loop *loop, LLVMTypeRef result)
     LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder), body = new_block(e);
     LLVMBuildBr(e->builder, body);
     LLVMPositionBuilderAtEnd(e->builder, body);
-    loop->left = LLVMBuildPhi(e->builder, e->i32, "");
+    loop->left = LLVMBuildPhi(e->builder, e->lane_set, "");
     LLVMAddIncoming(loop->left, &active, &before, 1);
-    loop->lane =
-        build_intrinsic(e, "llvm.cttz", &e->i32, 1, (LLVMValueRef[]){loop->left, LLVMConstAllOnes(e->i1)}, 2);
+    loop->lane = build_lowest_lane(e, loop->left);
 }
 
 /* Takes one lane's result or null, and returns that of all lanes. */
@@ -176,8 +175,8 @@ static LLVMValueRef end_turns(struct lane_loop *loop, LLVMValueRef result)
     LLVMBuilderRef builder = e->builder;
     if (result)
         write_lane(loop, result);
-    LLVMValueRef rest =
-        LLVMBuildAnd(builder, loop->left, LLVMBuildSub(builder, loop->left, const_i32(e, 1), ""), "");
+    LLVMValueRef rest = LLVMBuildAnd(
+        builder, loop->left, LLVMBuildSub(builder, loop->left, LLVMConstInt(e->lane_set, 1, false), ""), "");
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder), after = new_block(e);
     LLVMAddIncoming(loop->left, &rest, &latch, 1);
     forbid_unrolling(LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""),

@@ -20,7 +20,7 @@ LLVMValueRef waiting_lanes(struct emitter *e, int phase, bool in_next_round)
         index = LLVMBuildAdd(
             e->builder, LLVMBuildMul(e->builder, table, const_i32(e, e->geometry->vectors), ""), index, "");
     }
-    return frame_element(e, driver->tables, e->i32, index);
+    return frame_element(e, driver->tables, e->lane_set, index);
 }
 
 bool tracks_live_lanes(const struct emitter *e)
@@ -31,7 +31,7 @@ bool tracks_live_lanes(const struct emitter *e)
 static void add_waiting_lanes(struct emitter *e, int phase)
 {
     LLVMValueRef word = waiting_lanes(e, phase, true);
-    LLVMValueRef earlier = LLVMBuildLoad2(e->builder, e->i32, word, "");
+    LLVMValueRef earlier = LLVMBuildLoad2(e->builder, e->lane_set, word, "");
     LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, earlier, build_mask_bits(e, e->mask), ""), word);
 }
 

@@ -35,12 +35,17 @@ static LLVMValueRef load_field_as(struct emitter *e, size_t offset, LLVMTypeRef 
 
 static LLVMValueRef load_lane_bits(struct emitter *e, size_t offset)
 {
-    return LLVMBuildTrunc(e->builder, load_field_as(e, offset, e->i64), e->i32, "");
+    return LLVMBuildTrunc(e->builder, load_field_as(e, offset, e->i64), e->lane_set, "");
 }
 
 static LLVMValueRef load_word(struct emitter *e, LLVMValueRef variable)
 {
     return LLVMBuildLoad2(e->builder, e->i32, variable, "");
+}
+
+static LLVMValueRef load_parked_lanes(struct emitter *e)
+{
+    return LLVMBuildLoad2(e->builder, e->lane_set, e->parking.parked_lanes, "");
 }
 
 void prepare_parking(struct emitter *e)
@@ -50,7 +55,7 @@ void prepare_parking(struct emitter *e)
     e->parking.record =
         build_local(e, LLVMArrayType2(e->i64, sizeof(struct heddle_parking) / sizeof(uint64_t)));
     e->parking.has_parked = build_local(e, e->i32);
-    e->parking.parked_lanes = build_local(e, e->i32);
+    e->parking.parked_lanes = build_local(e, e->lane_set);
     LLVMBuildStore(e->builder, const_i32(e, 0), e->parking.has_parked);
 }
 
@@ -84,10 +89,10 @@ static LLVMValueRef build_is_out_of_turns(struct emitter *e, const struct site *
     LLVMValueRef turns = load_word(e, hmget(e->parking.turns, site->loop.number).variable);
     LLVMValueRef most = const_i32(e, site->loop.turns);
     if (site->loop.spins && site->loop.locks) {
-        LLVMValueRef lanes =
-            build_intrinsic(e, "llvm.ctpop", &e->i32, 1, &(LLVMValueRef){build_mask_bits(e, e->mask)}, 1);
-        struct choice choice =
-            begin_likely(e, LLVMBuildICmp(e->builder, LLVMIntNE, lanes, const_i32(e, 1), ""));
+        LLVMValueRef lanes = build_intrinsic(e, "llvm.ctpop", &e->lane_set, 1,
+                                             &(LLVMValueRef){build_mask_bits(e, e->mask)}, 1);
+        struct choice choice = begin_likely(
+            e, LLVMBuildICmp(e->builder, LLVMIntNE, lanes, LLVMConstInt(e->lane_set, 1, false), ""));
         begin_unlikely(e, &choice, most);
         build_intrinsic(e, "llvm.x86.sse2.pause", NULL, 0, NO_VALUES);
         most = end_choice(e, &choice, const_i32(e, LONE_LOCKING_TURNS));
@@ -99,11 +104,13 @@ static LLVMValueRef build_lacks_lanes(struct emitter *e, LLVMValueRef mask)
 {
     LLVMValueRef absent = LLVMBuildAnd(e->builder, e->parking.live_lanes,
                                        LLVMBuildNot(e->builder, build_mask_bits(e, e->mask), ""), "");
-    if (is_uniform_value(e, mask))
-        return LLVMBuildIsNotNull(e->builder, LLVMBuildAnd(e->builder, scalar_of(e, mask), absent, ""), "");
-    LLVMValueRef lacking =
-        LLVMBuildAnd(e->builder, vector_of(e, mask), build_splat(e, absent, e->geometry->lanes), "");
-    return build_any(e, build_active_and(e, LLVMBuildIsNotNull(e->builder, lacking, "")));
+    bool is_uniform = is_uniform_value(e, mask);
+    if (!is_uniform)
+        absent = build_splat(e, absent, e->geometry->lanes);
+    LLVMValueRef named = LLVMBuildTrunc(e->builder, is_uniform ? scalar_of(e, mask) : vector_of(e, mask),
+                                        LLVMTypeOf(absent), "");
+    LLVMValueRef lacks = LLVMBuildIsNotNull(e->builder, LLVMBuildAnd(e->builder, named, absent, ""), "");
+    return is_uniform ? lacks : build_any(e, build_active_and(e, lacks));
 }
 
 static LLVMValueRef build_must_park(struct emitter *e, const struct site *site, LLVMValueRef marker)
@@ -111,7 +118,7 @@ static LLVMValueRef build_must_park(struct emitter *e, const struct site *site, 
     if (is_back_edge(site))
         return build_is_out_of_turns(e, site);
     if (is_convergence(site))
-        return LLVMBuildIsNotNull(e->builder, load_word(e, e->parking.parked_lanes), "");
+        return LLVMBuildIsNotNull(e->builder, load_parked_lanes(e), "");
     if (site->reason == HEDDLE_PARKED_AT_BARRIER)
         return LLVMConstAllOnes(e->i1);
     return build_lacks_lanes(e, LLVMGetOperand(marker, SITE_MASK));
@@ -141,8 +148,7 @@ static void park_active_lanes(struct emitter *e, const struct site *site, LLVMVa
     store_field(e, FIELD(reason), const_i32(e, site->reason));
     store_field(e, FIELD(width), const_i32(e, e->geometry->lanes));
     build_call_to(builder, primitive_name(PRIMITIVE_PARK), e->compilation->void_type, &e->parking.record, 1);
-    LLVMBuildStore(builder, LLVMBuildOr(builder, load_word(e, e->parking.parked_lanes), lanes, ""),
-                   e->parking.parked_lanes);
+    LLVMBuildStore(builder, LLVMBuildOr(builder, load_parked_lanes(e), lanes, ""), e->parking.parked_lanes);
     LLVMBuildStore(builder, const_i32(e, 1), e->parking.has_parked);
 }
 
@@ -164,10 +170,9 @@ static void emit_loop_entry(struct emitter *e, LLVMValueRef marker)
         store_field(e, FIELD(has_moved), const_i32(e, 1));
 }
 
-static void define_resumed(struct emitter *e, LLVMValueRef call, size_t offset, LLVMTypeRef type)
+static void define_resumed(struct emitter *e, LLVMValueRef call, size_t offset)
 {
-    LLVMValueRef words =
-        LLVMBuildTrunc(e->builder, load_field_as(e, offset, wide_type(e, type)), wide_type(e, e->i32), "");
+    LLVMValueRef words = load_field_as(e, offset, wide_type(e, LLVMTypeOf(call)));
     if (e->geometry->lanes == 1)
         define_uniform(e, call, build_member(e, words, 0));
     else
@@ -187,9 +192,9 @@ bool emit_parking_marker(struct emitter *e, LLVMValueRef call)
                                                : primitive_name(PRIMITIVE_POLL),
                       e->compilation->void_type, NO_VALUES);
     } else if (is_call_to(call, RESUMED_SITE)) {
-        define_resumed(e, call, FIELD(operands), e->i32);
+        define_resumed(e, call, FIELD(operands));
     } else if (is_call_to(call, RESUMED_RESULT)) {
-        define_resumed(e, call, FIELD(masks), e->i64);
+        define_resumed(e, call, FIELD(masks));
     } else if (calls_prefix(call, LINEAR_GUESS)) {
         emit_linear_guess(e, call);
     } else {

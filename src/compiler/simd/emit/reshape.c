@@ -21,10 +21,8 @@ static LLVMValueRef build_first_active(struct emitter *e, unsigned first, unsign
 {
     LLVMValueRef bits =
         LLVMBuildOr(e->builder, build_mask_bits(e, build_slice(e, e->mask, (int)first, 1, count)),
-                    const_i32(e, INT64_C(1) << (count - 1)), "");
-    LLVMValueRef lane =
-        build_intrinsic(e, "llvm.cttz", &e->i32, 1, (LLVMValueRef[]){bits, LLVMConstAllOnes(e->i1)}, 2);
-    return LLVMBuildAdd(e->builder, lane, const_i32(e, first), "");
+                    LLVMConstInt(e->lane_set, UINT64_C(1) << (count - 1), false), "");
+    return LLVMBuildAdd(e->builder, build_lowest_lane(e, bits), const_i32(e, first), "");
 }
 
 static LLVMValueRef build_base(struct emitter *e, LLVMValueRef value, enum view view, LLVMValueRef lane,

@@ -187,7 +187,7 @@ LLVMValueRef build_intrinsic(struct emitter *e, const char *name, LLVMTypeRef *o
 LLVMValueRef build_mask_bits(struct emitter *e, LLVMValueRef mask)
 {
     LLVMTypeRef bits = LLVMIntTypeInContext(e->compilation->context, lanes_in(mask));
-    return LLVMBuildZExt(e->builder, LLVMBuildBitCast(e->builder, mask, bits, ""), e->i32, "");
+    return LLVMBuildZExt(e->builder, LLVMBuildBitCast(e->builder, mask, bits, ""), e->lane_set, "");
 }
 
 LLVMValueRef build_mask_from_bits(struct emitter *e, LLVMValueRef bits)
@@ -215,11 +215,22 @@ LLVMValueRef build_active_and(struct emitter *e, LLVMValueRef condition)
                : LLVMBuildSelect(e->builder, e->mask, condition, LLVMConstNull(LLVMTypeOf(e->mask)), "");
 }
 
+static LLVMValueRef build_zero_count(struct emitter *e, const char *intrinsic, LLVMValueRef set)
+{
+    LLVMValueRef arguments[] = {set, LLVMConstAllOnes(e->i1)};
+    return LLVMBuildTrunc(e->builder, build_intrinsic(e, intrinsic, &e->lane_set, 1, arguments, 2), e->i32,
+                          "");
+}
+
+LLVMValueRef build_lowest_lane(struct emitter *e, LLVMValueRef set)
+{
+    return build_zero_count(e, "llvm.cttz", set);
+}
+
 LLVMValueRef build_last_active_lane(struct emitter *e)
 {
-    LLVMValueRef arguments[] = {build_mask_bits(e, e->mask), LLVMConstAllOnes(e->i1)};
-    return LLVMBuildSub(e->builder, const_i32(e, MAX_LANES - 1),
-                        build_intrinsic(e, "llvm.ctlz", &e->i32, 1, arguments, 2), "");
+    return LLVMBuildSub(e->builder, const_i32(e, LLVMGetIntTypeWidth(e->lane_set) - 1),
+                        build_zero_count(e, "llvm.ctlz", build_mask_bits(e, e->mask)), "");
 }
 
 bool mask_is_full(const struct emitter *e)

@@ -29,11 +29,13 @@ LLVMValueRef build_concatenation(struct emitter *e, LLVMValueRef *pieces, unsign
 LLVMValueRef build_blend(struct emitter *e, LLVMValueRef condition, LLVMValueRef yes, LLVMValueRef no);
 LLVMValueRef build_intrinsic(struct emitter *e, const char *name, LLVMTypeRef *overloads,
                              unsigned overload_count, LLVMValueRef *arguments, unsigned count);
-LLVMValueRef build_mask_bits(struct emitter *e, LLVMValueRef mask); /* an i32 */
+LLVMValueRef build_mask_bits(struct emitter *e, LLVMValueRef mask); /* a lane_set */
 LLVMValueRef build_mask_from_bits(struct emitter *e, LLVMValueRef bits);
 LLVMValueRef build_any(struct emitter *e, LLVMValueRef mask);
 LLVMValueRef build_all(struct emitter *e, LLVMValueRef mask);
 LLVMValueRef build_active_and(struct emitter *e, LLVMValueRef condition);
+/* Both give an i32. The set is not empty. */
+LLVMValueRef build_lowest_lane(struct emitter *e, LLVMValueRef set);
 LLVMValueRef build_last_active_lane(struct emitter *e);
 bool mask_is_full(const struct emitter *e);
 LLVMValueRef build_local(struct emitter *e, LLVMTypeRef type);

@@ -12,9 +12,14 @@ __device__ int printf(const char *, ...);
 __device__ int __printf_chk(int, const char *, ...);
 __device__ void *malloc(size_t) noexcept __attribute__((__malloc__));
 __device__ void free(void *) noexcept;
-__device__ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept
-    __attribute__((__noreturn__));
 }
+
+// Libraries declare this one again, for both sides.
+extern "C" __host__ __device__ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept
+    __attribute__((__noreturn__));
+#pragma clang force_cuda_host_device begin
+#include <assert.h>
+#pragma clang force_cuda_host_device end
 
 #define __HEDDLE_BUILT_IN(result, name, parameters, value) \
     __HEDDLE_DEVICE result name parameters                 \
@@ -36,7 +41,6 @@ static __HEDDLE_BUILT_IN(long long, abs, (long long __x), __builtin_elementwise_
 }
 // clang-format on
 
-#include <assert.h>
 #include <ctype.h>
 #include <new>
 #include <stdio.h>

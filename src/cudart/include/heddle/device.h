@@ -11,7 +11,11 @@ extern const __device__ uint3 threadIdx __asm__("heddle.builtin.tid"), blockIdx
 extern const __device__ dim3 blockDim __asm__("heddle.builtin.ntid"), gridDim
     __asm__("heddle.builtin.nctaid");
 }
+#ifdef __HEDDLE_HIP
+static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE__;
+#else
 static constexpr int warpSize = 32;
+#endif
 
 // nvcc gives the host a stand-in for a device lambda, which libraries ask about. Here the host has the lambda
 // itself.

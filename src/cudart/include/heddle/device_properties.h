@@ -39,6 +39,18 @@ typedef struct cudaDeviceProp {
     int hostRegisterSupported, hostRegisterReadOnlySupported, canUseHostPointerForRegisteredMem;
     int memoryPoolsSupported;
     unsigned memoryPoolSupportedHandleTypes;
+
+    /* HIP's. */
+    char gcnArchName[256];
+    size_t maxSharedMemoryPerMultiProcessor;
+    int clockInstructionRate, isLargeBar, asicRevision;
+    struct __heddle_features {
+        unsigned hasGlobalInt32Atomics : 1, hasGlobalFloatAtomicExch : 1, hasSharedInt32Atomics : 1,
+            hasSharedFloatAtomicExch : 1, hasFloatAtomicAdd : 1, hasGlobalInt64Atomics : 1,
+            hasSharedInt64Atomics : 1, hasDoubles : 1, hasWarpVote : 1, hasWarpBallot : 1, hasWarpShuffle : 1,
+            hasFunnelShift : 1, hasThreadFenceSystem : 1, hasSyncThreadsExt : 1, hasSurfaceFuncs : 1,
+            has3dGrid : 1, hasDynamicParallelism : 1;
+    } arch;
 } cudaDeviceProp;
 
 /* The name after "cudaDevAttr", the number, and the property that has the same value. */

@@ -152,13 +152,13 @@ static __HEDDLE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMe
     int *__least_grid, int *__block, _Kernel __kernel, _Sizer __shared_for, int __limit = 0,
     unsigned __flags = 0)
 {
-    const int __warp = 32;
-    int __device = 0, __processors = 0;
+    int __warp = 0, __device = 0, __processors = 0;
     cudaFuncAttributes __attributes;
     cudaError_t __error = __least_grid && __block
                               ? ::cudaFuncGetAttributes(&__attributes, (const void *)__kernel)
                               : cudaErrorInvalidValue;
     if (__error || (__error = ::cudaGetDevice(&__device)) ||
+        (__error = ::cudaDeviceGetAttribute(&__warp, cudaDevAttrWarpSize, __device)) ||
         (__error = ::cudaDeviceGetAttribute(&__processors, cudaDevAttrMultiProcessorCount, __device)))
         return __error;
     if (__limit <= 0 || __limit > __attributes.maxThreadsPerBlock)

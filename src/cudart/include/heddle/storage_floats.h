@@ -128,11 +128,11 @@ private:
     __HEDDLE_RETURNS(__heddle::storage_of<2 * stride>::type, __nv_cvt_##pair_name##_to_##family##x2, (pair __a, __VA_ARGS__), \
                      __nv_cvt_##name##_to_##family(one{__a.x}, __b, __c) | __nv_cvt_##name##_to_##family(one{__a.y}, __b, __c) << stride)
 // The conversions back. `widen` takes the bits and __kind.
-#define __HEDDLE_WIDENINGS(family, stride, widen)                                                                       \
-    __HEDDLE_RETURNS(__half_raw, __nv_cvt_##family##_to_halfraw, (unsigned char __a, __nv_##family##_interpretation_t __kind), \
+#define __HEDDLE_WIDENINGS(family, stride, kind, widen)                                                                       \
+    __HEDDLE_RETURNS(__half_raw, __nv_cvt_##family##_to_halfraw, (unsigned char __a, kind __kind), \
                      __float2half(widen(__a, __kind)))                                                                  \
     __HEDDLE_RETURNS(__half2_raw, __nv_cvt_##family##x2_to_halfraw2,                                                    \
-                     (__nv_##family##x2_storage_t __a, __nv_##family##_interpretation_t __kind),                        \
+                     (__heddle::storage_of<2 * stride>::type __a, kind __kind),                        \
                      __floats2half2_rn(widen(__a, __kind), widen(__a >> stride, __kind)))
 // clang-format on
 

@@ -46,7 +46,7 @@ void service_barrier(const struct heddle_block *block, uint32_t id, uint32_t thr
         fail_for_barrier_number(block);
     struct worker *worker = worker_of(block);
     struct warp *warp = worker->warp;
-    warp->resident->barriers[id].expected_warps = (uint32_t)howmany((uint64_t)threads, HEDDLE_WARP_SIZE);
+    warp->resident->barriers[id].expected_warps = (uint32_t)howmany((uint64_t)threads, worker->warp_size);
     warp->at_barrier[id] |= running_lane_bit(worker);
     warp->latest_barrier = id;
     arrive_if_whole(worker, warp);
@@ -68,8 +68,9 @@ void barriers_after_exit(struct worker *worker, struct warp *warp)
 
 static struct thread_wait wait_of(const void *context, uint32_t thread)
 {
-    const struct warp *warp = &((const struct resident *)context)->warps[thread / HEDDLE_WARP_SIZE];
-    uint32_t lane = thread % HEDDLE_WARP_SIZE;
+    const struct resident *resident = context;
+    const struct warp *warp = &resident->warps[thread / resident->running.block.warp_size];
+    uint32_t lane = thread % resident->running.block.warp_size;
     const struct fiber *fiber = &warp->lanes[lane];
     if (warp->at_exchange >> lane & 1)
         return (struct thread_wait){fiber->exchange == EXCHANGE_SHUFFLE ? WAITS_IN_SHUFFLE : WAITS_IN_BALLOT,
@@ -86,7 +87,7 @@ static uint32_t thread_at_last_barrier(const struct worker *worker, const struct
     for (uint32_t id = HEDDLE_BARRIER_COUNT; id-- > 0;)
         for (uint32_t number = 0; number < worker->warps_per_block; number++)
             if (resident->warps[number].at_barrier[id])
-                return number * HEDDLE_WARP_SIZE + lowest(resident->warps[number].at_barrier[id]);
+                return number * worker->warp_size + lowest(resident->warps[number].at_barrier[id]);
     return 0;
 }
 

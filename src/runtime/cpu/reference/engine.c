@@ -40,10 +40,10 @@ void reference_engine_run(const struct share *share)
 {
     struct grid *grid = share->grid;
     const uint32_t *size = grid->model.size;
-    struct worker worker = {.share = *share, .services = &services};
+    struct worker worker = {.share = *share, .services = &services, .warp_size = grid->model.warp_size};
     worker.threads_per_block = size[0] * size[1] * size[2];
-    worker.warps_per_block = howmany(worker.threads_per_block, HEDDLE_WARP_SIZE);
-    if (worker.threads_per_block > HEDDLE_MAX_BLOCK_THREADS + HEDDLE_WARP_SIZE) {
+    worker.warps_per_block = howmany(worker.threads_per_block, worker.warp_size);
+    if (worker.threads_per_block > HEDDLE_MAX_BLOCK_THREADS + worker.warp_size) {
         grid_fail(grid, "has serial code around its parallel regions, so its blocks must have one dimension. "
                         "Give thread_limit one number.");
         return;

@@ -76,9 +76,9 @@ bool admit_block(struct worker *worker)
     memset(resident->barriers, 0, sizeof resident->barriers);
     for (uint32_t number = 0; number < worker->warps_per_block; number++) {
         struct warp *warp = &resident->warps[number];
-        uint32_t lanes = MIN(worker->threads_per_block - number * HEDDLE_WARP_SIZE, HEDDLE_WARP_SIZE);
+        uint32_t lanes = MIN(worker->threads_per_block - number * worker->warp_size, worker->warp_size);
         memset(warp, 0, offsetof(struct warp, lanes));
-        warp->live = UINT32_MAX >> (HEDDLE_WARP_SIZE - lanes);
+        warp->live = UINT64_MAX >> (HEDDLE_MAX_LANES - lanes);
         warp->number = number;
         warp->resident = resident;
         wake_lanes(worker, warp, warp->live);

@@ -24,7 +24,7 @@ static void enqueue(struct worker *worker, struct warp *warp)
     }
 }
 
-void wake_lanes(struct worker *worker, struct warp *warp, uint32_t lanes)
+void wake_lanes(struct worker *worker, struct warp *warp, uint64_t lanes)
 {
     warp->next_turn |= lanes;
     if (warp->active)
@@ -107,7 +107,7 @@ static void run_thread(void *argument)
     const struct grid *grid = worker->share.grid;
     struct resident *resident = worker->warp->resident;
     grid->kernel->run(&resident->running.block, resident->shared, resident->shared + grid->shared_bytes,
-                      worker->warp->number * HEDDLE_WARP_SIZE + worker->lane);
+                      worker->warp->number * worker->warp_size + worker->lane);
     service_exit_thread(&resident->running.block);
 }
 
@@ -115,7 +115,7 @@ static void announce_switch(const struct worker *worker)
 {
     const struct warp *warp = worker->warp;
     if (warp->resident->checked)
-        check_switch(warp->resident->checked, warp->number * HEDDLE_WARP_SIZE + worker->lane,
+        check_switch(warp->resident->checked, warp->number * worker->warp_size + worker->lane,
                      running_fiber(worker)->stack->top);
 }
 
@@ -140,8 +140,8 @@ static void run_next_lane(struct worker *worker, struct context *from)
     if (!worker->warp->ready && !find_ready_lanes(worker))
         context_resume(&worker->share.host);
     struct warp *warp = worker->warp;
-    uint32_t first = warp->resident->checked ? check_draw(HEDDLE_WARP_SIZE) : 0;
-    worker->lane = (first + lowest(__builtin_rotateright32(warp->ready, first))) % HEDDLE_WARP_SIZE;
+    uint32_t first = warp->resident->checked ? check_draw(worker->warp_size) : 0;
+    worker->lane = (first + lowest(__builtin_rotateright64(warp->ready, first))) % HEDDLE_MAX_LANES;
     warp->ready &= ~running_lane_bit(worker);
     struct fiber *fiber = running_fiber(worker);
     if (!(warp->started & running_lane_bit(worker))) {

@@ -25,11 +25,11 @@ struct fiber {
 
     /* Of the warp operation that it waits in. */
     enum exchange exchange;
-    uint32_t partners;
+    uint64_t partners;
     uint32_t value;
     uint32_t source_lane;
     uint32_t site;
-    uint32_t result;
+    uint64_t result;
 
     /* A state that the thread has been in while it polled, and how often it has been seen in others since. */
     uint64_t fingerprint;
@@ -37,17 +37,17 @@ struct fiber {
 };
 
 struct warp {
-    uint32_t live;
-    uint32_t started;
-    uint32_t spinning; /* lanes that keep coming back to the same state */
+    uint64_t live;
+    uint64_t started;
+    uint64_t spinning; /* lanes that keep coming back to the same state */
 
     /* A live lane that is not running is in exactly one of these. */
-    uint32_t ready;
-    uint32_t next_sweep;
-    uint32_t next_turn;
-    uint32_t at_exchange;
-    uint32_t at_site;
-    uint32_t at_barrier[HEDDLE_BARRIER_COUNT];
+    uint64_t ready;
+    uint64_t next_sweep;
+    uint64_t next_turn;
+    uint64_t at_exchange;
+    uint64_t at_site;
+    uint64_t at_barrier[HEDDLE_BARRIER_COUNT];
 
     uint32_t latest_barrier;
     uint32_t sweeps;
@@ -57,7 +57,7 @@ struct warp {
     bool has_waited; /* in this turn a lane has yielded, or polled to the end of it */
     struct resident *resident;
     struct warp *next_in_queue;
-    struct fiber lanes[HEDDLE_WARP_SIZE];
+    struct fiber lanes[HEDDLE_MAX_LANES];
 };
 
 struct barrier {
@@ -83,6 +83,7 @@ struct worker {
     struct stacks *stacks;
     uint32_t threads_per_block;
     uint32_t warps_per_block;
+    uint32_t warp_size;
 
     struct warp *warp; /* whose turn it is */
     uint32_t lane;     /* that runs */
@@ -113,9 +114,9 @@ static inline uint32_t lowest(uint64_t set)
     return (uint32_t)__builtin_ctzll(set);
 }
 
-static inline uint32_t running_lane_bit(const struct worker *worker)
+static inline uint64_t running_lane_bit(const struct worker *worker)
 {
-    return UINT32_C(1) << worker->lane;
+    return UINT64_C(1) << worker->lane;
 }
 
 static inline struct fiber *running_fiber(const struct worker *worker)
@@ -126,7 +127,7 @@ static inline struct fiber *running_fiber(const struct worker *worker)
 /* scheduler.c */
 
 /* Lets these lanes run in the warp's next turn. */
-void wake_lanes(struct worker *worker, struct warp *warp, uint32_t lanes);
+void wake_lanes(struct worker *worker, struct warp *warp, uint64_t lanes);
 /* Runs the queue, and returns when the worker has no more blocks or the launch has failed. */
 void run_warps(struct worker *worker);
 /* The running lane has put itself in one of its warp's sets. Returns when it is chosen again. */

@@ -7,21 +7,21 @@ enum { PATIENT_SWEEPS = 1 << 14 };
 /* As in PTX, lanes meet if they ask for the same operation with the same mask, at whichever call. */
 static void exchange_if_complete(struct warp *warp, const struct fiber *asker)
 {
-    uint32_t group = asker->partners & warp->live;
+    uint64_t group = asker->partners & warp->live;
     if (group & ~warp->at_exchange)
         return;
-    uint32_t votes = 0;
-    for (uint32_t rest = group; rest; rest &= rest - 1) {
+    uint64_t votes = 0;
+    for (uint64_t rest = group; rest; rest &= rest - 1) {
         const struct fiber *fiber = &warp->lanes[lowest(rest)];
         if (fiber->exchange != asker->exchange || (fiber->partners & warp->live) != group)
             return;
-        votes |= (uint32_t)(fiber->value != 0) << lowest(rest);
+        votes |= (uint64_t)(fiber->value != 0) << lowest(rest);
     }
-    for (uint32_t rest = group; rest; rest &= rest - 1) {
+    for (uint64_t rest = group; rest; rest &= rest - 1) {
         struct fiber *fiber = &warp->lanes[lowest(rest)];
         if (fiber->exchange == EXCHANGE_BALLOT)
             fiber->result = votes;
-        else if (fiber->source_lane < HEDDLE_WARP_SIZE && (group >> fiber->source_lane & 1))
+        else if (fiber->source_lane < HEDDLE_MAX_LANES && (group >> fiber->source_lane & 1))
             fiber->result = warp->lanes[fiber->source_lane].value;
         else
             fiber->result = fiber->value;
@@ -32,7 +32,7 @@ static void exchange_if_complete(struct warp *warp, const struct fiber *asker)
     warp->ready |= group;
 }
 
-static uint32_t exchange(struct worker *worker, enum exchange kind, uint32_t mask, uint32_t value,
+static uint64_t exchange(struct worker *worker, enum exchange kind, uint64_t mask, uint32_t value,
                          uint32_t source_lane)
 {
     /* Nobody waits for a lane that is not in its own mask. */
@@ -55,17 +55,17 @@ static uint32_t exchange(struct worker *worker, enum exchange kind, uint32_t mas
 uint32_t service_shuffle(const struct heddle_block *block, uint64_t mask, uint32_t value,
                          uint32_t source_lane)
 {
-    return exchange(worker_of(block), EXCHANGE_SHUFFLE, (uint32_t)mask, value, source_lane);
+    return (uint32_t)exchange(worker_of(block), EXCHANGE_SHUFFLE, mask, value, source_lane);
 }
 
 uint64_t service_ballot(const struct heddle_block *block, uint64_t mask, uint32_t vote)
 {
-    return exchange(worker_of(block), EXCHANGE_BALLOT, (uint32_t)mask, vote, 0);
+    return exchange(worker_of(block), EXCHANGE_BALLOT, mask, vote, 0);
 }
 
 void exchanges_after_exit(struct warp *warp)
 {
-    for (uint32_t rest = warp->at_exchange; rest; rest &= (rest - 1) & warp->at_exchange)
+    for (uint64_t rest = warp->at_exchange; rest; rest &= (rest - 1) & warp->at_exchange)
         exchange_if_complete(warp, &warp->lanes[lowest(rest)]);
 }
 
@@ -74,16 +74,16 @@ bool abandon_missing_lanes(struct worker *worker, struct warp *warp)
     if (!warp->at_exchange)
         return false;
     const struct fiber first = warp->lanes[lowest(warp->at_exchange)];
-    uint32_t present = 0;
-    for (uint32_t rest = warp->at_exchange & first.partners; rest; rest &= rest - 1) {
+    uint64_t present = 0;
+    for (uint64_t rest = warp->at_exchange & first.partners; rest; rest &= rest - 1) {
         const struct fiber *fiber = &warp->lanes[lowest(rest)];
         if (fiber->exchange == first.exchange &&
             (fiber->partners & warp->live) == (first.partners & warp->live))
-            present |= UINT32_C(1) << lowest(rest);
+            present |= UINT64_C(1) << lowest(rest);
     }
-    check_lanes_missing(warp->number * HEDDLE_WARP_SIZE + lowest(present), first.partners,
+    check_lanes_missing(warp->number * worker->warp_size + lowest(present), first.partners,
                         first.partners & warp->live & ~present);
-    for (uint32_t rest = present; rest; rest &= rest - 1)
+    for (uint64_t rest = present; rest; rest &= rest - 1)
         warp->lanes[lowest(rest)].partners = present;
     exchange_if_complete(warp, &warp->lanes[lowest(present)]);
     wake_lanes(worker, warp, present);
@@ -103,19 +103,20 @@ uint64_t service_active_mask(const struct heddle_block *block, uint32_t site)
     return fiber->result;
 }
 
-static uint32_t release_lowest_site(struct warp *warp)
+static uint64_t release_lowest_site(struct warp *warp)
 {
-    uint32_t group = 0, lowest_site = UINT32_MAX;
-    for (uint32_t rest = warp->at_site; rest; rest &= rest - 1) {
+    uint64_t group = 0;
+    uint32_t lowest_site = UINT32_MAX;
+    for (uint64_t rest = warp->at_site; rest; rest &= rest - 1) {
         uint32_t site = warp->lanes[lowest(rest)].site;
         if (site < lowest_site) {
             lowest_site = site;
             group = 0;
         }
         if (site == lowest_site)
-            group |= UINT32_C(1) << lowest(rest);
+            group |= UINT64_C(1) << lowest(rest);
     }
-    for (uint32_t rest = group; rest; rest &= rest - 1)
+    for (uint64_t rest = group; rest; rest &= rest - 1)
         warp->lanes[lowest(rest)].result = group;
     warp->at_site &= ~group;
     warp->ready |= group;
@@ -133,7 +134,7 @@ void release_sites(struct warp *warp)
     if (!overdue && (warp->next_sweep & ~warp->spinning))
         return;
     /* Lanes that spin round a low site may be waiting for those at a higher one. */
-    uint32_t group;
+    uint64_t group;
     do
         group = release_lowest_site(warp);
     while (warp->at_site && (overdue || !(group & ~warp->spinning)));
