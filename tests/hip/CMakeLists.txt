@@ -7,6 +7,6 @@ heddle_run_test(hip.wavefronts.64.O2 hip.wavefronts.64.O2 CHECK)
 
 # The other languages with warps of 64.
 heddle_program_test(hip.ompx warps_in_ompx.c ENGINES simd reference ENVIRONMENT HEDDLE_WARP_SIZE=64)
-foreach(name regions reductions synchronization)
-  heddle_run_test(hip.openmp.${name} device.${name}.O2 ENGINES simd reference ENVIRONMENT HEDDLE_WARP_SIZE=64)
+foreach(name critical_and_atomics generic_serial_between_parallel reductions_mixed)
+  heddle_run_test(hip.openmp.${name} acceptance.${name}.O2 ENGINES simd reference ENVIRONMENT HEDDLE_WARP_SIZE=64)
 endforeach()
