@@ -28,7 +28,7 @@ __global__ void combine(record *records)
     const int thread = threadIdx.x;
     record &own = records[thread];
     hipcub::BlockScan<int, THREADS>(block).InclusiveSum(thread, own.of_block);
-    own.of_warp = hipcub::WarpReduce<int>(warp).Reduce(thread, hipcub::Max());
+    own.of_warp = hipcub::WarpReduce<int>(warp).Reduce(thread, cub::Max());
     own.of_segment = hipcub::WarpReduce<int>(warp).HeadSegmentedSum(1, thread % 64 == 0 || thread % 64 == 40);
     hipcub::WarpScan<int>(scan).ExclusiveSum(2, own.before, own.total);
     hipcub::WarpScan<int, 8>(eight).InclusiveSum(1, own.of_eight);

@@ -3,6 +3,7 @@
 #ifndef HIPCUB_HPP_
 #define HIPCUB_HPP_
 
+#include <hip/hip_bfloat16.h>
 #include <hip/hip_runtime.h>
 
 #include <cub/cub.cuh>
@@ -18,6 +19,7 @@
 namespace hipcub
 {
 
+namespace cub = CUB_NS_QUALIFIER;
 using namespace cub;
 
 // clang-format off

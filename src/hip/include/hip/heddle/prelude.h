@@ -26,6 +26,9 @@ static __attribute__((__constructor__(101))) void __heddle_hip_announce()
 }
 #endif
 
+// Ported programs say `namespace cub = hipcub`.
+#define CUB_WRAPPED_NAMESPACE __heddle_cub
+
 // Thrust, CUB and libcu++ are NVIDIA's. The plugin shows these macros to their headers, and to no others.
 #pragma heddle_cuda_view begin
 #include "../../heddle-hip/cuda_names.h"
