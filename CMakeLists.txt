@@ -43,7 +43,7 @@ include(cmake/libraries.cmake)
 include(cmake/sanitizers.cmake)
 
 enable_testing()
-foreach(folder src/base src/parallel src/context src/device src/check src/compiler src/runtime src/openmp src/opencl
+foreach(folder src/base src/parallel src/context src/device src/check src/host_check src/compiler src/runtime src/openmp src/opencl
     src/cudart src/cudamath src/hip src/clang src/cli examples bench tests)
   add_subdirectory(${folder})
 endforeach()

@@ -12,7 +12,8 @@ install(FILES ${PROJECT_BINARY_DIR}/bin/heddle-cc ${PROJECT_BINARY_DIR}/bin/hedd
 install(TARGETS heddle EXPORT Heddle DESTINATION lib)
 install(DIRECTORY include/heddle DESTINATION include)
 install(TARGETS heddle_runtime_library LIBRARY DESTINATION lib/heddle NAMELINK_SKIP)
-install(TARGETS heddle_compile heddle_clang_plugin heddle_cuda_plugin heddle_omptarget heddle_opencl heddle_cudart
+install(TARGETS heddle_compile heddle_clang_plugin heddle_cuda_plugin heddle_host_pass heddle_host_check
+  heddle_omptarget heddle_opencl heddle_cudart
   heddle_cublas heddle_curand heddle_cufft heddle_cusparse
   DESTINATION lib/heddle)
 install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/cuda ${HEDDLE_PRIVATE_DIR}/hip DESTINATION lib/heddle USE_SOURCE_PERMISSIONS)

@@ -45,6 +45,39 @@ enum heddle_access_flag {
     HEDDLE_RELEASES = 32,
     HEDDLE_COMPARES = 64,   /* it writes only if it finds `value` */
     HEDDLE_HAS_VALUE = 128, /* it writes `value` */
+    /* A volatile store, or a volatile load that decides nothing. Together they pass data, and no flag. */
+    HEDDLE_IS_LOOSE = 256,
+    HEDDLE_COPIES = 512, /* in screening: it is the source of a copy, which hands on unwritten bytes */
+};
+
+/* What the code can tell by itself. */
+enum heddle_mistake { HEDDLE_USES_UNWRITTEN_VARIABLE, HEDDLE_LEAVES_MEMBER };
+
+/* Iterations and tasks, which are to be independent even where one thread runs them all. */
+enum heddle_strand_event {
+    HEDDLE_NO_STRAND,
+    HEDDLE_BEGIN_LOOP,
+    HEDDLE_NEXT_ITERATION,
+    HEDDLE_END_LOOP,
+    HEDDLE_BEGIN_SIMD, /* with its safe length, or 0 */
+    HEDDLE_NEXT_LANE,
+    HEDDLE_END_SIMD,
+    HEDDLE_TAKE_CHUNK, /* of a dynamic loop, with whether there was one */
+    HEDDLE_BEGIN_DISTRIBUTE,
+    HEDDLE_NEXT_DISTRIBUTED,
+    HEDDLE_END_DISTRIBUTE,
+
+    /* These two are about the next task to begin. Dependences come as their number and clang's list. */
+    HEDDLE_DEPEND,
+    HEDDLE_UNDEFERRED,
+    HEDDLE_BEGIN_TASK, /* with the address of its record */
+    HEDDLE_END_TASK,
+    HEDDLE_WAIT_FOR_CHILDREN,
+    HEDDLE_WAIT_FOR_DEPENDENCES,
+    HEDDLE_BEGIN_GROUP,
+    HEDDLE_END_GROUP,
+    HEDDLE_IGNORE_TASKS, /* unless the number is 0: up to the next barrier they share more than their code
+                            shows */
 };
 
 enum heddle_place {
@@ -77,6 +110,9 @@ struct heddle_check_hooks {
      */
     void (*cut_mask)(uint64_t lanes, const struct heddle_site *site);
     void (*shift_word)(uint64_t amount, const struct heddle_site *site);
+    /* `name` may be null. */
+    void (*mistake)(uint64_t is_made, uint64_t mistake, const char *name, const struct heddle_site *site);
+    void (*strand)(uint64_t event, uint64_t number, const void *address, const struct heddle_site *site);
 };
 
 struct heddle_shared_variable {
@@ -89,6 +125,7 @@ struct heddle_check_descriptor {
     const struct heddle_site *const *sites;
     const struct heddle_shared_variable *shared;
     uint64_t shared_count;
+    uint64_t screened_sites, screened_locals; /* code for screening has these in place of the first two */
 };
 
 #endif

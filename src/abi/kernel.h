@@ -25,6 +25,9 @@ enum {
     /* Of a block's shared memory and frame, and of a module's globals. */
     HEDDLE_MEMORY_ALIGNMENT = 256,
     HEDDLE_LAUNCH_SCRATCH_BYTES = 64,
+    /* What the device library asks of the heap for a reduction across teams, and so how the checker tells
+       that. */
+    HEDDLE_RECORDS_ALIGNMENT = 2 * HEDDLE_MEMORY_ALIGNMENT,
     /* For one thread's recursion and alloca: twice what a GPU gives it at most. */
     HEDDLE_THREAD_STACK_BYTES = 1 << 20,
 };
@@ -40,6 +43,7 @@ enum heddle_launch_flag {
 
 struct heddle_child_launch;
 struct heddle_launcher;
+struct heddle_screen;
 struct heddle_services;
 
 /* One running block. Nothing in it changes while the block runs. */
@@ -59,6 +63,7 @@ struct heddle_block {
     struct heddle_range range;        /* unless the kernel is compiled for none */
     uint32_t warp_size;               /* the descriptor's */
     struct heddle_launcher *launcher; /* null unless the kernel is CUDA's */
+    struct heddle_screen *screen;     /* null unless the checker screens the launch */
 };
 
 /* On the SIMD engine one call runs the whole block, and `number` more that follow it in x. On the reference

@@ -2,6 +2,8 @@
 #ifndef HEDDLE_CHECK_ACCESS_H
 #define HEDDLE_CHECK_ACCESS_H
 
+#include <string.h>
+
 #include "check/state.h"
 
 struct access {
@@ -12,11 +14,16 @@ struct access {
     const void *fresh; /* what a write stores, or null if that is not known */
 };
 
-enum { SITE_BITS = 19 };
+static inline bool is_silent(const struct access *access)
+{
+    return access->fresh && memcmp(access->fresh, access->address, access->bytes) == 0;
+}
+
+enum { SITE_BITS = 18 };
 
 struct record {
     uint32_t time;
-    uint32_t thread : 11, site : SITE_BITS, is_write : 1, meets_atomics : 1;
+    uint32_t thread : 11, site : SITE_BITS, is_write : 1, meets_atomics : 1, is_loose : 1;
 };
 
 #endif

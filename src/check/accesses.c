@@ -1,13 +1,17 @@
 /* What an instrumented kernel calls for each access to memory. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "check/findings.h"
+#include "check/host/rivals.h"
+#include "check/host/usage.h"
 #include "check/locals.h"
 #include "check/meetings.h"
 #include "check/order.h"
 #include "check/progress.h"
 #include "check/races.h"
+#include "check/strands.h"
 
 enum { NULL_PAGES = 1 << 16, HARMLESS_ALIGNMENT = 256 };
 
@@ -110,9 +114,34 @@ static inline bool check_value(struct object *object, const struct access *acces
     return false;
 }
 
+static void look_for_other_commands(struct object *object, const struct access *access)
+{
+    struct usage *usage = usage_of(object);
+    uint64_t offset = (uint64_t)(access->address - object->start);
+    if (object->window_end && (offset < object->window_first || offset + access->bytes > object->window_end))
+        report_access(BUG_OUT_OF_BOUNDS, object, access,
+                      "that leaves its sub-buffer, of the bytes %" PRIu64 " to %" PRIu64,
+                      object->window_first, object->window_end - 1);
+    if (usage->rival_count) {
+        if ((access->flags & HEDDLE_SYNCHRONIZES) && (access->flags & HEDDLE_READS))
+            checker.has_acquired |= usage_rival(usage, offset, access->bytes, HEDDLE_READS, false) != NULL;
+        const struct footprint *rival =
+            usage_rival(usage, offset, access->bytes, access->flags, is_silent(access));
+        FILE *event =
+            rival ? report_access(BUG_DATA_RACE, object, access, "races with %s", name_rival(rival)) : NULL;
+        if (event)
+            describe_rival(event, rival, "commands");
+    }
+    usage_add(usage, offset, access->bytes, access->flags);
+}
+
 /* What a block reads before its first barrier is as a rule just the bounds of its loop. */
 static inline void track(struct object *object, const struct access *access)
 {
+    if (object && object->kind == OBJECT_GLOBAL && !object->is_from_device_heap)
+        look_for_other_commands(object, access);
+    else if (object && object->is_from_device_heap && object->birth < checker.launch_start)
+        checker.has_other_effects = true;
     if (!object || !is_wanted(BUG_DATA_RACE))
         return;
     struct checked_block *block = checker.thread->block;
@@ -217,9 +246,42 @@ static void hook_fence(const struct heddle_site *site)
     order_fence();
 }
 
+static void hook_mistake(uint64_t is_made, uint64_t mistake, const char *name, const struct heddle_site *site)
+{
+    bool is_unwritten = mistake == HEDDLE_USES_UNWRITTEN_VARIABLE;
+    FILE *event =
+        is_made && !checker.thread->block->is_broken
+            ? begin_finding(is_unwritten ? BUG_UNINITIALIZED : BUG_OUT_OF_BOUNDS, checker.thread, site, NULL)
+            : NULL;
+    if (!event)
+        return;
+    if (!is_unwritten)
+        event_add(event, "what", "an index leaves an array in a struct, and reaches another member");
+    else if (name)
+        event_add(event, "what", "the thread's own '%s' is used, but nothing has written it", name);
+    else
+        event_add(event, "what", "a variable of the thread's own is used, but nothing has written it");
+    event_add(event, "cause", is_unwritten ? "private-variable" : "member");
+}
+
+/* The crash follows, and ends the program. */
+static __attribute__((noinline)) void report_recursion(const struct heddle_site *site)
+{
+    FILE *event = begin_finding(BUG_OUT_OF_BOUNDS, checker.thread, site, NULL);
+    if (!event)
+        return;
+    event_add(event, "what", "%" PRIu32 " nested calls overflow the thread's stack", checker.thread->depth);
+    event_add(event, "cause", "recursion");
+    send_all_findings();
+}
+
 static void hook_enter(const struct heddle_site *site)
 {
+    enum { ROOM_FOR_REPORT = 64 << 10 };
     struct checked_thread *thread = checker.thread;
+    if (thread->depth >= KEPT_CALLS && (uintptr_t)thread->stack_top - (uintptr_t)__builtin_frame_address(0) >
+                                           checker.launch.stack_bytes - ROOM_FOR_REPORT)
+        report_recursion(site);
     if (thread->depth < KEPT_CALLS)
         thread->calls[thread->depth] = site;
     thread->depth++;
@@ -246,4 +308,6 @@ const struct heddle_check_hooks check_hooks = {
     .leave = hook_leave,
     .cut_mask = hook_cut_mask,
     .shift_word = hook_shift_word,
+    .mistake = hook_mistake,
+    .strand = hook_strand,
 };

@@ -22,6 +22,14 @@ void *zeroed(size_t count, size_t item_bytes)
     return memory;
 }
 
+void *resized(void *memory, size_t count, size_t item_bytes)
+{
+    memory = reallocarray(memory, MAX(count, 1), item_bytes);
+    if (!memory)
+        out_of_memory();
+    return memory;
+}
+
 char *copy_of(const char *text)
 {
     char *copy = strdup(text);

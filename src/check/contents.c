@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "check/host/watch.h"
 #include "check/objects.h"
 
 enum { WORD = sizeof(uint64_t), PAGE = 4096 };
@@ -74,6 +75,21 @@ bool is_unwritten(const struct object *object, uint64_t offset, uint64_t bytes)
     return true;
 }
 
+bool has_unwritten(const struct object *object, uint64_t offset, uint64_t bytes)
+{
+    const uint8_t *first = object->states ? memchr(object->states + offset, BYTE_UNWRITTEN, bytes) : NULL;
+    if (!first || !object->has_pattern)
+        return first;
+    for (uint64_t i = (uint64_t)(first - object->states); i < offset + bytes; i++) {
+        bool starts_word = (uintptr_t)(object->start + i) % WORD == 0 && i + WORD <= object->bytes;
+        if (starts_word && object->states[i] == BYTE_UNWRITTEN && !has_pattern(object, i))
+            i += WORD - 1;
+        else if (is_unwritten_byte(object, i))
+            return true;
+    }
+    return false;
+}
+
 void copy_contents(struct object *to, char *destination, const struct object *from, const char *source,
                    uint64_t bytes)
 {
@@ -103,15 +119,19 @@ bool is_host_memory(const void *address, uint64_t bytes)
     return msync((char *)address - before, before + bytes, MS_ASYNC) == 0;
 }
 
+bool probe_host(const struct object *object)
+{
+    return is_still_allocated(object->host_block) && is_host_memory(object->host, object->host_bytes);
+}
+
 bool is_stale(struct object *object, uint64_t offset, uint64_t bytes, uint32_t launch_start)
 {
-    /* The program may have freed its copy. */
     if (object->host_probed_at != launch_start) {
         object->host_probed_at = launch_start;
-        object->is_host_readable = is_host_memory(object->host, object->bytes);
+        object->is_host_readable = probe_host(object);
     }
     for (uint64_t i = offset; object->is_host_readable && i < offset + bytes; i++)
-        if (object->start[i] != object->host[i] && object->states[i] == BYTE_SYNCED)
+        if (object->states[i] == BYTE_SYNCED && object->start[i] != object->host[i])
             return true;
     return false;
 }

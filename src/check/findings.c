@@ -1,23 +1,28 @@
 #include "check/findings.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #define uthash_fatal(message) out_of_memory()
 #include <uthash.h>
 
+#include "base/bounds.h"
+#include "check/host/watch.h"
 #include "check/order.h"
 
 static const double SECONDS_BETWEEN_COUNTS = 0.1, OVERDUE_SECONDS = 1;
 
 struct finding {
     char *location;
-    char *rival_location; /* of a race */
-    uint64_t count;       /* that has not been sent */
-    FILE *description;    /* until it is sent */
+    char *rival_location;         /* of a race */
+    uint64_t count;               /* that has not been sent */
+    FILE *description;            /* until it is sent */
+    const struct object *awaited; /* it stands only if the host never sends this */
     char *text;
     size_t text_bytes;
     UT_hash_handle hh;
@@ -30,13 +35,39 @@ static struct {
     double sent_at, found_at;
 } findings;
 
+static _Thread_local struct line_text directive;
+
+void set_running_directive(const char *place)
+{
+    snprintf(directive.text, sizeof directive.text, "%s", place ? place : "");
+}
+
+const char *running_directive(void)
+{
+    return *directive.text ? directive.text : NULL;
+}
+
+struct caller_text place_of_host(const char *place)
+{
+    struct caller_text text = {""};
+    place = place ? place : running_directive();
+    if (!place) {
+        struct caller caller;
+        caller_note(&caller);
+        text = caller_describe(&caller);
+    }
+    if (!*text.text)
+        snprintf(text.text, sizeof text.text, "%s", place ? place : "the host");
+    return text;
+}
+
 struct line_text line_of(const struct checked_thread *thread, const struct heddle_site *site)
 {
-    struct line_text line = {"a transfer by the host"};
-    site = thread ? own_site(thread, site) : NULL;
+    struct line_text line;
+    site = own_site(thread, site);
     if (site && site->own)
         snprintf(line.text, sizeof line.text, "%s:%" PRIu64, site->own->file, site->own->line);
-    else if (thread)
+    else
         snprintf(line.text, sizeof line.text, "%s", checker.launch.location);
     return line;
 }
@@ -95,15 +126,13 @@ static void count(struct finding *finding)
 
 static void describe_place(FILE *event, const struct checked_thread *thread, const struct heddle_site *site)
 {
-    if (!thread) {
-        struct origin call = {0};
-        note_host_origin(&call, "called");
-        add_origin(event, "call", &call);
+    event_add(event, "language", "%d", checker.language);
+    event_add(event, "program", "%s", program_invocation_name);
+    if (!thread)
         return;
-    }
     event_add(event, "kernel", "%s", checker.launch.location);
-    if (checker.launch.language == HEDDLE_LANGUAGE_CUDA || checker.launch.language == HEDDLE_LANGUAGE_HIP)
-        event_add(event, "language", checker.launch.language == HEDDLE_LANGUAGE_CUDA ? "CUDA" : "HIP");
+    if (checker.launch.has_teams)
+        event_add(event, "teams", "1");
     add_thread(event, "block", thread->block->number, "thread", thread->number);
     add_frames(event, "stack", site);
     for (uint32_t depth = MIN(thread->depth, KEPT_CALLS); depth > 0; depth--)
@@ -115,8 +144,16 @@ FILE *begin_finding(enum bug_kind kind, const struct checked_thread *thread, con
 {
     if (!is_wanted(kind))
         return NULL;
-    struct line_text line = line_of(thread, site);
-    location = location ? location : line.text;
+    struct line_text line;
+    struct caller_text caller;
+    bool is_call = !thread && !location;
+    if (is_call) {
+        caller = place_of_host(NULL);
+        location = caller.text;
+    } else if (!location) {
+        line = line_of(thread, site);
+        location = line.text;
+    }
     struct finding *finding = find(kind, location);
     if (finding) {
         count(finding);
@@ -133,6 +170,8 @@ FILE *begin_finding(enum bug_kind kind, const struct checked_thread *thread, con
         findings.found_at = seconds_now();
     findings.has_new = findings.has_counts = true;
     describe_place(finding->description, thread, site);
+    if (is_call)
+        event_add(finding->description, "call", "called %s", location);
     return finding->description;
 }
 
@@ -169,24 +208,27 @@ static FILE *describe_access(enum bug_kind kind, const struct object *object, co
     FILE *event = begin_finding(kind, checker.thread, access->site, location);
     if (!event)
         return NULL;
+    if (kind == BUG_STALE_DATA && object->has_own_first_value)
+        find(kind, location)->awaited = object;
     event_add(event, "what", "%s of %" PRIu64 " byte%s %s",
-              name_access(access->flags & HEDDLE_WRITES, access->flags & HEDDLE_SYNCHRONIZES), access->bytes,
-              access->bytes == 1 ? "" : "s", how);
+              name_access(access->flags & HEDDLE_WRITES,
+                          (access->flags & (HEDDLE_SYNCHRONIZES | HEDDLE_IS_LOOSE)) == HEDDLE_SYNCHRONIZES),
+              access->bytes, access->bytes == 1 ? "" : "s", how);
     describe_object(event, object);
     if (object && object->kind != OBJECT_CONTAINER)
         event_add(event, "offset", "%td", access->address - object->start);
     return event;
 }
 
-void report_access(enum bug_kind kind, const struct object *object, const struct access *access,
-                   const char *how, ...)
+FILE *report_access(enum bug_kind kind, const struct object *object, const struct access *access,
+                    const char *how, ...)
 {
     struct line_text clause;
     va_list arguments;
     va_start(arguments, how);
     vsnprintf(clause.text, sizeof clause.text, how, arguments);
     va_end(arguments);
-    describe_access(kind, object, access, clause.text);
+    return describe_access(kind, object, access, clause.text);
 }
 
 void report_stray(const struct object *object, const struct access *access)
@@ -202,7 +244,38 @@ void report_stray(const struct object *object, const struct access *access)
                       offset + access->bytes - object->bytes);
 }
 
-void report_race(const struct object *object, const struct access *access, struct record rival)
+static const char *describe_distance(const char *cause, bool is_same_block)
+{
+    static const char *const phrases[][2] = {
+        {"iterations",
+         "races with another iteration, which this run happened to give to the same thread or team"},
+        {"nowait",
+         "races with code that no barrier parts from a dynamic loop, whose iterations any thread may get"},
+        {"simd", "depends on an earlier iteration of a simd loop"},
+        {"tasks", "races with a task that need not have ended"},
+    };
+    for (size_t i = 0; cause && i < COUNT_OF(phrases); i++)
+        if (strcmp(cause, phrases[i][0]) == 0)
+            return phrases[i][1];
+    return is_same_block ? "races with another thread of its block" : "races with another block";
+}
+
+/* Threads that all begin by writing one small variable each want their own. */
+static const char *guess_cause(const struct object *object, const struct access *access, struct record rival,
+                               bool is_same_block)
+{
+    enum { LARGEST_TEMPORARY = 256 };
+    bool writes = access->flags & HEDDLE_WRITES;
+    if (writes && rival.is_write && !rival.meets_atomics && !(access->flags & HEDDLE_SYNCHRONIZES) &&
+        object->bytes <= LARGEST_TEMPORARY && checker.launch.has_teams)
+        return "shared-temporary";
+    if (!writes && object->bytes == access->bytes && rival.site == access->site->number)
+        return "accumulator";
+    return is_same_block ? NULL : "blocks";
+}
+
+void report_race(const struct object *object, const struct access *access, struct record rival,
+                 const char *cause)
 {
     const struct heddle_check_descriptor *kernel = checker.launch.kernel;
     const struct heddle_site *site = rival.site < (1 << SITE_BITS) - 1 ? kernel->sites[rival.site] : NULL;
@@ -210,20 +283,21 @@ void report_race(const struct object *object, const struct access *access, struc
                      there = line_of(&(struct checked_thread){0}, site);
     /* The same two lines in the other order are the same race. */
     struct finding *mirror = find(BUG_DATA_RACE, there.text);
-    if (mirror && strcmp(mirror->rival_location, here.text) == 0) {
+    if (mirror && mirror->rival_location && strcmp(mirror->rival_location, here.text) == 0) {
         count(mirror);
         return;
     }
     uint64_t block = block_at_time(rival.time);
-    FILE *event =
-        describe_access(BUG_DATA_RACE, object, access,
-                        block == checker.thread->block->number ? "races with another thread of its block"
-                                                               : "races with another block");
+    bool is_same_block = block == checker.thread->block->number;
+    FILE *event = describe_access(BUG_DATA_RACE, object, access, describe_distance(cause, is_same_block));
     if (!event)
         return;
     find(BUG_DATA_RACE, here.text)->rival_location = copy_of(there.text);
+    cause = cause ? cause : guess_cause(object, access, rival, is_same_block);
+    if (cause)
+        event_add(event, "cause", "%s", cause);
     event_add(event, "other_access", "%s",
-              name_access(rival.is_write, rival.is_write && rival.meets_atomics));
+              name_access(rival.is_write, rival.is_write && rival.meets_atomics && !rival.is_loose));
     event_add(event, "other_location", "%s", there.text);
     add_thread(event, "other_block", block, "other_thread", rival.thread);
     add_frames(event, "other_stack", site);
@@ -251,8 +325,10 @@ void send_all_findings(void)
         return;
     for (enum bug_kind kind = 0; kind < BUG_KIND_COUNT; kind++)
         for (struct finding *finding = findings.by_location[kind]; finding; finding = finding->hh.next)
-            if (finding->count)
+            if (finding->count && !finding->awaited)
                 send(events, kind, finding);
+    event_add(events, "process", "%d", getpid());
+    event_add(events, "sees_host", "%d", is_host_instrumented());
     event_add(events, "launches", "%" PRIu64, findings.launches);
     event_add(events, "failed_launches", "%" PRIu64, findings.failed_launches);
     event_end(events);
@@ -262,9 +338,40 @@ void send_all_findings(void)
     findings.sent_at = seconds_now();
 }
 
+void withdraw_findings(const struct object *object)
+{
+    struct finding *finding, *following;
+    HASH_ITER(hh, findings.by_location[BUG_STALE_DATA], finding, following)
+    {
+        if (finding->awaited != object)
+            continue;
+        HASH_DEL(findings.by_location[BUG_STALE_DATA], finding);
+        fclose(finding->description);
+        free(finding->text);
+        free(finding->location);
+        free(finding);
+    }
+}
+
+void send_last_findings(void)
+{
+    for (struct finding *finding = findings.by_location[BUG_STALE_DATA]; finding;
+         finding = finding->hh.next) {
+        findings.has_counts |= finding->awaited != NULL;
+        finding->awaited = NULL;
+    }
+    send_all_findings();
+}
+
 void send_findings(void)
 {
     if (findings.has_new || seconds_now() - findings.sent_at > SECONDS_BETWEEN_COUNTS)
+        send_all_findings();
+}
+
+void send_new_findings(void)
+{
+    if (findings.has_new)
         send_all_findings();
 }
 

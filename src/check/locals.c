@@ -50,6 +50,7 @@ void *hook_local(uint64_t bytes, uint64_t alignment, uint64_t is_teams, const ch
     object->device = checker.launch.device;
     object->name = name;
     object->declaration = site;
+    object->owner = checker.thread;
     forget_accesses(object);
     if (is_teams)
         mark_unwritten(object);

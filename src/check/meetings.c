@@ -13,9 +13,6 @@ enum { TEAM_BARRIER = 1, MOST_RANGES_SHOWN = 4 };
 /* Nothing else runs meanwhile, so only a thread that watches the clock could end the wait. */
 static const double DEADLOCK_SECONDS = 2;
 
-static const char wide_masks[] =
-    "A warp has 64 lanes here. Keep masks in 64 bits, as with ~0ULL, 1ULL << lane and __popcll.";
-
 void hook_at(uint64_t place, const struct heddle_site *site)
 {
     struct checked_thread *thread = checker.thread;
@@ -131,7 +128,7 @@ void check_caller_outside_mask(uint64_t mask)
         event_add(event, "what", "lane %u is not in its own mask, 0x%08" PRIx64, lane_of(thread->number),
                   mask);
     if (event && lane_of(thread->number) >= HEDDLE_WARP_SIZE && mask <= UINT32_MAX)
-        event_add(event, "fix", "%s", wide_masks);
+        event_add(event, "cause", "narrow-mask");
 }
 
 static void report_lost_lanes(const struct heddle_site *site, const char *what, uint64_t lanes)
@@ -140,7 +137,7 @@ static void report_lost_lanes(const struct heddle_site *site, const char *what, 
     if (!event)
         return;
     event_add(event, "what", "%s, which loses the lanes 0x%016" PRIx64, what, lanes);
-    event_add(event, "fix", "%s", wide_masks);
+    event_add(event, "cause", "narrow-mask");
 }
 
 void hook_cut_mask(uint64_t lanes, const struct heddle_site *site)

@@ -1,9 +1,11 @@
-/* Device memory as the host allocates, describes and copies it, and the device's heap. */
+/* Device memory as the host allocates and describes it, and the device's heap. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "check/findings.h"
+#include "check/host/mappings.h"
+#include "check/host/transfers.h"
 
 enum { LEAST_MARGIN = 4 << 20, LEAST_HEAP_ALIGNMENT = 16 };
 
@@ -37,7 +39,7 @@ static struct object *object_to_release(void *memory)
     bool is_repeated = object && object->allocation == memory && object->is_freed;
     const struct checked_thread *thread = checker.thread;
     FILE *event = begin_finding(is_repeated ? BUG_USE_AFTER_FREE : BUG_OUT_OF_BOUNDS, thread,
-                                thread ? thread->site : NULL, thread ? NULL : "a release by the host");
+                                thread ? thread->site : NULL, NULL);
     if (event) {
         event_add(event, "what", "%s",
                   is_repeated ? "memory is freed a second time"
@@ -51,6 +53,8 @@ void check_release(void *memory)
 {
     struct object *object = object_to_release(memory);
     if (object) {
+        look_for_early_release(object);
+        end_mapping(object);
         note_host_origin(&object->freed, object->made.line ? "unmapped" : "freed");
         object_retire(object);
     }
@@ -70,6 +74,9 @@ void *check_heap_allocate(uint64_t bytes, uint64_t alignment)
     if (!object)
         return NULL;
     object->device = checker.launch.device;
+    object->is_from_device_heap = true;
+    object->owner = checker.thread;
+    object->birth = checker.now;
     mark_unwritten(object);
     note_device_origin(&object->made, "allocated");
     return object->start;
@@ -82,38 +89,6 @@ void check_heap_release(void *memory)
         note_device_origin(&object->freed, "freed");
         object_retire(object);
     }
-}
-
-static bool can_transfer(const struct object *object, const struct access *access)
-{
-    if (!is_in_arena(access->address))
-        return true;
-    if (!object || !object_holds(object, access->address, access->bytes))
-        report_stray(object, access);
-    else if (object->is_freed)
-        report_access(BUG_USE_AFTER_FREE, object, access, "after the memory was freed");
-    else
-        return true;
-    send_findings();
-    return false;
-}
-
-static bool is_host_copy(const struct object *object, const char *on_device, const char *on_host)
-{
-    return object && object->host && on_host == object->host + (on_device - object->start);
-}
-
-void check_transfer(void *destination, const void *source, size_t bytes)
-{
-    struct object *to = object_at(destination), *from = object_at(source);
-    if (!can_transfer(from, &(struct access){source, bytes, .flags = HEDDLE_READS}) ||
-        !can_transfer(to, &(struct access){destination, bytes, .flags = HEDDLE_WRITES}))
-        return;
-    copy_contents(to, destination, from, source, bytes);
-    if (is_host_copy(to, destination, source))
-        set_states(to, (uint64_t)((char *)destination - to->start), bytes, BYTE_SYNCED);
-    else if (is_host_copy(from, source, destination))
-        mark_fetched(from, (uint64_t)((const char *)source - from->start), bytes);
 }
 
 static void rename_object(struct object *object, const char *name)
@@ -136,8 +111,19 @@ void check_describe(const struct heddle_memory_note *note)
         rename_object(object, note->name);
     if (note->mapped_at)
         object->made = (struct origin){.verb = "mapped", .line = copy_of(note->mapped_at)};
+    object->is_private_copy |= note->mapped_at && !note->host;
     if (note->host)
-        object->host = note->host;
+        begin_mapping(object, note);
+}
+
+void check_give_window(const void *address, size_t bytes)
+{
+    struct object *object = object_at(address);
+    if (!object)
+        return;
+    uint64_t first = (uint64_t)((const char *)address - object->start);
+    object->window_first = !bytes ? 0 : object->window_end ? MIN(object->window_first, first) : first;
+    object->window_end = !bytes ? 0 : MIN(MAX(object->window_end, first + bytes), object->bytes);
 }
 
 void check_name_argument(const void *address, const char *name)

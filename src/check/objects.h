@@ -4,6 +4,7 @@
 #define HEDDLE_CHECK_OBJECTS_H
 
 #include "base/caller.h"
+#include "base/range_tree.h"
 #include "check/allocation.h"
 #include "check/check.h"
 
@@ -21,6 +22,7 @@ enum byte_state {
     BYTE_UNWRITTEN, /* unless the host has written to it directly, which shows in its value */
     BYTE_WRITTEN,
     BYTE_SYNCED, /* it had the value of the host's copy, and the device has not changed it since */
+    BYTE_APART,  /* it is written, and not meant to have the value of the host's copy */
 };
 
 /* Where something was allocated or released: a source line, or else the host's call stack. */
@@ -42,8 +44,26 @@ struct object {
     bool is_common; /* to the host and all devices */
     bool is_freed;
     bool has_pattern; /* in its unwritten bytes, as contents.c explains */
+    bool is_from_device_heap, is_task_record;
+    const struct checked_thread *owner; /* that has declared or allocated it in this launch; or null */
+    struct usage *usage;                /* by the running launch; or null */
+    struct result *result;              /* that it holds, and nothing has read; or null */
+    uint64_t window_first, window_end;  /* all that the launch has been given of it; or zeros */
+
+    /* For screening. A shift is kept with 1 added, and is 0 until it is known. */
+    struct global_area *_Atomic global_area;
+    struct local_area *local_area;
+    _Atomic uint8_t tag_shift, next_tag_shift;
+
+    /* Of a mapping. */
     const char *host;
-    uint32_t host_probed_at; /* the start of the launch for which `is_host_readable` holds */
+    uint64_t host_bytes;    /* fewer, if the section is too long */
+    const void *host_block; /* as remember_block has it */
+    struct range_node host_range;
+    bool host_began_as_zeros, is_for_region, is_private_copy;
+    bool has_unused_changes;  /* no kernel has read it since one has written to it */
+    bool has_own_first_value; /* it is a variable that does not start as zeros, and has never been sent */
+    uint32_t host_probed_at;  /* the start of the launch for which `is_host_readable` holds */
     bool is_host_readable;
 
     const char *name; /* may be null */
@@ -101,7 +121,11 @@ void set_states(struct object *object, uint64_t offset, uint64_t bytes, enum byt
 /* memmove, after which what was unwritten still is. Either object may be null. */
 void copy_contents(struct object *to, char *destination, const struct object *from, const char *source,
                    uint64_t bytes);
+/* Whether all of the bytes are, and whether any is. */
 bool is_unwritten(const struct object *object, uint64_t offset, uint64_t bytes);
+bool has_unwritten(const struct object *object, uint64_t offset, uint64_t bytes);
+/* Whether the program still has its own copy. */
+bool probe_host(const struct object *object);
 bool is_stale(struct object *object, uint64_t offset, uint64_t bytes, uint32_t launch_start);
 /* The host's copy has been given these bytes. */
 void mark_fetched(struct object *object, uint64_t offset, uint64_t bytes);

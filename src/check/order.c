@@ -26,6 +26,11 @@ struct release_sequence {
 static struct event *events; /* a ring */
 static struct release_sequence *sequences;
 static uint32_t searches;
+/* The latest block to be switched to, whose events may be more than are kept. */
+static struct {
+    uint64_t number;
+    uint32_t since;
+} running;
 
 static struct event *event_at(uint32_t time)
 {
@@ -75,11 +80,19 @@ void order_end_launch(void)
 
 void order_switch_block(const struct checked_block *block)
 {
-    add_event(block->number, 0, 0, 0, 0);
+    running.number = block->number;
+    running.since = add_event(block->number, 0, 0, 0, 0);
+}
+
+uint32_t order_tick(void)
+{
+    return add_event(running.number, 0, 0, 0, 0);
 }
 
 uint64_t block_at_time(uint32_t time)
 {
+    if (time >= running.since)
+        return running.number;
     return event_at(time) ? event_at(time)->block : UNKNOWN_BLOCK;
 }
 
@@ -93,9 +106,11 @@ static bool is_covered(uint32_t from, uint32_t time, uint32_t thread)
     pending[0] = from;
     for (int count = 1, visits = 0; count > 0;) {
         uint32_t next = pending[--count];
-        if (next <= time || event_at(next)->search == searches)
-            continue;
         struct event *event = event_at(next);
+        if (next <= time || (event && event->search == searches))
+            continue;
+        if (!event)
+            return true;
         event->search = searches;
         if (++visits > MOST_VISITS || (event->block == block && (event->warps >> warp_of(thread) & 1) &&
                                        (event->lanes >> lane_of(thread) & 1)))
@@ -148,9 +163,11 @@ uint32_t order_meet(uint64_t warps, uint64_t lanes)
 
 static uint32_t cover_own_past(uint32_t other)
 {
-    const struct checked_thread *self = checker.thread;
-    return add_event(self->block->number, UINT64_C(1) << warp_of(self->number),
-                     UINT64_C(1) << lane_of(self->number), self->known, other);
+    struct checked_thread *self = checker.thread;
+    checker.has_released = true;
+    return self->released_at = self->block->released_at =
+               add_event(self->block->number, UINT64_C(1) << warp_of(self->number),
+                         UINT64_C(1) << lane_of(self->number), self->known, other);
 }
 
 void order_fence(void)

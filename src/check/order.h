@@ -20,6 +20,8 @@ void order_end_launch(void);
 /* Starts a stretch of time in which this block runs. */
 void order_switch_block(const struct checked_block *block);
 uint64_t block_at_time(uint32_t time);
+/* Returns a time that is later than that of any access so far. */
+uint32_t order_tick(void);
 
 static inline enum distance distance_of(uint32_t time, uint32_t thread)
 {

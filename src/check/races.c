@@ -5,6 +5,7 @@
 
 #include "check/findings.h"
 #include "check/order.h"
+#include "check/strands.h"
 
 enum { WIDEST_CELL_SHIFT = 3 };
 
@@ -38,10 +39,40 @@ static void narrow_cells(struct object *object, unsigned shift)
     object->cell_shift = shift;
 }
 
-static bool races(struct record earlier, struct record now, uint32_t floor)
+/* One access, and what it is found to race with. */
+struct visit {
+    const struct object *object;
+    struct record now;
+    uint32_t floor;
+    bool is_silent;
+    const char *cause; /* of the latest race, if it is a special one */
+};
+
+/* On AMD's GPUs the lanes of a wavefront run in step. */
+static bool passes_data_loosely(struct record earlier, struct record now)
 {
-    return earlier.time >= floor && (earlier.is_write || now.is_write) &&
-           !(earlier.meets_atomics && now.meets_atomics) && !happened_before(earlier.time, earlier.thread);
+    return earlier.is_loose && now.is_loose && earlier.is_write != now.is_write &&
+           !(checker.launch.language == HEDDLE_LANGUAGE_HIP &&
+             distance_of(earlier.time, earlier.thread) <= SAME_WARP);
+}
+
+static bool races(struct visit *visit, struct record earlier)
+{
+    struct record now = visit->now;
+    if (earlier.time < visit->floor || !(earlier.is_write || now.is_write))
+        return false;
+    bool are_atomic = earlier.meets_atomics && now.meets_atomics;
+    if (are_atomic && !passes_data_loosely(earlier, now))
+        return false;
+    if (!happened_before(earlier.time, earlier.thread)) {
+        visit->cause = are_atomic ? "volatile" : NULL;
+        return true;
+    }
+    const struct checked_thread *self = checker.thread;
+    const char *cause =
+        self->strands || self->block->distribute_began ? strands_part(visit->object, earlier, now) : NULL;
+    visit->cause = cause ? cause : visit->cause;
+    return cause;
 }
 
 static enum distance distance_to(struct record record, uint32_t floor)
@@ -66,19 +97,20 @@ static void keep(struct cell *cell, struct record record, uint32_t floor)
 }
 
 /* Returns the record that it races with, or one with time 0. */
-static struct record visit(struct cell *cell, struct record now, uint32_t floor, bool is_silent)
+static struct record visit_cell(struct visit *visit, struct cell *cell)
 {
-    struct record rival = {0};
-    if (races(cell->write, now, floor)) {
+    struct record rival = {0}, now = visit->now;
+    uint32_t floor = visit->floor;
+    if (races(visit, cell->write)) {
         /* Threads that all store one value, and may then read it, get the same result in any order. */
-        if (is_silent && !cell->write.meets_atomics) {
+        if (visit->is_silent && !cell->write.meets_atomics) {
             cell->write = now;
             return rival;
         }
         rival = cell->write;
-    } else if (races(cell->latest, now, floor)) {
+    } else if (races(visit, cell->latest)) {
         rival = cell->latest;
-    } else if (races(cell->farthest, now, floor)) {
+    } else if (races(visit, cell->farthest)) {
         rival = cell->farthest;
     }
     if (!now.is_write) {
@@ -103,16 +135,25 @@ void look_for_race(struct object *object, const struct access *access)
     shift = object->cell_shift;
 
     const struct heddle_site *site = access->site->own ? access->site : own_site(self, access->site);
-    struct record now = {checker.now, self->number, MIN(site->number, (1 << SITE_BITS) - 1),
-                         (access->flags & HEDDLE_WRITES) != 0, (access->flags & HEDDLE_MEETS_ATOMICS) != 0};
-    uint32_t floor = MAX(checker.launch_start, object->birth);
-    bool is_silent = access->fresh && memcmp(access->fresh, access->address, access->bytes) == 0;
+    struct record now = {checker.now,
+                         self->number,
+                         MIN(site->number, (1 << SITE_BITS) - 1),
+                         (access->flags & HEDDLE_WRITES) != 0,
+                         (access->flags & HEDDLE_MEETS_ATOMICS) != 0,
+                         (access->flags & HEDDLE_IS_LOOSE) != 0};
+    struct visit visit = {object, now, MAX(checker.launch_start, object->birth),
+                          .is_silent = is_silent(access)};
+    if (self->strands)
+        strands_note(now);
     struct record first_rival = {0};
+    const char *cause = NULL;
     for (uint64_t index = offset >> shift; index < (offset + access->bytes) >> shift; index++) {
-        struct record rival = visit(&object->cells[index], now, floor, is_silent);
-        if (!first_rival.time)
+        struct record rival = visit_cell(&visit, &object->cells[index]);
+        if (rival.time && !first_rival.time) {
             first_rival = rival;
+            cause = visit.cause;
+        }
     }
-    if (first_rival.time && !self->block->is_broken && floor != UINT32_MAX)
-        report_race(object, access, first_rival);
+    if (first_rival.time && !self->block->is_broken && visit.floor != UINT32_MAX)
+        report_race(object, access, first_rival, cause);
 }

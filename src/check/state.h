@@ -25,7 +25,9 @@ struct checked_thread {
     uint64_t barrier_path;          /* the hash of the calls to its barrier, if others have to share them */
     bool is_at_aligned_barrier;
     bool may_diverge;
-    struct object *locals; /* newest first */
+    struct object *locals;   /* newest first */
+    struct strands *strands; /* null until it has any */
+    uint32_t released_at;    /* the time of its latest fence or release */
 
     uint64_t path;  /* the hash of its calls */
     uint32_t depth; /* which may be more than are kept */
@@ -35,7 +37,8 @@ struct checked_thread {
 struct checked_block {
     uint64_t number;
     uint32_t began, whole_barrier; /* times */
-    bool is_broken;                /* its barriers have gone wrong, so more reports would only mislead */
+    uint32_t distribute_began, iteration_began, released_at;
+    bool is_broken; /* its barriers have gone wrong, so more reports would only mislead */
     bool has_work_to_flush;
     struct object *shared;
     struct checked_block *next; /* among all that the launch has made */
@@ -48,9 +51,16 @@ struct checker {
     uint32_t now, launch_start;
     unsigned wanted; /* a bit for each bug_kind */
     struct check_launch launch;
+    _Atomic bool is_in_launch;
     const char *code_start, *code_end;
     const char *events_path;
     bool watches_writes; /* for progress.c */
+    /* Of the launch: it has had a fence or a release, has read an atomic that another kernel has written, and
+     * has printed or the like. */
+    bool has_released, has_acquired, has_other_effects;
+    /* What front ends have said. */
+    bool shares_host_memory, keeps_used_memory;
+    enum heddle_language language;
     bool shuffles;
     uint64_t seed;
 };
@@ -80,6 +90,9 @@ static inline uint64_t scrambled(uint64_t bits)
 }
 
 double seconds_now(void);
+
+/* A container with a block's variables as its parts. */
+struct object *create_shared_memory(void);
 
 /* The innermost of the site and the thread's calls that has a line of the program's own. */
 const struct heddle_site *own_site(const struct checked_thread *thread, const struct heddle_site *site);

@@ -5,13 +5,16 @@
 #include <sys/param.h>
 
 #include "check/findings.h"
+#include "check/host/usage.h"
 #include "check/locals.h"
 #include "check/order.h"
+#include "check/strands.h"
 
 static struct {
     struct checked_block *blocks;
     uint64_t block_count, step, first; /* the order of blocks */
     uint64_t random;
+    bool is_counted;
     bool has_failed; /* a block was given up before all its threads had ended */
 } run;
 
@@ -38,14 +41,35 @@ uint64_t check_block_order(uint64_t index)
 void check_begin_launch(const struct check_launch *launch)
 {
     checker.launch = *launch;
+    checker.is_in_launch = true;
+    checker.language = launch->language;
+    checker.has_released = checker.has_acquired = false;
+    checker.has_other_effects = launch->shares_host_memory;
+    drop_joined_footprints();
     struct dl_find_object code = {0};
     _dl_find_object((void *)launch->kernel, &code);
     checker.code_start = code.dlfo_map_start;
     checker.code_end = code.dlfo_map_end;
-    *launch->kernel->hooks = check_hooks;
     order_begin_launch();
-    run.has_failed = false;
+    run.has_failed = run.is_counted = false;
+}
+
+bool check_shuffles(void)
+{
+    return checker.shuffles;
+}
+
+void check_abandon_launch(void)
+{
+    checker.is_in_launch = false;
+}
+
+void check_begin_trace(void)
+{
+    const struct check_launch *launch = &checker.launch;
+    *launch->kernel->hooks = check_hooks;
     count_launch();
+    run.is_counted = true;
 
     /* Each launch starts from the seed, so that it does not matter in which order host threads launch. */
     run.random = scrambled(checker.seed);
@@ -65,6 +89,10 @@ void check_end_launch(void)
         object_destroy(block->shared);
         free(block);
     }
+    if (!run.is_counted)
+        count_launch();
+    checker.has_other_effects |= run.has_failed;
+    keep_usages();
     if (run.has_failed)
         count_failed_launch();
     else
@@ -72,15 +100,7 @@ void check_end_launch(void)
     trim_spare_locals();
     order_end_launch();
     checker.thread = NULL;
-    checker.watches_writes = false;
-}
-
-static void add_shared(struct object *container, const struct heddle_shared_variable *variables, size_t count)
-{
-    for (const struct heddle_shared_variable *variable = variables; variable < variables + count; variable++)
-        object_add_part(container, variable->name ? OBJECT_SHARED : OBJECT_LIBRARY, variable->offset,
-                        variable->bytes)
-            ->name = variable->name;
+    checker.watches_writes = checker.is_in_launch = false;
 }
 
 static size_t thread_room(void)
@@ -93,15 +113,8 @@ static struct checked_block *find_unused_block(void)
     for (struct checked_block *block = run.blocks; block; block = block->next)
         if (!block->is_in_use)
             return block;
-    const struct check_launch *launch = &checker.launch;
     struct checked_block *block = zeroed(1, sizeof *block + thread_room() * sizeof *block->threads);
-    block->shared = object_create(OBJECT_CONTAINER, launch->shared_bytes, HEDDLE_MEMORY_ALIGNMENT,
-                                  2 * HEDDLE_VARIABLE_MARGIN);
-    if (!block->shared)
-        heddle_die("the checker has no room for the shared memory of the kernel at %s.", launch->location);
-    block->shared->device = launch->device;
-    add_shared(block->shared, launch->kernel->shared, launch->kernel->shared_count);
-    add_shared(block->shared, launch->dynamic_shared, launch->dynamic_shared_count);
+    block->shared = create_shared_memory();
     block->next = run.blocks;
     return run.blocks = block;
 }
@@ -113,6 +126,7 @@ struct checked_block *check_begin_block(const uint32_t id[3], char **shared)
     block->number = id[0] + grid[0] * (id[1] + (uint64_t)grid[1] * id[2]);
     block->is_in_use = true;
     block->is_broken = block->has_work_to_flush = false;
+    block->distribute_began = block->iteration_began = block->released_at = 0;
     order_switch_block(block);
     block->began = block->whole_barrier = checker.now;
     checker.thread = NULL;
@@ -137,6 +151,7 @@ void check_end_block(struct checked_block *block)
     for (uint32_t number = 0; number < checker.launch.threads; number++) {
         run.has_failed |= block->threads[number].is_live;
         drop_all_locals(&block->threads[number]);
+        free_strands(&block->threads[number]);
     }
     block->is_in_use = false;
     send_overdue_findings();
@@ -148,6 +163,11 @@ void check_switch(struct checked_block *block, uint32_t thread, const char *stac
         order_switch_block(block);
     checker.thread = &block->threads[thread];
     checker.thread->stack_top = stack_top;
+}
+
+void check_note_output(void)
+{
+    checker.has_other_effects = true;
 }
 
 void check_exit_thread(void)

@@ -8,8 +8,9 @@ target_compile_definitions(heddle_cli PRIVATE HEDDLE_CLANGXX="${HEDDLE_CLANGXX}"
   HEDDLE_LLVM_LINK="${HEDDLE_LLVM_LINK}" HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
 target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON PkgConfig::XXHASH)
+add_dependencies(heddle_cli heddle_host_check)
 if(NOT HEDDLE_SANITIZE)
-  add_dependencies(heddle_cli heddle_clang_plugin heddle_cuda_plugin heddle_cudart)
+  add_dependencies(heddle_cli heddle_host_pass heddle_clang_plugin heddle_cuda_plugin heddle_cudart)
 endif()
 
 foreach(command cc c++ nvcc hipcc hip)

@@ -12,6 +12,7 @@
 #include "base/settings.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/host_check.h"
 #include "runtime/tool.h"
 
 /* clang-format off */
@@ -129,6 +130,10 @@ static void add_user_arguments(struct command_line *line, size_t count, const ch
         bool has_next = i + 1 < count;
         if (introduces_device_option(arguments[i]) && has_next) {
             add_device_option(line, arguments[++i]);
+        } else if (strcmp(arguments[i], "--check") == 0) {
+            line_add(line, "--start-no-unused-arguments");
+            add_host_check(line);
+            line_add(line, "--end-no-unused-arguments");
         } else if (strcmp(arguments[i], "-") == 0) {
             add_standard_input(line);
         } else if (!option || option->treatment != DROP) {

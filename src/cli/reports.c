@@ -3,38 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bounds.h"
-#include "check/kinds.h"
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/event_reader.h"
 #include "cli/source_lines.h"
-
-static const char *const fixes[] = {
-    [BUG_OUT_OF_BOUNDS] = "Guard the index, or make the array or its mapped section larger.",
-    [BUG_USE_AFTER_FREE] = "Free or unmap the memory only after its last use.",
-    [BUG_UNMAPPED_POINTER] =
-        "Map what the pointer points to, as in map(s.items[0:n]), or allocate it on the device.",
-    [BUG_UNINITIALIZED] = "Write the memory first: map it with 'to' or 'tofrom', or fill it before this use.",
-    [BUG_DATA_RACE] = "Put a barrier between the two accesses, or make both atomic, or use a reduction.",
-    [BUG_BARRIER_DIVERGENCE] =
-        "Move the barrier out of the condition, so that all threads of the block reach it.",
-    [BUG_WARP_MASK] = "Name exactly the lanes that make the call, or have all of them make it.",
-    [BUG_STALE_DATA] = "Send the change with 'target update to(...)', or map it with 'always, to'.",
-    [BUG_DEADLOCK] = "See to it that some thread releases the lock, or sets the flag, that these wait for.",
-};
-
-/* Where the advice above speaks of OpenMP. */
-static const char *const cuda_fixes[COUNT_OF(fixes)] = {
-    [BUG_OUT_OF_BOUNDS] = "Guard the index, or make the array or its allocation larger.",
-    [BUG_USE_AFTER_FREE] = "Free the memory only after its last use.",
-    [BUG_UNMAPPED_POINTER] =
-        "Give the kernel device memory or managed memory, also for the pointers inside structs.",
-    [BUG_UNINITIALIZED] = "Write the memory first, in a kernel, or by a copy or a fill from the host.",
-    [BUG_DATA_RACE] = ("Put __syncthreads or __syncwarp between the two accesses, or make both atomic. "
-                       "Between blocks, pass a flag with __threadfence on both sides."),
-    [BUG_BARRIER_DIVERGENCE] =
-        "Move __syncthreads out of the condition, so that all threads of the block reach it.",
-};
 
 static json_t *position_from(const char *text)
 {
@@ -103,7 +75,7 @@ json_t *report_from_event(const json_t *event)
 {
     json_t *report = allocated(json_object());
     copy_text(report, "kind", event, "kind");
-    const char *location = path_from_here(event_text(event, "location")), *colon = strrchr(location, ':');
+    const char *location = source_line_of(event_text(event, "location")), *colon = strrchr(location, ':');
     json_object_set_new(report, "location", json_string(location));
     if (colon && strtol(colon + 1, NULL, 10) > 0) {
         json_object_set_new(report, "file", json_stringn(location, (size_t)(colon - location)));
@@ -120,6 +92,7 @@ json_t *report_from_event(const json_t *event)
     if (event_text(event, "other_access")) {
         json_t *other = json_object();
         copy_text(other, "access", event, "other_access");
+        copy_text(other, "command", event, "other_command");
         json_object_set_new(other, "location",
                             json_string(source_line_of(event_text(event, "other_location"))));
         add_thread(other, event, "other_block", "other_thread", "other_stack");
@@ -127,14 +100,11 @@ json_t *report_from_event(const json_t *event)
     }
     if (event_text(event, "waits"))
         json_object_set(report, "waits", json_object_get(event, "waits"));
-    for (size_t kind = 0; bug_names[kind]; kind++)
-        if (strcmp(bug_names[kind], event_text(event, "kind")) == 0)
-            json_object_set_new(report, "fix",
-                                json_string(event_text(event, "language") && cuda_fixes[kind]
-                                                ? cuda_fixes[kind]
-                                                : fixes[kind]));
-    if (event_text(event, "fix"))
-        copy_text(report, "fix", event, "fix");
+    copy_text(report, "program", event, "program");
+    json_object_set_new(
+        report, "fix",
+        json_string(advice_for(event_text(event, "kind"), event_text(event, "cause"),
+                               (unsigned)event_number(event, "language") % HEDDLE_LANGUAGE_COUNT)));
     return report;
 }
 
@@ -190,7 +160,7 @@ static void print_memory(FILE *stream, const json_t *memory)
     fputc('\n', stream);
 }
 
-void print_report(FILE *stream, const json_t *report)
+void print_report(FILE *stream, const json_t *report, bool names_program)
 {
     fprintf(stream, "heddle: %s: %s: %s", text_of(report, "kind"), text_of(report, "location"),
             text_of(report, "message"));
@@ -201,10 +171,15 @@ void print_report(FILE *stream, const json_t *report)
         if (json_array_size(json_object_get(report, "stack")) == 0)
             fputs("      The kernel has no source lines. Add -g.\n", stream);
     }
-    if (*text_of(report, "call"))
+    if (names_program)
+        fprintf(stream, "  in the program %s\n", text_of(report, "program"));
+    if (*text_of(report, "call") && !strstr(text_of(report, "call"), text_of(report, "location")))
         fprintf(stream, "  %s\n", text_of(report, "call"));
     const json_t *other = json_object_get(report, "other");
-    if (other) {
+    if (*text_of(other, "command")) {
+        fprintf(stream, "  the other access is %s by the %s at %s\n", text_of(other, "access"),
+                text_of(other, "command"), text_of(other, "location"));
+    } else if (other) {
         fprintf(stream, "  the other access is %s at %s, ", text_of(other, "access"),
                 text_of(other, "location"));
         print_thread(stream, other);

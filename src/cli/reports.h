@@ -3,10 +3,11 @@
 #define HEDDLE_CLI_REPORTS_H
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 /* docs/checker.md describes the fields. */
 json_t *report_from_event(const json_t *event);
-void print_report(FILE *stream, const json_t *report);
+void print_report(FILE *stream, const json_t *report, bool names_program);
 
 #endif

@@ -9,20 +9,28 @@
 #include "cli/event_reader.h"
 #include "runtime/tool.h"
 
+static bool is_in_header_of_others(const char *line)
+{
+    return strncmp(line, "/usr/", strlen("/usr/")) == 0 || strstr(line, "/lib/heddle/");
+}
+
 static json_t *look_up(const char *place)
 {
     char *copy = allocated(strdup(place + 1)), *file = copy, *address = strsep(&file, " ");
     char *object = format_or_die("--obj=%s", file ? file : "");
     struct tool_outcome outcome = {0};
-    tool_run(
-        (const char *const[]){HEDDLE_SYMBOLIZER, "--basenames", "--no-debuginfod", object, address, NULL},
-        NULL, NULL, &outcome, &(struct heddle_error){0});
-    /* It prints the function, and then "file:line:column". */
+    tool_run((const char *const[]){HEDDLE_SYMBOLIZER, "--no-debuginfod", object, address, NULL}, NULL, NULL,
+             &outcome, &(struct heddle_error){0});
+    /* It prints the function and then "file:line:column", first for those that were inlined. */
     char *rest = outcome.status == 0 ? outcome.printed : NULL, *function = strsep(&rest, "\n"),
          *line = strsep(&rest, "\n");
+    while (rest && *rest != '\n' && strchr(rest, '\n') && is_in_header_of_others(line)) {
+        function = strsep(&rest, "\n");
+        line = strsep(&rest, "\n");
+    }
     char *column = line ? strrchr(line, ':') : NULL, *phrase;
     if (column && column - line > 2 && strncmp(column - 2, ":0", 2) != 0)
-        phrase = format_or_die("%.*s", (int)(column - line), line);
+        phrase = format_or_die("%.*s", (int)(column - path_from_here(line)), path_from_here(line));
     else
         phrase = format_or_die("%s (add -g for the line)",
                                function && *function != '?' ? function : basename(object));

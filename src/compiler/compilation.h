@@ -107,6 +107,7 @@ struct object_facts {
     uint64_t shared_bytes;
     uint64_t user_shared_bytes;
     struct heddle_shared_variable *checked_shared; /* an array, with names from malloc */
+    uint64_t screened_sites, screened_locals;
     uint64_t most_extra_blocks;
     unsigned other_lanes;
     int64_t site_count; /* of the regions that have been vectorized */

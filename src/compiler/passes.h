@@ -33,7 +33,8 @@ pass read_built_in_variables, fail_at_host_calls, describe_child_kernels, define
     count_printed_arguments, wrap_shared_indices;
 
 /* check/: for `heddle check` only. */
-pass watch_lane_masks, instrument_program, instrument_library, bind_checks;
+pass watch_lane_masks, mark_strands, instrument_program, instrument_library, settle_screened_locals,
+    bind_screening, bind_checks;
 
 /* cpu/: from primitives to an object. */
 pass retarget, lower_nvvm_intrinsics, fold_launch_constants, expand_volatile_copies,

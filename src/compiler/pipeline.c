@@ -46,6 +46,7 @@ static const struct step kernel_steps[] = {
     STEP(count_printed_arguments),
     STEP(link_opencl_builtins),
     STEP(relax_alignment),
+    STEP(mark_strands),
     STEP(instrument_program),
     STEP(keep_only_line_tables),
     STEP(retarget),
@@ -79,9 +80,11 @@ static const struct step kernel_steps[] = {
     STEP(pass_task_state),
     STEP(check_symbols),
     STEP(expand_volatile_copies),
+    STEP(settle_screened_locals),
 
     STEP(lower_for_engine),
 
+    STEP(bind_screening),
     STEP(bind_variables),
     STEP(bind_primitives),
     STEP(bind_math_imports),
@@ -166,8 +169,8 @@ static void compile_for_reference_engine(const struct request *request, struct h
 void compile_kernel(const struct request *request)
 {
     struct history history = {.linker = linker_start()};
-    if (request->engine != ENGINE_REFERENCE && !attempt(HEDDLE_ENGINE_SIMD, request, true, &history) &&
-        !history.refusal)
+    if (request->engine != ENGINE_REFERENCE &&
+        !attempt(HEDDLE_ENGINE_SIMD, request, !request->check, &history) && !history.refusal)
         attempt(HEDDLE_ENGINE_SIMD, request, false, &history);
     if (history.refusal && request->engine == ENGINE_SIMD)
         compiler_fail("the SIMD engine cannot run it, because %s. Use HEDDLE_ENGINE=auto.", history.refusal);

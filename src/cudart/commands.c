@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "cudart/capture.h"
+#include "runtime/checking.h"
 
 /* As on a GPU, a program that is this far ahead of a stream waits. */
 enum { LONGEST_STREAM = 4096, FEW_WAITS = 8 };
@@ -58,18 +59,25 @@ static enum heddle_error_code run(struct heddle_event *event)
     return HEDDLE_NO_ERROR;
 }
 
+/* Needs the lock. */
+static void make_idle(struct CUstream_st *stream)
+{
+    struct command *last = stream->last;
+    stream->last = NULL;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it does not know that only the last has no next */
+    DL_DELETE(busy_streams[stream->device->number], stream);
+    release_command(last);
+}
+
+/* For the checker a stream is busy until the host has waited for it, so that no order is lost. */
 static void retire(struct heddle_event *event)
 {
     struct command *command = (struct command *)event;
     struct CUstream_st *stream = command->stream;
     pthread_mutex_lock(&cuda_lock);
     stream->length--;
-    if (stream->last == command) {
-        stream->last = NULL;
-        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it does not know that only the last has no
-         * next */
-        DL_DELETE(busy_streams[stream->device->number], stream);
-    }
+    if (stream->last == command && !stream->device->info->checks)
+        make_idle(stream);
     release_command(command);
     pthread_mutex_unlock(&cuda_lock);
 }
@@ -109,9 +117,10 @@ static bool enqueue(struct command *command, struct command *after)
         return false;
     if (!stream->last)
         DL_APPEND(*busy, stream);
-    stream->last = command;
-    stream->length++;
     stream->references++;
+    release_command(stream->last);
+    stream->last = retain_command(command);
+    stream->length++;
     return true;
 }
 
@@ -226,7 +235,11 @@ static cudaError_t finish(struct device *device, struct CUstream_st *stream)
     REQUIRE_MEMORY(lasts);
     for (size_t i = 0; i < count; i++) {
         await(lasts[i]);
-        UNDER_LOCK(release_command(lasts[i]));
+        pthread_mutex_lock(&cuda_lock);
+        if (lasts[i]->stream->last == lasts[i])
+            make_idle(lasts[i]->stream);
+        release_command(lasts[i]);
+        pthread_mutex_unlock(&cuda_lock);
     }
     if (lasts != few)
         free((void *)lasts);

@@ -8,6 +8,7 @@
 #include "cudart/capture.h"
 #include "cudart/images.h"
 #include "cudart/streams.h"
+#include "runtime/checking.h"
 
 /* A GPU's driver takes this much of ordinary host memory at once, and lets the program go on. */
 enum { MOST_STAGED_BYTES = 64 << 10 };
@@ -16,6 +17,7 @@ struct end {
     char *start;
     size_t pitch, slice_rows;
     enum cudaMemoryType type;
+    bool is_registered;
 };
 
 struct transfer {
@@ -57,6 +59,10 @@ static void move_row(const struct transfer *transfer, struct heddle_device *devi
 {
     struct heddle_error error;
     size_t bytes = transfer->extent.width;
+    if (transfer->to.is_registered)
+        heddle_check_access(to, bytes, true);
+    if (transfer->from.is_registered)
+        heddle_check_access(from, bytes, false);
     if (transfer->is_fill)
         fill_row(transfer, device, to);
     else if ((transfer->to.type == cudaMemoryTypeDevice) == (transfer->from.type == cudaMemoryTypeDevice))
@@ -119,6 +125,7 @@ static cudaError_t examine(struct end *end, cudaExtent extent, bool is_on_device
             cudaErrorInvalidValue, "%zu bytes from byte %td on are more than the allocation's %zu.", bytes,
             end->start - allocation.begin, allocation.bytes);
     end->type = fits ? allocation.type : cudaMemoryTypeUnregistered;
+    end->is_registered = fits && allocation.origin == FROM_REGISTER;
     return cudaSuccess;
 }
 
@@ -156,7 +163,7 @@ static cudaError_t enqueue_transfer(struct transfer model, enum cudaMemcpyKind k
     bool is_captured = is_capturing(stream), is_borrowed = !is_captured && !model.is_fill && !model.from.type;
     bool is_staged = is_borrowed && manner == ASYNCHRONOUS && model.to.type && model.extent.height == 1 &&
                      model.extent.depth == 1 && model.extent.width <= MOST_STAGED_BYTES &&
-                     !is_stream_idle(stream);
+                     (stream->device->info->checks || !is_stream_idle(stream));
     bool stays_on_device =
         model.to.type == cudaMemoryTypeDevice && (model.is_fill || model.from.type == cudaMemoryTypeDevice);
     bool waits = manner == BLOCKING ? !stays_on_device

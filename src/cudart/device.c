@@ -1,4 +1,5 @@
 #include "cudart/device.h"
+#include "runtime/checking.h"
 
 struct device devices[HEDDLE_MAX_CPU_DEVICES];
 pthread_mutex_t cuda_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -42,6 +43,7 @@ static void open_devices(void)
         heddle_die(
             "HEDDLE_DEVICE rules out the CPU, but a CUDA program from 'heddle nvcc' runs only there. For a "
             "GPU, NVIDIA's nvcc is the tool: build the program with that, or unset HEDDLE_DEVICE.");
+    heddle_check_front_end(HEDDLE_LANGUAGE_CUDA, false);
     for (int number = 0; number < heddle_device_count(); number++) {
         struct device *device = &devices[number];
         device->number = number;

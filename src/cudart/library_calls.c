@@ -4,6 +4,7 @@
 
 #include "cudart/allocations.h"
 #include "cudart/streams.h"
+#include "runtime/checking.h"
 
 /* To a graph it is a host function. */
 struct library_call {
@@ -42,15 +43,8 @@ cudaError_t heddle_cuda_enqueue(cudaStream_t stream, heddle_library_function *fu
 
 void heddle_cuda_note(struct heddle_device *device, const void *start, size_t bytes, bool is_written)
 {
-    if (!bytes || !heddle_device_describe(device)->checks)
-        return;
-    struct heddle_error error;
-    void *copy = required(malloc(bytes));
-    if (is_written)
-        heddle_memory_write(device, (void *)start, memcpy(copy, start, bytes), bytes, &error);
-    else
-        heddle_memory_read(device, copy, start, bytes, &error);
-    free(copy);
+    if (heddle_device_describe(device)->checks && heddle_memory_find(start, &(struct heddle_allocation){0}))
+        heddle_check_access(start, bytes, is_written);
 }
 
 bool heddle_cuda_holds(const void *start, size_t bytes)

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "cudart/capture.h"
+#include "runtime/checking.h"
 
 /* Priorities are kept, and change nothing. */
 enum { GREATEST_PRIORITY = -5 };
@@ -23,6 +24,7 @@ static cudaError_t create_stream(struct device *device, unsigned flags, int prio
     if (!is_listed)
         free(stream);
     REQUIRE_MEMORY(is_listed);
+    heddle_check_expect_overlap();
     *handle = stream;
     return cudaSuccess;
 }
@@ -164,6 +166,8 @@ static void call_host(struct work *work, struct device *device)
     const struct host_call *call = (struct host_call *)work;
     struct calling_thread before = calling_thread;
     calling_thread.is_in_host_function = true;
+    /* It may tell the program's other threads. */
+    heddle_check_join(0);
     if (call->function)
         call->function(call->argument);
     else

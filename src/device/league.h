@@ -30,9 +30,9 @@ static inline uint32_t records_within(uint64_t room, uint64_t record_bytes, uint
     return fitting < most ? __builtin_elementwise_max((uint32_t)fitting, 1U) : most;
 }
 
-static inline EXPANDED void *allocate_records(uint64_t bytes)
+static inline EXPANDED void *allocate_records(uint64_t alignment, uint64_t bytes)
 {
-    void *memory = aligned_alloc(HEDDLE_MEMORY_ALIGNMENT, bytes);
+    void *memory = aligned_alloc(alignment, bytes);
     if (!memory)
         __heddle_fail("the device heap has no room for a reduction across teams", NULL);
     return memory;

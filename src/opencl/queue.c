@@ -3,6 +3,7 @@
 
 #include "opencl/platform.h"
 #include "opencl/submission.h"
+#include "runtime/checking.h"
 
 static void destroy_queue(void *object)
 {
@@ -31,6 +32,10 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
     REQUIRE_MEMORY(queue);
     queue->context = retain(context);
     queue->flags = flags;
+    heddle_check_front_end(HEDDLE_LANGUAGE_OPENCL, false);
+    static atomic_flag has_one = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&has_one))
+        heddle_check_expect_overlap();
     queue->commands.is_out_of_order = flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     cl_int status = copy_properties(&queue->properties, list);
     if (status != CL_SUCCESS)

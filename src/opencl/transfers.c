@@ -5,6 +5,7 @@
 
 #include "opencl/buffer.h"
 #include "opencl/platform.h"
+#include "runtime/checking.h"
 
 /* One end of a copy, as the call describes it. */
 struct side {
@@ -34,10 +35,14 @@ static char *row_of(const struct box *box, const size_t region[3], size_t row)
 
 static bool copy_row(const struct copy *copy, char *to, const char *from, struct heddle_error *error)
 {
-    if (!copy->buffers[0])
+    if (!copy->buffers[0]) {
+        heddle_check_access(to, copy->region[0], true);
         return heddle_memory_read(runtime_device(), to, from, copy->region[0], error);
-    if (!copy->buffers[1])
+    }
+    if (!copy->buffers[1]) {
+        heddle_check_access(from, copy->region[0], false);
         return heddle_memory_write(runtime_device(), to, from, copy->region[0], error);
+    }
     return heddle_memory_copy(runtime_device(), to, from, copy->region[0], error);
 }
 
@@ -243,6 +248,7 @@ static bool run_fill(struct work *work, struct heddle_error *error)
     const struct fill *fill = (struct fill *)work;
     if (!device_limits()->is_host_addressable)
         return fill_on_gpu(fill, error);
+    heddle_check_access(fill->start, fill->bytes, true);
     for (size_t done = 0; done < fill->bytes; done += FILL_BLOCK)
         memcpy(fill->start + done, fill->block, MIN(fill->bytes - done, FILL_BLOCK));
     return true;

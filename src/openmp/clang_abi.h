@@ -92,7 +92,7 @@ struct map_clauses {
     mapper_function *const *mappers; /* may be null, as may each */
 };
 
-enum { KERNEL_ARGUMENTS_VERSION = 3, KERNEL_NOWAIT = 1 };
+enum { KERNEL_ARGUMENTS_VERSION = 3 };
 
 struct kernel_arguments {
     uint32_t version;

@@ -6,6 +6,7 @@
 #include "openmp/members.h"
 #include "openmp/report.h"
 #include "openmp/snapshots.h"
+#include "runtime/checking.h"
 
 static void check_lengths(const struct directive *directive)
 {
@@ -23,6 +24,9 @@ void directive_open(struct directive *directive, const struct source_location *l
     images_map_variables(device);
     if (heddle_is_profiling())
         heddle_profile_purpose(locate_directive(location).text, "");
+    if (heddle_is_checking())
+        heddle_check_directive(locate_directive(location).text);
+    directive->has_kernel = false;
     directive->location = location;
     directive->device = device;
     directive->items = directive->inline_items;
@@ -53,6 +57,7 @@ void directive_close(struct directive *directive)
         heddle_batch_end(directive->device->runtime);
     if (heddle_is_profiling())
         heddle_profile_purpose("", "");
+    heddle_check_directive(NULL);
     if (directive->items != directive->inline_items)
         free(directive->items);
 }

@@ -9,6 +9,7 @@
 #include "openmp/devices.h"
 #include "openmp/siblings.h"
 #include "openmp/stand_ins.h"
+#include "runtime/checking.h"
 
 enum {
     TASK_ALIGNMENT = 64, /* as libomp's */
@@ -31,6 +32,8 @@ struct deferred {
 /* A copy constructor may generate tasks between the allocation of one and its submission. */
 static _Thread_local struct deferred *unsubmitted;
 static _Thread_local const struct deferred *submitting; /* to libomp */
+static _Thread_local const struct deferred *starting;   /* whichever way */
+static _Thread_local bool is_late;
 
 static _Thread_local struct {
     const void *parent; /* that is waiting on this thread, or null */
@@ -116,9 +119,12 @@ static enum heddle_error_code run(struct heddle_event *event)
     struct task *frame = __kmpc_omp_task_alloc(location, thread, TASK_TIED, sizeof *frame, 0, NULL);
     __kmpc_omp_task_begin_if0(location, thread, frame);
     omp_set_default_device(deferred->default_device);
+    bool was_late = is_late;
+    is_late = deferred != starting;
     deferred->task.routine(thread, &deferred->task);
     if (deferred->flags & TASK_HAS_DESTRUCTORS)
         deferred->task.destructors(thread, &deferred->task);
+    is_late = was_late;
     __kmpc_omp_task_complete_if0(location, thread, frame);
     if (!deferred->sibling.cover)
         omp_fulfill_event(deferred->stand_in);
@@ -136,6 +142,10 @@ static const struct heddle_event_operations operations = {.run = run, .retire = 
 /* In a parallel region, the wait may be a barrier, at which no thread would come for the command. */
 static enum heddle_start usual_start(void)
 {
+    /* The checker compares the host's copies as they are now, and sees only what comes after a command. With
+     * unified memory a kernel may be waiting for the host. */
+    if (heddle_is_checking() && !devices_share_host_memory())
+        return HEDDLE_START_HERE;
     bool has_own_cores = device_count() > 0 && heddle_device_describe(heddle_device_at(0))->has_own_cores;
     return has_own_cores || omp_get_level() > 0 ? HEDDLE_START_NOW : HEDDLE_START_SOON;
 }
@@ -174,12 +184,19 @@ void deferred_submit(struct task *task, struct dependence_list dependences)
     struct deferred *deferred = (struct deferred *)((char *)task - offsetof(struct deferred, task));
     /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): allocate_deferred has put it there */
     unsubmitted = deferred->outer;
-    if (!siblings_can_order(dependences)) {
+    starting = deferred;
+    if (siblings_can_order(dependences)) {
+        siblings_add(&deferred->sibling, &operations, deferred->location, deferred->thread, dependences);
+        heddle_event_let_go(&deferred->sibling.event, usual_start(), HEDDLE_NO_ERROR);
+    } else {
         submit_through_libomp(deferred, dependences);
-        return;
     }
-    siblings_add(&deferred->sibling, &operations, deferred->location, deferred->thread, dependences);
-    heddle_event_let_go(&deferred->sibling.event, usual_start(), HEDDLE_NO_ERROR);
+    starting = NULL;
+}
+
+bool deferred_overlaps_host(void)
+{
+    return is_late;
 }
 
 int32_t deferred_submit_any(const struct source_location *location, int32_t thread, struct task *task,

@@ -20,4 +20,7 @@ void deferred_call(void (*function)(const void *data), const void *data, size_t 
 
 int32_t deferred_taskwait(const struct source_location *location, int32_t thread);
 
+/* Whether the calling thread runs a task whose parent has gone on since it generated that. */
+bool deferred_overlaps_host(void);
+
 #endif

@@ -9,6 +9,7 @@
 #include "abi/repairs.h"
 #include "openmp/allocation.h"
 #include "openmp/report.h"
+#include "runtime/checking.h"
 
 /* libomp's reading of OMP_TARGET_OFFLOAD. */
 int __kmpc_get_target_offload(void);
@@ -26,6 +27,7 @@ static atomic_bool shares_host_memory;
 void devices_require_unified_memory(void)
 {
     atomic_store_explicit(&shares_host_memory, true, memory_order_relaxed);
+    heddle_check_front_end(HEDDLE_LANGUAGE_OPENMP, true);
 }
 
 bool devices_share_host_memory(void)
@@ -59,6 +61,7 @@ static void start(void)
     struct heddle_error error;
     if (!heddle_runtime_start(&error))
         heddle_die("%s", error.message);
+    heddle_check_front_end(HEDDLE_LANGUAGE_OPENMP, devices_share_host_memory());
     count = heddle_device_count();
     devices = allocate_zeroed((size_t)count, sizeof *devices);
     for (int number = 0; number < count; number++) {
@@ -73,6 +76,10 @@ static void start(void)
 
 int device_count(void)
 {
+    /* As libomp starts, it asks for the initial device if there is a tool. That must not happen inside
+     * `start`. */
+    if (!atomic_load_explicit(&has_tables, memory_order_acquire))
+        __kmpc_get_target_offload();
     pthread_once(&started, start);
     return count;
 }

@@ -46,6 +46,7 @@ struct directive {
     size_t count;
     size_t capacity;
     const struct map_clauses *clauses;
+    bool has_kernel;
     bool is_plain;                 /* no item is a member, the plugin's or of negative length */
     bool is_batched;               /* its operations on the device are one batch */
     struct marked_mappings marked; /* see transfers.h */

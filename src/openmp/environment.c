@@ -153,7 +153,8 @@ static void tell_checker(const struct directive *directive, const struct item *i
         directive->device->runtime,
         &(struct heddle_memory_note){mapping->device_begin, item->bytes, name.text,
                                      *place.text ? place.text : "a directive with no source line",
-                                     item->role == ITEM_PRIVATE ? NULL : item->begin});
+                                     item->role == ITEM_PRIVATE ? NULL : item->begin, item->base,
+                                     .is_for_region = directive->has_kernel && item->role != ITEM_PRIVATE});
 }
 
 /* 0 if what any allocation has will do. */
@@ -375,6 +376,7 @@ static bool has_marked_only_its_own(const struct directive *directive, uint64_t 
  * to be unmapped and copied out afterwards. */
 void environment_enter_for_kernel(struct directive *directive)
 {
+    directive->has_kernel = true;
     uint64_t serial = enter(directive);
     if (!directive->is_batched || !has_marked_only_its_own(directive, serial))
         transfers_settle(directive);

@@ -3,6 +3,7 @@
 
 #include "openmp/allocation.h"
 #include "openmp/clauses.h"
+#include "openmp/deferred.h"
 #include "openmp/environment.h"
 #include "openmp/geometry.h"
 #include "openmp/images.h"
@@ -92,7 +93,7 @@ HEDDLE_EXPORT int __tgt_target_kernel(const struct source_location *location, in
                     request);
 
     launch.shares_host_memory = devices_share_host_memory();
-    launch.is_deferred = request->flags & KERNEL_NOWAIT;
+    launch.is_deferred = deferred_overlaps_host();
 
     struct directive directive;
     directive_open(&directive, location, device, &clauses);

@@ -37,6 +37,11 @@ struct dependence {
     uint8_t kind;
 };
 
+static inline bool names_all_memory(const struct dependence *dependence)
+{
+    return (dependence->kind & DEPEND_ALL_MEMORY) || dependence->address == UINTPTR_MAX;
+}
+
 struct dependence_list {
     int32_t count;
     struct dependence *items;

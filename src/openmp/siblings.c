@@ -5,7 +5,9 @@
 #include <utlist.h>
 
 #include "openmp/allocation.h"
+#include "openmp/checked_tasks.h"
 #include "openmp/stand_ins.h"
+#include "runtime/checking.h"
 #include "runtime/runtime.h"
 
 #define uthash_fatal(message) allocated(NULL)
@@ -68,11 +70,6 @@ static _Thread_local int group_depth;
 #define for_each_dependence(each, list)                                                                  \
     for (const struct dependence *(each) = (list).items; (each) && (each) < (list).items + (list).count; \
          (each)++)
-
-static bool names_all_memory(const struct dependence *dependence)
-{
-    return (dependence->kind & DEPEND_ALL_MEMORY) || dependence->address == UINTPTR_MAX;
-}
 
 static atomic_bool *mark_of(const struct dependence *dependence)
 {
@@ -277,6 +274,8 @@ void siblings_add(struct sibling *sibling, const struct heddle_event_operations 
                   const struct source_location *location, int32_t thread, struct dependence_list dependences)
 {
     wait_now_and_then(location, thread);
+    if (heddle_is_checking())
+        checked_tasks_follow(thread, dependences);
     add_to_family(sibling, operations, (void *)__kmpc_omp_get_target_async_handle_ptr(thread), dependences);
     struct family *family = sibling->family;
     bool is_covered = family->cover && libomp_is_intercepted();
@@ -285,6 +284,8 @@ void siblings_add(struct sibling *sibling, const struct heddle_event_operations 
     sibling->cover = family->cover;
     sibling->cover->siblings++;
     pthread_mutex_unlock(&lock);
+    if (heddle_is_checking())
+        checked_tasks_add(thread, dependences, sibling->event.number);
     struct dependence token = {(uintptr_t)&cover_token, 1, DEPEND_IN};
     if (!is_covered)
         stand_in_start(location, thread, (struct stand_in){.dependences = {1, &token}},
@@ -295,6 +296,8 @@ void siblings_add_released(struct sibling *sibling, const struct heddle_event_op
                            const void *parent)
 {
     add_to_family(sibling, operations, parent, (struct dependence_list){0});
+    /* The checker does not see what libomp orders after it. */
+    heddle_check_join(sibling->event.number);
     pthread_mutex_unlock(&lock);
 }
 
@@ -362,6 +365,8 @@ static void give_up(struct family *family, struct location *location, struct not
 void siblings_hand_over(const struct source_location *location, int32_t thread,
                         struct dependence_list dependences)
 {
+    if (heddle_is_checking())
+        checked_tasks_join_named(thread, dependences);
     for_each_dependence (dependence, dependences) {
         if (!atomic_load_explicit(mark_of(dependence), memory_order_relaxed))
             atomic_store_explicit(mark_of(dependence), true, memory_order_relaxed);
@@ -387,6 +392,8 @@ void siblings_hand_over(const struct source_location *location, int32_t thread,
 
 void siblings_await_all(int32_t thread)
 {
+    if (heddle_is_checking())
+        checked_tasks_join_children(thread);
     struct family *family = enter_own_family(thread);
     if (!family)
         return;
@@ -413,6 +420,8 @@ static void await(struct family *family, struct predecessors predecessors)
 
 void siblings_await_predecessors(int32_t thread, struct dependence_list dependences)
 {
+    if (heddle_is_checking())
+        checked_tasks_join_named(thread, dependences);
     struct family *family = enter_own_family(thread);
     if (!family)
         return;

@@ -5,6 +5,7 @@
 #include "abi/repairs.h"
 #include "openmp/allocation.h"
 #include "openmp/constants.h"
+#include "runtime/checking.h"
 
 /* A module's own copy of a variable. */
 struct device_copy {
@@ -82,7 +83,9 @@ static void map_variable(struct device *device, const struct binary *binary,
                    "Define it in the same way for both.",
                    entry->name, binary_file(binary), (size_t)entry->bytes, copy.address ? copy.bytes : 0);
     heddle_memory_describe(device->runtime,
-                           &(struct heddle_memory_note){copy.address, copy.bytes, .host = entry->address});
+                           &(struct heddle_memory_note){copy.address, copy.bytes, .host = entry->address,
+                                                        .is_constant = heddle_is_checking() &&
+                                                                       is_host_constant(entry->address)});
     /* With unified memory clang makes each variable a pointer to the host's. */
     if (devices_share_host_memory() && !(entry->flags & HEDDLE_ENTRY_BY_RECORD))
         transfer(device->runtime, TO_DEVICE, copy.address, entry->address, copy.bytes);

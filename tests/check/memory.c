@@ -88,7 +88,7 @@ static void lifetimes(int bug)
         *heap = 3;  // bug: use-after-free
         free(heap); // bug: use-after-free
     }
-#pragma omp target exit data map(delete : data)
+#pragma omp target exit data map(from : data)
 }
 
 static void foreign_pointers(int bug)

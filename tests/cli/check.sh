@@ -50,7 +50,7 @@ test_check_names_a_bad_transfer() {
         'omp_target_memcpy(p, a, 9, 0, 0, 0, 1); omp_target_free(p, 0); omp_target_free(p, 0);' >copy.c
     heddle cc -g copy.c -o program
     check 66 ./program
-    grep -A2 'out-of-bounds: a transfer by the host: a write of 9 bytes that goes 1 past the end' err | grep 'called at copy.c:5'
+    grep 'out-of-bounds: copy.c:5: a write of 9 bytes that goes 1 past the end' err
     grep 'use-after-free: .*freed a second time' err
 }
 

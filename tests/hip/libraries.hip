@@ -13,6 +13,8 @@
 #error "the libraries have left CUDA's macros behind"
 #endif
 
+namespace cub = hipcub;
+
 constexpr int THREADS = 128;
 
 struct record {

@@ -1,5 +1,5 @@
 ; A hook becomes a call through the table that the object exports.
-; RUN: --passes instrument_program,bind_checks --check
+; RUN: --passes instrument_program,bind_checks --check --engine reference
 ; CHECK: @heddle_check{{.*}} = 
 ; CHECK-LABEL: define void @kernel(
 ; CHECK: [[HOOK:%.+]] = load ptr, ptr @

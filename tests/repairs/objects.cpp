@@ -70,8 +70,10 @@ template <typename T> struct field : first_base, second_base {
 
     void without_copying_back()
     {
-#pragma omp target map(to : *this)
-        calls += term(1);
+        int seen = 0;
+#pragma omp target map(to : *this) map(from : seen)
+        seen = calls += term(1);
+        expect_true(seen != calls);
     }
 
     T *on_device()

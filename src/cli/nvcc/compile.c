@@ -9,6 +9,7 @@
 #include "base/bounds.h"
 #include "cli/commands.h"
 #include "cli/files.h"
+#include "cli/host_check.h"
 #include "cli/nvcc/steps.h"
 
 /* clang-format off */
@@ -168,6 +169,8 @@ static void compile_cuda(const struct nvcc_request *request, struct product prod
 
     command = start_side(request, unit);
     line_add(&command, "--cuda-host-only");
+    if (request->checks_host)
+        add_host_check(&command);
     line_add_all(&command, request->host.words, request->host.count);
     line_add_all(&command, lenience, COUNT_OF(lenience));
     if (request->phase != PHASE_DEPENDENCIES)
@@ -208,5 +211,7 @@ void compile(const struct nvcc_request *request, const char *source, const char 
     line_add_all(&command, request->host.words, request->host.count);
     if (!request->host_compiler)
         line_add_all(&command, lenience, COUNT_OF(lenience));
+    if (!request->host_compiler && request->checks_host)
+        add_host_check(&command);
     finish(request, &command, product);
 }

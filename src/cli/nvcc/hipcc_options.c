@@ -158,7 +158,9 @@ static void read_flag(struct parser *parser, const char *word)
     parser->has_level |= IS(word, "-O*");
     if (IS(word, "-ffp-contract=*", "-g", "-ggdb*", "-g2", "-g3"))
         line_add(&request->device, word);
-    if (IS(word, "-v", "-###")) {
+    if (IS(word, "--check")) {
+        request->checks_host = true;
+    } else if (IS(word, "-v", "-###")) {
         *(IS(word, "-v") ? &request->is_verbose : &request->is_dry_run) = true;
     } else if ((value = value_of(parser, word, "-std=")) || (value = value_of(parser, word, "--std="))) {
         request->standard = value;

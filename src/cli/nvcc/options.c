@@ -210,6 +210,7 @@ static const struct option_row rows[] = {
     {"optimize", "O", ADDS(ONE_VALUE, host, "-O")},
     {"debug", "g", NO_VALUE, add_debug_information, FIELD(host), .text = "-g"},
     {"device-debug", "G", NO_VALUE, add_debug_information, FIELD(cuda), .text = "-D__CUDACC_DEBUG__"},
+    {"check", "check", NO_VALUE, set_flag, .field = FIELD(checks_host)},
     {"profile", "pg", ADDS(NO_VALUE, host, "-pg")},
     {"disable-warnings", "w", ADDS(NO_VALUE, everywhere, "-w")},
     {"no-exceptions", "noeh", ADDS(NO_VALUE, everywhere, "-fno-exceptions")},

@@ -20,7 +20,7 @@ enum phase {
 
 struct nvcc_request {
     enum phase phase;
-    bool is_hip, is_relocatable, is_verbose, is_dry_run, lacks_runtime;
+    bool is_hip, is_relocatable, is_verbose, is_dry_run, lacks_runtime, checks_host;
     const char *output, *output_folder, *language, *host_compiler, *standard;
 
     struct command_line inputs;       /* files, and between them the linker's options */

@@ -1,9 +1,18 @@
 #include "compiler/check/hooks.h"
 
 #include <ctype.h>
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "compiler/support/debug_info.h"
 #include "compiler/support/symbols.h"
+
+void keep_from_program_memory(LLVMValueRef function)
+{
+    /* LLVM's encoding of memory(inaccessiblemem: readwrite). */
+    add_attribute(function, FUNCTION_ITSELF, "memory", 3 << 2);
+    add_attribute(function, FUNCTION_ITSELF, "nounwind", 0);
+}
 
 LLVMValueRef emit_hook(struct compilation *compilation, const char *name, LLVMTypeRef result,
                        LLVMValueRef *arguments, unsigned count)
@@ -20,6 +29,8 @@ LLVMValueRef emit_hook(struct compilation *compilation, const char *name, LLVMTy
     LLVMValueRef call = emit_call_to(compilation, symbol, result, all, count + 1);
     /* Merged calls would lose their source lines. */
     add_attribute(callee_of(call), FUNCTION_ITSELF, "nomerge", 0);
+    if (is_screened(compilation))
+        keep_from_program_memory(callee_of(call));
     free(symbol);
     arrfree(all);
     return call;
@@ -32,20 +43,47 @@ static LLVMOpcode opcode_of(LLVMValueRef value)
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMUserOp1;
 }
 
+/* Gives each index of a step the bytes that it counts in. One into a struct stands for its offset. */
+static LLVMValueRef read_index(const struct compilation *compilation, LLVMValueRef step, int operand,
+                               LLVMTypeRef *type, int64_t *bytes)
+{
+    LLVMValueRef index = LLVMGetOperand(step, operand);
+    if (operand > 1 && LLVMGetTypeKind(*type) == LLVMStructTypeKind) {
+        unsigned member = (unsigned)LLVMConstIntGetZExtValue(index);
+        *bytes = (int64_t)LLVMOffsetOfElement(compilation->layout, *type, member);
+        *type = LLVMStructGetTypeAtIndex(*type, member);
+        return emit_i64(compilation, 1);
+    }
+    *type = operand > 1 ? LLVMGetElementType(*type) : *type;
+    *bytes = (int64_t)LLVMABISizeOfType(compilation->layout, *type);
+    return index;
+}
+
+/* A difference of the addresses would keep a variable out of registers. */
+LLVMValueRef emit_distance(struct compilation *compilation, LLVMValueRef from, LLVMValueRef to)
+{
+    LLVMBuilderRef builder = compilation->builder;
+    LLVMValueRef sum = emit_i64(compilation, 0);
+    for (; to != from; to = LLVMGetOperand(to, 0)) {
+        LLVMTypeRef type = opcode_of(to) == LLVMGetElementPtr ? LLVMGetGEPSourceElementType(to) : NULL;
+        for (int i = 1; type && i < LLVMGetNumOperands(to); i++) {
+            int64_t bytes;
+            LLVMValueRef index = LLVMBuildIntCast2(builder, read_index(compilation, to, i, &type, &bytes),
+                                                   compilation->i64, true, "");
+            sum = LLVMBuildAdd(builder, sum, LLVMBuildMul(builder, index, emit_i64(compilation, bytes), ""),
+                               "");
+        }
+    }
+    return sum;
+}
+
 static void add_indices(const struct compilation *compilation, LLVMValueRef step, struct place *place)
 {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(step);
     for (int i = 1; place->has_known_offset && i < LLVMGetNumOperands(step); i++) {
-        LLVMValueRef index = LLVMIsAConstantInt(LLVMGetOperand(step, i));
-        int64_t number = index ? LLVMConstIntGetSExtValue(index) : 0, bytes;
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            bytes = (int64_t)LLVMOffsetOfElement(compilation->layout, type, (unsigned)number);
-            type = LLVMStructGetTypeAtIndex(type, (unsigned)number);
-            number = 1;
-        } else {
-            type = i > 1 ? LLVMGetElementType(type) : type;
-            bytes = (int64_t)LLVMABISizeOfType(compilation->layout, type);
-        }
+        int64_t bytes;
+        LLVMValueRef index = LLVMIsAConstantInt(read_index(compilation, step, i, &type, &bytes));
+        int64_t number = index ? LLVMConstIntGetSExtValue(index) : 0;
         place->has_known_offset = index && !__builtin_mul_overflow(number, bytes, &bytes) &&
                                   !__builtin_add_overflow(place->offset, bytes, &place->offset);
     }
@@ -91,4 +129,84 @@ char *source_name(const char *symbol)
     free(full);
     free(plain);
     return name;
+}
+
+void emit_mistake(struct compilation *compilation, LLVMValueRef is_made, enum heddle_mistake mistake,
+                  LLVMValueRef name)
+{
+    emit_hook(compilation, "mistake", compilation->void_type,
+              VALUES(is_made, emit_i64(compilation, mistake), name));
+}
+
+void emit_suspicion(struct compilation *compilation, LLVMValueRef is_raised)
+{
+    emit_mistake(compilation, is_raised, HEDDLE_LEAVES_MEMBER, LLVMConstNull(compilation->pointer));
+}
+
+void emit_bounds_test(struct compilation *compilation, LLVMValueRef address, LLVMValueRef bytes)
+{
+    LLVMBuilderRef builder = compilation->builder;
+    LLVMValueRef base = place_of(compilation, address).base,
+                 offset = emit_distance(compilation, base, address),
+                 room = emit_i64(compilation, bytes_of_variable(compilation, base));
+    LLVMValueRef is_outside = LLVMBuildOr(
+        builder, LLVMBuildICmp(builder, LLVMIntUGT, bytes, room, ""),
+        LLVMBuildICmp(builder, LLVMIntUGT, offset, LLVMBuildSub(builder, room, bytes, ""), ""), "");
+    if (!LLVMIsAConstantInt(is_outside) || !LLVMIsNull(is_outside))
+        emit_suspicion(compilation, is_outside);
+}
+
+LLVMValueRef emit_room(struct compilation *compilation, LLVMValueRef instruction, LLVMTypeRef type)
+{
+    LLVMPositionBuilderBefore(compilation->builder, first_in_function(function_of(instruction)));
+    LLVMValueRef room = LLVMBuildAlloca(compilation->builder, type, "");
+    emit_before(compilation, instruction);
+    return room;
+}
+
+static LLVMValueRef only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* clang sets a bit-field, or part of a vector, by loading the whole, changing it, and storing it. */
+static bool is_stored_back(LLVMValueRef load)
+{
+    LLVMValueRef user = only_user(load);
+    if (!user || !(LLVMIsAInsertElementInst(user) || LLVMIsAShuffleVectorInst(user) ||
+                   (LLVMGetInstructionOpcode(user) == LLVMAnd && LLVMIsAConstant(LLVMGetOperand(user, 1)))))
+        return false;
+    user = only_user(user);
+    if (user && LLVMGetInstructionOpcode(user) == LLVMOr)
+        user = only_user(user);
+    return user && LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == LLVMGetOperand(load, 0);
+}
+
+/* Structs and single bytes are how padding gets copied. */
+bool is_used(const struct compilation *compilation, LLVMValueRef load)
+{
+    /* It hands on every field of a task, whether or not the task has a use for it. */
+    if (strstr(name_of(function_of(load)), "omp_task_entry"))
+        return false;
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(load));
+    if (!LLVMGetFirstUse(load) || kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ||
+        is_stored_back(load))
+        return false;
+    return LLVMTypeOf(load) != compilation->i8 || !only_user(load) || !LLVMIsAStoreInst(only_user(load));
+}
+
+bool is_system_file(const char *path)
+{
+    static const char *const folders[] = {"/usr/include/", "/usr/lib/", "/usr/bin/../lib/"};
+    return has_prefix_among(path, folders, COUNT_OF(folders));
+}
+
+bool is_in_system_header(LLVMMetadataRef location)
+{
+    LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
+    char *path = file ? path_of_file(file) : NULL;
+    bool is_system = path && (is_system_file(path) || strstr(path, "/lib/heddle/"));
+    free(path);
+    return is_system;
 }

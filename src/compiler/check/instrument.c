@@ -5,7 +5,9 @@
  * too. */
 #include <string.h>
 
+#include "compiler/check/flows.h"
 #include "compiler/check/hooks.h"
+#include "compiler/check/unwritten.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/primitives.h"
@@ -16,7 +18,8 @@ static const char done_attribute[] = "heddle-checked";
 struct instrumenter {
     struct compilation *compilation;
     struct local_name *names; /* of the function at hand */
-    bool may_feed_exchange;
+    bool is_program;
+    function_set guesses, decisions; /* as flows.h has them */
 };
 
 struct operation {
@@ -26,38 +29,6 @@ struct operation {
     LLVMValueRef value; /* that it stores, or expects; may be null */
     unsigned flags;
 };
-
-static LLVMValueRef only_user(LLVMValueRef value)
-{
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
-/* clang sets a bit-field, or part of a vector, by loading the whole, changing it, and storing it. */
-static bool is_stored_back(LLVMValueRef load)
-{
-    LLVMValueRef user = only_user(load);
-    if (!user || !(LLVMIsAInsertElementInst(user) || LLVMIsAShuffleVectorInst(user) ||
-                   (LLVMGetInstructionOpcode(user) == LLVMAnd && LLVMIsAConstant(LLVMGetOperand(user, 1)))))
-        return false;
-    user = only_user(user);
-    if (user && LLVMGetInstructionOpcode(user) == LLVMOr)
-        user = only_user(user);
-    return user && LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == LLVMGetOperand(load, 0);
-}
-
-/* Structs and single bytes are how padding gets copied. */
-static bool is_used(const struct compilation *compilation, LLVMValueRef load)
-{
-    /* It hands on every field of a task, whether or not the task has a use for it. */
-    if (strstr(name_of(function_of(load)), "omp_task_entry"))
-        return false;
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(load));
-    if (!LLVMGetFirstUse(load) || kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ||
-        is_stored_back(load))
-        return false;
-    return LLVMTypeOf(load) != compilation->i8 || !only_user(load) || !LLVMIsAStoreInst(only_user(load));
-}
 
 static unsigned synchronization_of(LLVMValueRef instruction)
 {
@@ -73,9 +44,12 @@ static unsigned synchronization_of(LLVMValueRef instruction)
 static struct operation describe(const struct instrumenter *instrumenter, LLVMValueRef instruction)
 {
     unsigned flags = synchronization_of(instruction);
+    if (flags && instrumenter->is_program && !LLVMIsAtomic(instruction) &&
+        !set_has(instrumenter->decisions, instruction))
+        flags |= HEDDLE_IS_LOOSE;
     if (LLVMIsALoadInst(instruction)) {
         flags |= HEDDLE_READS | (is_used(instrumenter->compilation, instruction) ? HEDDLE_USES : 0) |
-                 (instrumenter->may_feed_exchange ? HEDDLE_MEETS_ATOMICS : 0);
+                 (set_has(instrumenter->guesses, instruction) ? HEDDLE_MEETS_ATOMICS : 0);
         return (struct operation){instruction, 0, LLVMTypeOf(instruction), NULL, flags};
     }
     if (LLVMIsAStoreInst(instruction)) {
@@ -109,15 +83,6 @@ static LLVMValueRef emit_bits(struct compilation *compilation, LLVMValueRef valu
                             LLVMIntTypeInContext(compilation->context, (unsigned)bits), "");
 }
 
-/* A new local variable. It leaves the builder before the instruction. */
-static LLVMValueRef emit_room(struct compilation *compilation, LLVMValueRef instruction, LLVMTypeRef type)
-{
-    LLVMPositionBuilderBefore(compilation->builder, first_in_function(function_of(instruction)));
-    LLVMValueRef room = LLVMBuildAlloca(compilation->builder, type, "");
-    emit_before(compilation, instruction);
-    return room;
-}
-
 /* The checker has to see the value, to tell whether another thread stored the same. */
 static void store_by_copy(struct compilation *compilation, const struct operation *store, uint64_t bytes)
 {
@@ -144,6 +109,14 @@ static LLVMValueRef name_of_variable(struct instrumenter *instrumenter, LLVMValu
     return text;
 }
 
+static void emit_screening(struct compilation *compilation, LLVMValueRef address, LLVMValueRef bytes,
+                           unsigned flags, LLVMValueRef bits)
+{
+    emit_hook(compilation, "screen", compilation->void_type,
+              VALUES(address, bytes, emit_i64(compilation, bits ? flags : flags & ~HEDDLE_HAS_VALUE),
+                     bits ? bits : emit_i64(compilation, 0)));
+}
+
 static void instrument_access(struct instrumenter *instrumenter, struct operation operation)
 {
     struct compilation *compilation = instrumenter->compilation;
@@ -154,10 +127,24 @@ static void instrument_access(struct instrumenter *instrumenter, struct operatio
     bool is_constant = LLVMIsAGlobalVariable(place.base) && room > 0;
     if (is_constant && (operation.flags & HEDDLE_WRITES))
         room = 0;
+    if (instrumenter->is_program)
+        check_members(compilation, operation.instruction, address);
+    /* For screening, such a variable is still on the stack. */
+    if (LLVMIsAAllocaInst(place.base) && metadata_of(place.base, TRACKED_METADATA))
+        room = 0;
     if (bytes == 0 || (room && is_within_variable(compilation, place, bytes)) ||
-        (is_librarys_own(place.base) && !LLVMIsAtomic(operation.instruction)))
+        (is_librarys_own(place.base) && (!LLVMIsAtomic(operation.instruction) || is_screened(compilation))))
         return;
     emit_before(compilation, operation.instruction);
+    if (is_screened(compilation)) {
+        if (room)
+            emit_bounds_test(compilation, address, emit_i64(compilation, bytes));
+        else
+            emit_screening(compilation, address, emit_i64(compilation, bytes), operation.flags,
+                           operation.flags & HEDDLE_HAS_VALUE ? emit_bits(compilation, operation.value)
+                                                              : NULL);
+        return;
+    }
     if (room) {
         checked = emit_hook(compilation, "bounded", compilation->pointer,
                             VALUES(address, emit_i64(compilation, bytes),
@@ -183,7 +170,8 @@ static bool is_safe_operand(const struct compilation *compilation, LLVMValueRef 
     struct place place = place_of(compilation, LLVMGetOperand(call, operand));
     LLVMValueRef bytes = LLVMIsAConstantInt(LLVMGetOperand(call, 2));
     return is_librarys_own(place.base) ||
-           (bytes && is_within_variable(compilation, place, LLVMConstIntGetZExtValue(bytes)));
+           (bytes && is_within_variable(compilation, place, LLVMConstIntGetZExtValue(bytes)) &&
+            !(LLVMIsAAllocaInst(place.base) && metadata_of(place.base, TRACKED_METADATA)));
 }
 
 static void instrument_bulk_access(struct compilation *compilation, LLVMValueRef call)
@@ -192,6 +180,15 @@ static void instrument_bulk_access(struct compilation *compilation, LLVMValueRef
     if (is_safe_operand(compilation, call, 0) && (fills || is_safe_operand(compilation, call, 1)))
         return;
     emit_before(compilation, call);
+    if (is_screened(compilation)) {
+        if (!fills && !is_safe_operand(compilation, call, 1))
+            emit_screening(compilation, LLVMGetOperand(call, 1), LLVMGetOperand(call, 2),
+                           HEDDLE_READS | HEDDLE_COPIES, NULL);
+        if (!is_safe_operand(compilation, call, 0))
+            emit_screening(compilation, LLVMGetOperand(call, 0), LLVMGetOperand(call, 2), HEDDLE_WRITES,
+                           NULL);
+        return;
+    }
     emit_hook(compilation, fills ? "fill" : "copy", compilation->void_type,
               VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2)));
     LLVMInstructionEraseFromParent(call);
@@ -209,6 +206,11 @@ static void copy_structs_passed_by_value(struct compilation *compilation, LLVMVa
         uint64_t bytes = LLVMABISizeOfType(compilation->layout, type);
         if (is_within_variable(compilation, place_of(compilation, source), bytes))
             continue;
+        if (is_screened(compilation)) {
+            emit_before(compilation, call);
+            emit_screening(compilation, source, emit_i64(compilation, bytes), HEDDLE_READS, NULL);
+            continue;
+        }
         LLVMValueRef room = emit_room(compilation, call, type);
         LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(call, i + 1, attribute_kind("align"));
         if (alignment)
@@ -238,6 +240,8 @@ static void instrument_function(struct instrumenter *instrumenter, LLVMValueRef 
 {
     struct compilation *compilation = instrumenter->compilation;
     for_each_instruction_in (instruction, function) {
+        if (metadata_of(instruction, UNCHECKED_METADATA))
+            continue;
         if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
             LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) {
             instrument_access(instrumenter, describe(instrumenter, instruction));
@@ -248,7 +252,8 @@ static void instrument_function(struct instrumenter *instrumenter, LLVMValueRef 
             emit_hook(compilation, "fence", compilation->void_type, NO_VALUES);
         } else if (LLVMIsACallInst(instruction)) {
             copy_structs_passed_by_value(compilation, instruction);
-            instrument_call(compilation, instruction);
+            if (!is_screened(compilation))
+                instrument_call(compilation, instruction);
         }
     }
 }
@@ -261,6 +266,14 @@ static bool exchanges(LLVMValueRef function)
     return starts_with(name_of(function), "__atomic_compare_exchange");
 }
 
+static bool has_volatile_load(LLVMValueRef function)
+{
+    for_each_instruction_in (instruction, function)
+        if (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction))
+            return true;
+    return false;
+}
+
 static void instrument_all(struct compilation *compilation, bool is_program)
 {
     function_set exchanging = functions_where(compilation->module, exchanges);
@@ -270,11 +283,17 @@ static void instrument_all(struct compilation *compilation, bool is_program)
             has_attribute(function, FUNCTION_ITSELF, done_attribute))
             continue;
         add_attribute(function, FUNCTION_ITSELF, done_attribute, 0);
-        struct instrumenter instrumenter = {compilation, name_locals(compilation, function),
-                                            set_has(exchanging, function)};
-        if (is_program)
+        struct instrumenter instrumenter = {
+            compilation, name_locals(compilation, function), is_program,
+            set_has(exchanging, function) ? values_that_guess(function, exchanging) : NULL,
+            has_volatile_load(function) ? values_that_decide(compilation, function) : NULL};
+        if (is_program) {
             track_locals(compilation, function, instrumenter.names);
+            watch_unwritten_locals(compilation, function, instrumenter.names);
+        }
         instrument_function(&instrumenter, function);
+        hmfree(instrumenter.guesses);
+        hmfree(instrumenter.decisions);
         hmfree(instrumenter.names);
     }
     hmfree(exchanging);

@@ -66,6 +66,19 @@ static bool gets_around(const struct compilation *compilation, LLVMValueRef addr
     return false;
 }
 
+static void mark_for_screening(struct compilation *compilation, LLVMValueRef variable, uint64_t bytes,
+                               bool is_teams)
+{
+    LLVMValueRef mark = LLVMMDNodeInContext(compilation->context, NULL, 0), local = variable;
+    if (!LLVMIsAAllocaInst(variable)) {
+        emit_at_start(compilation, function_of(variable));
+        local = emit_local(compilation, bytes, LARGEST_NATURAL_ALIGNMENT);
+        replace_and_erase(variable, local);
+    }
+    set_metadata(local, TRACKED_METADATA, mark);
+    set_metadata(local, UNWRITTEN_METADATA, is_teams ? mark : NULL);
+}
+
 static void hand_over(struct compilation *compilation, LLVMValueRef variable, uint64_t bytes,
                       uint64_t alignment, LLVMValueRef name)
 {
@@ -79,6 +92,10 @@ static void hand_over(struct compilation *compilation, LLVMValueRef variable, ui
             LLVMInstructionEraseFromParent(*user);
     }
     arrfree(users);
+    if (is_screened(compilation)) {
+        mark_for_screening(compilation, variable, bytes, is_teams);
+        return;
+    }
     emit_at_start(compilation, function_of(variable));
     if (location)
         LLVMSetCurrentDebugLocation2(compilation->builder, location);
@@ -111,7 +128,7 @@ void track_locals(struct compilation *compilation, LLVMValueRef function, struct
                   hmget(names, *variable));
     }
     for_each_block (block, function) {
-        if (!tracked || !LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+        if (!tracked || is_screened(compilation) || !LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
             continue;
         emit_before(compilation, LLVMGetBasicBlockTerminator(block));
         emit_hook(compilation, "drop_locals", compilation->void_type,

@@ -63,12 +63,6 @@ static char *function_name(LLVMContextRef context, LLVMMetadataRef scope)
     return result;
 }
 
-static bool is_system_file(const char *path)
-{
-    static const char *const folders[] = {"/usr/include/", "/usr/lib/", "/usr/bin/../lib/"};
-    return has_prefix_among(path, folders, COUNT_OF(folders));
-}
-
 static LLVMValueRef make_site(struct binder *binder, LLVMMetadataRef location)
 {
     struct compilation *compilation = binder->compilation;
@@ -131,6 +125,15 @@ static void announce_calls(struct compilation *compilation)
     }
 }
 
+static void drop_impossible_mistakes(const struct compilation *compilation)
+{
+    LLVMValueRef *calls = calls_named(compilation->module, CHECK_PREFIX "mistake");
+    for_each_item (call, calls)
+        if (LLVMIsAConstantInt(LLVMGetOperand(*call, 0)) && LLVMIsNull(LLVMGetOperand(*call, 0)))
+            LLVMInstructionEraseFromParent(*call);
+    arrfree(calls);
+}
+
 static void bind_hook(struct binder *binder, const char *name, size_t offset)
 {
     struct compilation *compilation = binder->compilation;
@@ -168,9 +171,9 @@ void bind_checks(struct compilation *compilation)
     static const struct {
         const char *name;
         size_t offset;
-    } hooks[] = {HOOK(access),      HOOK(bounded),  HOOK(copy),      HOOK(fill), HOOK(local),
-                 HOOK(drop_locals), HOOK(is_local), HOOK(fence),     HOOK(at),   HOOK(enter),
-                 HOOK(leave),       HOOK(cut_mask), HOOK(shift_word)};
+    } hooks[] = {HOOK(access),      HOOK(bounded),  HOOK(copy),       HOOK(fill),    HOOK(local),
+                 HOOK(drop_locals), HOOK(is_local), HOOK(fence),      HOOK(at),      HOOK(enter),
+                 HOOK(leave),       HOOK(cut_mask), HOOK(shift_word), HOOK(mistake), HOOK(strand)};
     _Static_assert(COUNT_OF(hooks) * sizeof(void *) == sizeof(struct heddle_check_hooks), "these are all");
     if (!compilation->request->check)
         return;
@@ -179,14 +182,18 @@ void bind_checks(struct compilation *compilation)
     binder.hooks =
         add_constant(compilation, LLVMConstNull(LLVMArrayType2(compilation->pointer, COUNT_OF(hooks))));
     LLVMSetGlobalConstant(binder.hooks, false);
-    announce_calls(compilation);
+    drop_impossible_mistakes(compilation);
+    if (!is_screened(compilation))
+        announce_calls(compilation);
     for (size_t i = 0; i < COUNT_OF(hooks); i++)
         bind_hook(&binder, hooks[i].name, hooks[i].offset);
 
     LLVMValueRef descriptor = add_fields(
         compilation, VALUES(binder.hooks, add_fields(compilation, binder.sites, arrlen(binder.sites)),
                             list_shared_variables(&binder),
-                            emit_i64(compilation, arrlen(compilation->object.checked_shared))));
+                            emit_i64(compilation, arrlen(compilation->object.checked_shared)),
+                            emit_i64(compilation, compilation->object.screened_sites),
+                            emit_i64(compilation, compilation->object.screened_locals)));
     set_name(descriptor, HEDDLE_CHECK_SYMBOL);
     LLVMSetLinkage(descriptor, LLVMExternalLinkage);
     LLVMSetVisibility(descriptor, LLVMDefaultVisibility);

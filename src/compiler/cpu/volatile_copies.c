@@ -9,7 +9,7 @@
 void expand_volatile_copies(struct compilation *compilation)
 {
     /* The checker looks at a whole copy at once, and no other thread may run before it is made. */
-    if (compilation->request->check)
+    if (compilation->request->check && compilation->execution.engine != HEDDLE_ENGINE_SIMD)
         return;
     LLVMValueRef *copies = NULL;
     for_each_function (function, compilation->module)

@@ -1,6 +1,7 @@
 /* The SIMD engine's passes, in order. */
 #include "compiler/simd/simd.h"
 
+#include "compiler/check/screening.h"
 #include "compiler/ir/clone.h"
 #include "compiler/simd/emit/driver.h"
 #include "compiler/simd/passes.h"
@@ -61,7 +62,8 @@ static void vectorize_region(struct compilation *compilation, LLVMValueRef regio
     run_llvm_passes(compilation, region, tidy_vector_code);
     if (plan.geometry.lanes > 1)
         pair_byte_products(compilation, region);
-    interleave_vectors(compilation, region);
+    if (!is_screened(compilation))
+        interleave_vectors(compilation, region);
     cut_into_pieces(compilation, region);
     compilation->object.site_count += arrlen(plan.sites);
     plan_free(&plan);
@@ -95,6 +97,10 @@ const char *lower_for_simd_engine(struct compilation *compilation)
     const char *obstacle = find_obstacle(compilation);
     if (obstacle)
         return obstacle;
+    if (is_screened(compilation))
+        add_screening_markers(compilation);
+    if (compilation->execution.refusal)
+        return compilation->execution.refusal;
     LLVMValueRef *regions = NULL;
     for_each_function (function, compilation->module) {
         if (is_region(function)) {
@@ -116,7 +122,7 @@ const char *lower_for_simd_engine(struct compilation *compilation)
         remove_attribute(*region, LLVMAttributeFunctionIndex, "noinline");
     }
     arrfree(regions);
-    if (compilation->execution.shows_width)
+    if (compilation->execution.shows_width || is_screened(compilation))
         compilation->object.other_lanes = 0;
     run_llvm_passes(compilation, NULL, "globaldce");
     return NULL;

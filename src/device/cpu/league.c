@@ -28,7 +28,7 @@ static __attribute__((noinline)) struct results *find_results(struct league *lea
     struct results *results = __atomic_load_n(&league->results, __ATOMIC_ACQUIRE);
     if (results)
         return results;
-    struct results *mine = allocate_records(sizeof *mine + count * record_bytes);
+    struct results *mine = allocate_records(HEDDLE_RECORDS_ALIGNMENT, sizeof *mine + count * record_bytes);
     __builtin_memset(mine->slots, 0, count * sizeof *mine->slots);
     if (__atomic_compare_exchange_n(&league->results, &results, mine, false, __ATOMIC_ACQ_REL,
                                     __ATOMIC_ACQUIRE))

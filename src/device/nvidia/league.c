@@ -25,7 +25,7 @@ static EXPANDED void *find_large_record(struct league *league, uint64_t bytes)
 {
     __heddle_lock_between_warps(&league->slots[0].lock);
     if (!league->large_record)
-        league->large_record = allocate_records(bytes);
+        league->large_record = allocate_records(HEDDLE_MEMORY_ALIGNMENT, bytes);
     void *record = league->large_record;
     unlock(&league->slots[0].lock);
     return record;

@@ -91,5 +91,11 @@ DEFINE_STATIC_INIT(4u, uint32_t, int32_t)
 DEFINE_STATIC_INIT(8, int64_t, int64_t)
 DEFINE_STATIC_INIT(8u, uint64_t, int64_t)
 
+/* For the checker. */
+EXPANDED uint32_t __heddle_sharers_of_loop(int32_t among_teams)
+{
+    return among_teams ? team_count() : current_task()->team_size;
+}
+
 void __kmpc_for_static_fini(struct ident *, int32_t) {}
 void __kmpc_distribute_static_fini(struct ident *, int32_t) {}

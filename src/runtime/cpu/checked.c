@@ -1,83 +1,82 @@
 #include "runtime/cpu/checked.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/log.h"
+#include "base/settings.h"
+#include "check/screen/screen.h"
 #include "runtime/cpu/checked_arguments.h"
 #include "runtime/cpu/launch.h"
-#include "runtime/cpu/memory.h"
 #include "runtime/cpu/workspace.h"
 
-/* Only pages that are touched take memory. */
-enum { OVERCOMMITMENT = 4 };
+/* A kernel that keeps being traced is screened less and less often. */
+enum { MOST_SKIPPED_LAUNCHES = 256 };
 
-static bool obtain(struct heap *heap, const struct memory_request *request, struct extent *extent,
-                   struct heddle_error *error)
+struct checked_code {
+    const struct heddle_kernel_info *kernel;
+    const struct heddle_device_info *device;
+    const struct kernel_object *first;
+    /* If the first is for screening. The rest is under the checker's lock. */
+    struct image_order order;
+    struct kernel_object *_Atomic traced; /* null until it is needed */
+    _Atomic bool *records;
+    unsigned skips, skips_after_suspicion;
+};
+
+struct checked_code *checked_open(const struct heddle_device_info *device,
+                                  const struct heddle_kernel_info *kernel, const struct kernel_object *object,
+                                  struct image_order order)
 {
-    (void)heap;
-    enum memory_use use = request->kind == HEDDLE_MEMORY_DEVICE ? USED_BY_DEVICE : USED_BY_HOST_TOO;
-    uint64_t most = cpu_memory_total() * (use == USED_BY_DEVICE ? OVERCOMMITMENT : 1);
-    check_lock();
-    if (request->is_zeroed || request->bytes <= most)
-        extent->start = check_allocate(request->device->number, request->bytes,
-                                       request->is_zeroed ? USED_FOR_VARIABLES : use);
-    check_unlock();
-    extent->range.begin = (uintptr_t)extent->start;
-    extent->range.end = extent->range.begin + MAX(request->bytes, 1);
-    return extent->start || heddle_fail_as(error, HEDDLE_ERROR_DEVICE_MEMORY,
-                                           "the checker has no room for so much. Use less data at a time.");
+    struct checked_code *code = calloc(1, sizeof *code);
+    _Atomic bool *records = calloc(object->checks->screened_sites + 1, sizeof *records);
+    if (!code || !records) {
+        free(code);
+        free((void *)records);
+        return NULL;
+    }
+    /* The trace gains little from knowing the block. */
+    order.specialization = (struct specialization){.range = order.specialization.range};
+    *code = (struct checked_code){kernel, device, object, order, .records = records};
+    return code;
 }
 
-/* The checker reports it if that is no allocation. */
-static void release(void *memory)
+static void free_object(struct kernel_object *object)
 {
-    check_lock();
-    check_release(memory);
-    check_unlock();
+    if (object)
+        object_close(object);
+    free(object);
 }
 
-static void give_back(struct heap *heap, const struct extent *extent)
+void checked_close(struct checked_code *code)
 {
-    (void)heap;
-    release(extent->start);
+    free_object(code->traced);
+    free((void *)code->records);
+    free(code);
 }
 
-static bool copy(struct heddle_device *device, void *destination, const void *source, size_t bytes,
-                 struct heddle_error *error)
+static const struct kernel_object *code_for_trace(struct checked_code *code, struct heddle_error *error)
 {
-    (void)device, (void)error;
-    check_lock();
-    check_transfer(destination, source, bytes);
-    check_unlock();
-    return true;
-}
-
-static void fill(void *destination, unsigned char value, size_t bytes)
-{
-    unsigned char part[BUFSIZ];
-    memset(part, value, sizeof part);
-    for (size_t done = 0; done < bytes; done += sizeof part)
-        copy(NULL, (char *)destination + done, part, MIN(sizeof part, bytes - done), NULL);
-}
-
-static void describe(struct heddle_device *device, const struct heddle_memory_note *note)
-{
-    (void)device;
-    check_lock();
-    check_describe(note);
-    check_unlock();
-}
-
-struct heap *use_checked_memory(struct device_operations *operations)
-{
-    static const struct memory_source source = {obtain, give_back, .forbids_reuse = true};
-    static struct heap heap = {.source = &source};
-    operations->release_stray = release;
-    operations->copy = copy;
-    operations->fill = fill;
-    operations->describe = describe;
-    return &heap;
+    if (code->first->descriptor.engine == HEDDLE_ENGINE_REFERENCE)
+        return code->first;
+    if (code->traced)
+        return code->traced;
+    struct heddle_device_info target = *code->device;
+    target.engine = heddle_engine_choice_name(HEDDLE_CHOOSE_REFERENCE);
+    struct image image = {0};
+    struct kernel_object *object = malloc(sizeof *object), *other = NULL;
+    bool is_open =
+        object ? image_compile(&target, &code->order, &image, error) && object_open(&image, object, error)
+               : heddle_out_of_memory(error);
+    cache_entry_free(&image.file);
+    if (!is_open) {
+        free(object);
+        heddle_fail_as(error, HEDDLE_ERROR_COMPILATION, "cannot be compiled: %s", error->message);
+    } else if (!atomic_compare_exchange_strong(&code->traced, &other, object)) {
+        free_object(object);
+    }
+    return code->traced;
 }
 
 /* Of the launch that holds the checker's lock. */
@@ -87,61 +86,126 @@ static bool is_engine_memory(const void *address)
 {
     const struct workspace *workspace = workspace_find();
     return (uintptr_t)address - (uintptr_t)running->launch_scratch < HEDDLE_LAUNCH_SCRATCH_BYTES ||
-           (workspace && stacks_hold(&workspace->fiber_stacks, address));
+           (workspace && (stacks_hold(&workspace->fiber_stacks, address) ||
+                          stacks_hold(&workspace->block_stacks, address)));
 }
 
-static bool run(const struct checked_code *code, const struct heddle_launch *launch,
-                const struct heddle_block *model, const struct heddle_shared_variable *dynamic,
-                size_t dynamic_count, struct heddle_error *error)
+struct run {
+    struct checked_code *code;
+    const struct kernel_object *object;
+    const struct heddle_launch *launch;
+    struct heddle_block model;
+    const struct heddle_shared_variable *dynamic;
+    size_t dynamic_count;
+};
+
+static void begin_launch(const struct run *run)
 {
+    const struct heddle_launch *launch = run->launch;
+    const struct heddle_kernel_info *kernel = run->code->kernel;
+    const struct heddle_kernel_descriptor *descriptor = &run->object->descriptor;
+    const struct heddle_shared_variable *last =
+        run->dynamic_count ? &run->dynamic[run->dynamic_count - 1] : NULL;
     const uint32_t *size = launch->block, *grid = launch->grid;
     check_begin_launch(&(struct check_launch){
-        .location = code->kernel->location,
-        .kernel = code->checks,
-        .device = model->device_number,
+        .location = kernel->location,
+        .kernel = run->object->checks,
+        .device = run->model.device_number,
         .grid = {grid[0], grid[1], grid[2]},
         .block = {size[0], size[1], size[2]},
-        .threads = (size[0] + code->descriptor->extra_threads) * size[1] * size[2],
-        .needs_all_at_barriers = code->kernel->language == HEDDLE_LANGUAGE_OPENCL,
-        .has_teams = code->kernel->mode != HEDDLE_KERNEL_BARE,
+        .threads = (size[0] + descriptor->extra_threads) * size[1] * size[2],
+        .needs_all_at_barriers = kernel->language == HEDDLE_LANGUAGE_OPENCL,
+        .has_teams = kernel->mode != HEDDLE_KERNEL_BARE,
         .shares_host_memory = launch->shares_host_memory,
         .reaches_peers = launch->reaches_peers,
-        .language = code->kernel->language,
-        .warp_size = (uint32_t)code->descriptor->warp_size,
+        .language = kernel->language,
+        .warp_size = (uint32_t)descriptor->warp_size,
+        .stack_bytes = descriptor->stack_bytes + HEDDLE_THREAD_STACK_BYTES,
         .overlaps_host = launch->is_deferred,
-        .shared_bytes = dynamic_count ? dynamic[dynamic_count - 1].offset + dynamic[dynamic_count - 1].bytes
-                                      : code->descriptor->shared_bytes,
-        .dynamic_shared = dynamic,
-        .dynamic_shared_count = dynamic_count,
+        .shared_bytes = last ? last->offset + last->bytes : descriptor->shared_bytes,
+        .dynamic_shared = run->dynamic,
+        .dynamic_shared_count = run->dynamic_count,
         .is_engine_memory = is_engine_memory,
     });
-    bool succeeded = cpu_launch_checked(code->descriptor, code->kernel->location, model, &running, error);
+}
+
+static bool trace(const struct run *run, struct heddle_error *error)
+{
+    begin_launch(run);
+    check_begin_trace();
+    bool succeeded = cpu_launch_traced(&run->object->descriptor, run->code->kernel->location, &run->model,
+                                       &running, error);
     check_end_launch();
     return succeeded;
 }
 
-static bool run_opencl(const struct checked_code *code, const struct heddle_launch *launch,
-                       struct heddle_block model, struct heddle_error *error)
+/* Returns whether the launch is clean, and so done. */
+static bool screen(const struct run *run, struct heddle_error *error)
 {
+    (void)error;
+    struct checked_code *code = run->code;
+    enum screen_verdict verdict = SCREEN_AGAIN;
+    begin_launch(run);
+    while (verdict == SCREEN_AGAIN) {
+        screen_begin(code->records);
+        verdict = screen_end(!cpu_launch_screened(&run->object->descriptor, &run->model, &running));
+    }
+    if (verdict == SCREEN_CLEAN) {
+        code->skips_after_suspicion = 0;
+        check_end_launch();
+        return true;
+    }
+    heddle_log("kernel at %s does not pass screening, and is traced", code->kernel->location);
+    code->skips = code->skips_after_suspicion;
+    code->skips_after_suspicion = MIN(2 * code->skips + 1, MOST_SKIPPED_LAUNCHES);
+    check_abandon_launch();
+    return false;
+}
+
+/* Under the checker's lock. */
+static bool run_with_arguments(struct run run, bool (*how)(const struct run *, struct heddle_error *),
+                               struct heddle_error *error)
+{
+    uint64_t static_bytes = run.object->descriptor.shared_bytes;
+    if (run.code->kernel->language != HEDDLE_LANGUAGE_OPENCL) {
+        run.dynamic = &(struct heddle_shared_variable){"dynamic shared memory", static_bytes,
+                                                       run.launch->dynamic_shared_bytes};
+        run.dynamic_count = 1;
+        return how(&run, error);
+    }
     struct checked_arguments arguments;
-    bool is_open = checked_arguments_open(&arguments, code->kernel, launch, model.device_number,
-                                          code->descriptor->shared_bytes);
-    model.arguments = arguments.slots;
-    bool succeeded = is_open ? run(code, launch, &model, arguments.shared, arguments.shared_count, error)
-                             : heddle_out_of_memory(error);
-    checked_arguments_close(&arguments);
+    bool is_open = checked_arguments_open(&arguments, run.code->kernel, run.launch, run.model.device_number,
+                                          static_bytes);
+    run.model.arguments = arguments.slots;
+    run.dynamic = arguments.shared;
+    run.dynamic_count = arguments.shared_count;
+    bool succeeded = is_open ? how(&run, error) : heddle_out_of_memory(error);
+    checked_arguments_close(&arguments, run.code->kernel);
     return succeeded;
 }
 
-bool checked_launch(const struct checked_code *code, const struct heddle_launch *launch,
+/* What a kernel does to the host's memory could not be undone. */
+static bool may_screen(struct checked_code *code, const struct heddle_launch *launch)
+{
+    if (code->first->descriptor.engine != HEDDLE_ENGINE_SIMD || launch->shares_host_memory ||
+        launch->is_cooperative)
+        return false;
+    bool is_due = code->skips == 0;
+    code->skips -= !is_due;
+    return is_due;
+}
+
+bool checked_launch(struct checked_code *code, const struct heddle_launch *launch,
                     const struct heddle_block *model, struct heddle_error *error)
 {
-    const struct heddle_shared_variable dynamic = {"dynamic shared memory", code->descriptor->shared_bytes,
-                                                   launch->dynamic_shared_bytes};
+    struct run run = {code, code->first, launch, .model = *model};
     check_lock();
-    bool succeeded = code->kernel->language == HEDDLE_LANGUAGE_OPENCL
-                         ? run_opencl(code, launch, *model, error)
-                         : run(code, launch, model, &dynamic, 1, error);
+    bool succeeded = may_screen(code, launch) && run_with_arguments(run, screen, error);
+    check_unlock();
+    if (succeeded || !(run.object = code_for_trace(code, error)))
+        return succeeded;
+    check_lock();
+    succeeded = run_with_arguments(run, trace, error);
     check_unlock();
     return succeeded;
 }

@@ -73,6 +73,7 @@ bool checked_arguments_open(struct checked_arguments *arguments, const struct he
         if (is_buffer(&kernel->parameters[i])) {
             arguments->slots[i] = translate(arguments, launch->arguments[i]);
             check_name_argument((void *)arguments->slots[i], name);
+            check_give_window((void *)arguments->slots[i], launch->argument_bytes[i]);
         } else if (kernel->parameters[i].space == HEDDLE_PARAMETER_SHARED) {
             uint64_t offset = heddle_spaced_offset(arguments->shared_end);
             arguments->shared[arguments->shared_count++] =
@@ -84,8 +85,11 @@ bool checked_arguments_open(struct checked_arguments *arguments, const struct he
     return true;
 }
 
-void checked_arguments_close(struct checked_arguments *arguments)
+void checked_arguments_close(struct checked_arguments *arguments, const struct heddle_kernel_info *kernel)
 {
+    for (size_t i = 0; arguments->slots && i < kernel->parameter_count; i++)
+        if (is_buffer(&kernel->parameters[i]))
+            check_give_window((void *)arguments->slots[i], 0);
     for (size_t i = 0; i < arguments->loan_count && arguments->loans[i].allocation; i++) {
         const struct loan *loan = &arguments->loans[i];
         size_t bytes = (size_t)(loan->end - loan->begin);

@@ -19,6 +19,6 @@ struct checked_arguments {
 bool checked_arguments_open(struct checked_arguments *arguments, const struct heddle_kernel_info *kernel,
                             const struct heddle_launch *launch, int device, uint64_t shared_start);
 /* Also after a failure to open them. */
-void checked_arguments_close(struct checked_arguments *arguments);
+void checked_arguments_close(struct checked_arguments *arguments, const struct heddle_kernel_info *kernel);
 
 #endif

@@ -1,6 +1,5 @@
 #include "runtime/cpu/code.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,7 +14,7 @@ struct cpu_code {
     struct kernel_object object;
     struct tuning *tuning; /* null if its width is settled */
     bool is_measured;
-    const struct heddle_check_descriptor *checks; /* null unless the checker runs */
+    struct checked_code *checked; /* null unless the checker runs */
     uint32_t launch_flags;
 };
 
@@ -25,6 +24,8 @@ void cpu_unload_code(struct heddle_device *device, struct device_code *code)
     struct cpu_code *own = (struct cpu_code *)code;
     if (own->tuning)
         tuning_close(own->tuning);
+    if (own->checked)
+        checked_close(own->checked);
     object_close(&own->object);
     free(code);
 }
@@ -146,10 +147,15 @@ struct device_code *cpu_load_code(struct heddle_device *device, struct module_co
     if (image.is_from_bundle && cpu->settings->unpack)
         unpack(device->info.cache_directory, &image.file);
     struct cpu_code *code = open_code(cpu, &image, error);
+    if (code && device->info.checks &&
+        !(code->checked = checked_open(&device->info, kernel, &code->object, order))) {
+        heddle_out_of_memory(error);
+        cpu_unload_code(device, &code->code);
+        code = NULL;
+    }
     if (code) {
         tune(cpu, code, order, &image);
         code->kernel = kernel;
-        code->checks = device->info.checks ? dlsym(code->object.library, HEDDLE_CHECK_SYMBOL) : NULL;
         code->launch_flags =
             (cpu->settings->round_teams ? HEDDLE_LAUNCH_ROUND_TEAMS : 0) |
             (kernel->flags & HEDDLE_KERNEL_FLUSHES_SUBNORMALS ? HEDDLE_LAUNCH_FLUSH_SUBNORMALS : 0);
@@ -186,8 +192,7 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
     if (launch->range)
         model.range = *launch->range;
     if (device->info.checks)
-        return checked_launch(&(struct checked_code){code->kernel, &code->object.descriptor, code->checks},
-                              launch, &model, error);
+        return checked_launch(code->checked, launch, &model, error);
     return code->tuning ? tuning_launch(code->tuning, &model, error)
                         : cpu_launch(&code->object.descriptor, code->kernel->location, &model, NULL, error);
 }

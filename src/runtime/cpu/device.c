@@ -5,10 +5,11 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "abi/kernel.h"
 #include "base/log.h"
 #include "base/machine.h"
 #include "check/check.h"
-#include "runtime/cpu/checked.h"
+#include "runtime/cpu/checked_memory.h"
 #include "runtime/cpu/code.h"
 #include "runtime/cpu/memory.h"
 
@@ -58,6 +59,7 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
     struct cpu_device cpu = {.device = {.operations = &operations, .heap = &cpu_heap}, .settings = settings};
     if (settings->check)
         cpu.device.heap = use_checked_memory(&operations);
+    bool only_traces = settings->check && (settings->engine == HEDDLE_CHOOSE_REFERENCE || check_shuffles());
     enum heddle_isa isa = MIN((enum heddle_isa)(levels - 1), settings->isa_cap);
     cpu.device.info = (struct heddle_device_info){
         .name = read_brand(),
@@ -65,11 +67,12 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
         .vector_bytes = heddle_isa_vector_bytes(isa),
         .is_host_addressable = true,
         .reaches_host_memory = true,
-        /* The checker gains little from knowing it. */
-        .specializes_blocks = !settings->check,
+        .specializes_blocks = !only_traces,
         .checks = settings->check,
         .explains = settings->explain,
-        .engine = heddle_engine_choice_name(settings->check ? HEDDLE_CHOOSE_REFERENCE : settings->engine),
+        .engine = heddle_engine_choice_name(!settings->check ? settings->engine
+                                            : only_traces    ? HEDDLE_CHOOSE_REFERENCE
+                                                             : HEDDLE_CHOOSE_AUTO),
         .lanes = settings->lanes,
         .cache_directory = cache_directory,
         .workers = (uint32_t)heddle_max_threads(),

@@ -21,9 +21,9 @@ struct grid {
     struct ranges *blocks;     /* counted x first */
     uint64_t shared_bytes;     /* static and dynamic, rounded up to HEDDLE_MEMORY_ALIGNMENT */
     uint32_t workers;
-    bool is_checked;
-    struct trial *trial;        /* for the first worker; or null */
-    struct heddle_error *error; /* written by the worker that sets `failed` */
+    bool is_checked, is_screened; /* the first means that it is traced */
+    struct trial *trial;          /* for the first worker; or null */
+    struct heddle_error *error;   /* written by the worker that sets `failed` */
     atomic_bool failed;
 
     /* Of the reference engine: workers whose blocks are not all spinning. */
@@ -43,7 +43,8 @@ struct share {
     const struct heddle_kernel_descriptor *version; /* of the grid's kernel, for the current chunk */
     struct trial *trial;                            /* which chooses that; or null */
     struct context host;                            /* where the worker left its own stack */
-    uint64_t blocks_left;                           /* of the current chunk */
+    unsigned member;
+    uint64_t blocks_left; /* of the current chunk */
     uint32_t next_id[3];
     uint64_t chunk_blocks;
     uint64_t chunk_began;      /* in ticks */

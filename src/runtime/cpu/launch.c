@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/machine.h"
+#include "check/screen/screen.h"
 #include "runtime/cpu/engines.h"
 
 /* The program may round otherwise, trap on exceptions or, with -ffast-math, flush denormals, and workers
@@ -12,7 +13,7 @@ static void run_share(void *argument, int member, int team)
 {
     struct grid *grid = argument;
     struct share share = {grid, ranges_enter(grid->blocks, member, team), grid->kernel,
-                          .trial = member == 0 ? grid->trial : NULL};
+                          .trial = member == 0 ? grid->trial : NULL, .member = (unsigned)member};
     if (share.cursor.left == 0)
         return;
 
@@ -55,9 +56,9 @@ bool cpu_launch(const struct heddle_kernel_descriptor *kernel, const char *locat
     return !grid_has_failed(&grid);
 }
 
-bool cpu_launch_checked(const struct heddle_kernel_descriptor *kernel, const char *location,
-                        const struct heddle_block *model, const struct heddle_block **running,
-                        struct heddle_error *error)
+bool cpu_launch_traced(const struct heddle_kernel_descriptor *kernel, const char *location,
+                       const struct heddle_block *model, const struct heddle_block **running,
+                       struct heddle_error *error)
 {
     struct grid grid;
     struct ranges blocks;
@@ -67,6 +68,23 @@ bool cpu_launch_checked(const struct heddle_kernel_descriptor *kernel, const cha
     grid.shared_bytes = 0; /* the checker has it */
     *running = &grid.model;
     run_share(&grid, 0, 1);
+    *running = NULL;
+    return !grid_has_failed(&grid);
+}
+
+bool cpu_launch_screened(const struct heddle_kernel_descriptor *kernel, const struct heddle_block *model,
+                         const struct heddle_block **running)
+{
+    struct grid grid;
+    struct ranges blocks;
+    struct heddle_error ignored;
+    plan_grid(&grid, &blocks, kernel, NULL, model, &ignored);
+    grid.is_screened = true;
+    grid.workers = MIN(grid.workers, MOST_SCREENING_WORKERS);
+    grid.shared_bytes = 0;
+    grid.model.flags |= HEDDLE_LAUNCH_CONTAINS_CRASHES;
+    *running = &grid.model;
+    heddle_parallel((int)grid.workers, run_share, &grid);
     *running = NULL;
     return !grid_has_failed(&grid);
 }

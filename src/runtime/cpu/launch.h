@@ -14,8 +14,11 @@ bool cpu_launch(const struct heddle_kernel_descriptor *kernel, const char *locat
 
 /* The same on one thread, with the checker told of all that happens. `running` points to the model as the
  * kernel has it, for as long as that runs. */
-bool cpu_launch_checked(const struct heddle_kernel_descriptor *kernel, const char *location,
-                        const struct heddle_block *model, const struct heddle_block **running,
-                        struct heddle_error *error);
+bool cpu_launch_traced(const struct heddle_kernel_descriptor *kernel, const char *location,
+                       const struct heddle_block *model, const struct heddle_block **running,
+                       struct heddle_error *error);
+/* The same on all cores, for screening. It says nothing of why it has failed. */
+bool cpu_launch_screened(const struct heddle_kernel_descriptor *kernel, const struct heddle_block *model,
+                         const struct heddle_block **running);
 
 #endif

@@ -27,8 +27,10 @@ static bool read_descriptor(void *library, struct heddle_kernel_descriptor *desc
 static bool open_file(const char *path, struct kernel_object *object, struct heddle_error *error)
 {
     object->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (object->library && read_descriptor(object->library, &object->descriptor))
+    if (object->library && read_descriptor(object->library, &object->descriptor)) {
+        object->checks = dlsym(object->library, HEDDLE_CHECK_SYMBOL);
         return true;
+    }
     heddle_fail(error, "its code does not load (%s). Build or install Heddle again.", dlerror());
     if (object->library)
         object_close(object);

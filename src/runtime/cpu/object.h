@@ -2,12 +2,14 @@
 #ifndef HEDDLE_RUNTIME_CPU_OBJECT_H
 #define HEDDLE_RUNTIME_CPU_OBJECT_H
 
+#include "abi/check.h"
 #include "abi/kernel.h"
 #include "runtime/images.h"
 
 struct kernel_object {
     void *library; /* from dlopen */
     struct heddle_kernel_descriptor descriptor;
+    const struct heddle_check_descriptor *checks; /* null unless it is instrumented */
 };
 
 /* The error does not name the kernel. */

@@ -10,6 +10,7 @@
 #include "abi/device.h"
 #include "base/clock.h"
 #include "check/check.h"
+#include "check/screen/screen.h"
 #include "runtime/cpu/memory.h"
 #include "runtime/cpu/print.h"
 
@@ -26,9 +27,19 @@ _Noreturn void service_fail(const struct heddle_block *block, const char *what, 
     context_resume(&share->host);
 }
 
+/* What it is about to do could not be undone. */
+static void end_screening(const struct heddle_block *block)
+{
+    if (share_of(block)->grid->is_screened)
+        service_fail(block, "it has to be traced", NULL);
+}
+
 int32_t service_print(const struct heddle_block *block, uint32_t is_error, const char *format,
                       const void *arguments)
 {
+    end_screening(block);
+    if (share_of(block)->grid->is_checked)
+        check_note_output();
     share_of(block)->holds_locks = true;
     int32_t printed = print_packed(is_error ? stderr : stdout, format, arguments);
     share_of(block)->holds_locks = false;
@@ -41,6 +52,9 @@ void *service_allocate(const struct heddle_block *block, uint64_t bytes, uint64_
         return NULL;
     if (share_of(block)->grid->is_checked)
         return check_heap_allocate(bytes, alignment);
+    if (share_of(block)->grid->is_screened && alignment == HEDDLE_RECORDS_ALIGNMENT && !block->launcher)
+        return screen_library_memory(block->screen, bytes);
+    end_screening(block);
     void *memory = NULL;
     share_of(block)->holds_locks = true;
     int failure = posix_memalign(&memory, MAX(alignment, alignof(max_align_t)), MAX(bytes, 1));
@@ -50,6 +64,9 @@ void *service_allocate(const struct heddle_block *block, uint64_t bytes, uint64_
 
 void service_release(const struct heddle_block *block, void *memory)
 {
+    if (share_of(block)->grid->is_screened && screen_owns(memory))
+        return;
+    end_screening(block);
     share_of(block)->holds_locks = true;
     if (share_of(block)->grid->is_checked)
         check_heap_release(memory);
@@ -66,6 +83,7 @@ uint64_t service_nanoseconds(const struct heddle_block *block)
 
 uint32_t service_launch_child(const struct heddle_block *block, const struct heddle_child_launch *child)
 {
+    end_screening(block);
     if (!block->launcher)
         service_fail(block, "it launches a kernel, which only a CUDA kernel can", NULL);
     share_of(block)->holds_locks = true;

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <utlist.h>
 
+#include "check/check.h"
+#include "check/host/commands.h"
+
 struct command_graph graph = {.lock = PTHREAD_MUTEX_INITIALIZER, .progress = PTHREAD_COND_INITIALIZER};
 
 static void add_edge(struct heddle_event *event, struct heddle_event *earlier, bool passes_failure)
@@ -30,6 +33,16 @@ static void join_queue(struct heddle_event *event, const struct heddle_submissio
         queue->barrier = event;
 }
 
+static void tell_checker(const struct heddle_event *event, const struct heddle_submission *submission)
+{
+    const struct heddle_queue *queue = event->queue;
+    bool is_in_order = queue && !queue->is_out_of_order;
+    for (size_t i = 0; i < submission->wait_count; i++)
+        command_follow(submission->waits[i]->number);
+    command_submit(event->number, (struct command_place){queue, is_in_order || submission->follows_all,
+                                                         is_in_order || submission->is_barrier});
+}
+
 bool graph_add(struct heddle_event *event, const struct heddle_submission *submission)
 {
     struct heddle_queue *queue = submission->queue;
@@ -55,6 +68,8 @@ bool graph_add(struct heddle_event *event, const struct heddle_submission *submi
     }
     if (queue)
         join_queue(event, submission);
+    if (check_has_started)
+        tell_checker(event, submission);
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* What front ends call: submitting commands, and waiting for them. */
 #include "runtime/queue.h"
 
+#include "check/check.h"
+#include "check/host/commands.h"
 #include "runtime/queues/runners.h"
 
 /* A program that submits faster than the device works has to wait, or its commands would fill the memory. */
@@ -89,6 +91,8 @@ enum heddle_error_code heddle_event_wait(struct heddle_event *event)
         while (!is_over(event))
             help_or_sleep(claim);
     }
+    if (check_has_started)
+        command_join(event->number);
     enum heddle_error_code outcome = event->outcome;
     if (event->queue && event->queue->unreported == outcome)
         event->queue->unreported = HEDDLE_NO_ERROR;
@@ -101,6 +105,8 @@ enum heddle_event_state heddle_event_query(struct heddle_event *event, enum hedd
     pthread_mutex_lock(&graph.lock);
     enum heddle_event_state state = event->state;
     *outcome = event->outcome;
+    if (check_has_started && state == HEDDLE_EVENT_ENDED)
+        command_join(event->number);
     pthread_mutex_unlock(&graph.lock);
     return state;
 }
@@ -132,6 +138,8 @@ void heddle_queue_finish(struct heddle_queue *queue)
     }
     while (queue->events && queue->events->number <= last)
         help_or_sleep(claim);
+    if (check_has_started)
+        command_join_queue(queue);
     unlock();
 }
 

@@ -13,6 +13,8 @@
 #include "base/forks.h"
 #include "base/log.h"
 #include "base/threads.h"
+#include "check/check.h"
+#include "check/host/commands.h"
 
 enum {
     /* Each runs one command at a time. Kernels get their parallelism from the pool. */
@@ -107,13 +109,22 @@ static void step_in(void)
     commands_entered--;
 }
 
+static __attribute__((noinline)) enum heddle_error_code run_checked(struct heddle_event *event)
+{
+    struct running_command running;
+    command_enter(&running, event->number);
+    enum heddle_error_code outcome = event->operations->run(event);
+    command_leave(&running);
+    return outcome;
+}
+
 static void run(struct heddle_event *event, chore_list *chores)
 {
     bool announces = event->is_observed && event->operations->announce;
     step_out();
     if (announces)
         event->operations->announce(event);
-    enum heddle_error_code outcome = event->operations->run(event);
+    enum heddle_error_code outcome = check_has_started ? run_checked(event) : event->operations->run(event);
     step_in();
     graph_end(event, outcome, chores);
 }

@@ -4,6 +4,7 @@
 #include "compiler/simd/emit/lanes.h"
 #include "compiler/simd/emit/markers.h"
 #include "compiler/simd/emit/parking.h"
+#include "compiler/simd/emit/screening.h"
 #include "compiler/simd/emit/warp.h"
 
 /* What these tell the optimizer about one thread need not hold for a vector of them. */
@@ -24,6 +25,6 @@ void emit_call(struct emitter *e, LLVMValueRef call)
         emit_warp_operation(e, call);
     else if (is_hint(call))
         define_uniform(e, call, LLVMGetFirstUse(call) ? LLVMGetPoison(LLVMTypeOf(call)) : NULL);
-    else if (!emit_marker(e, call) && !emit_parking_marker(e, call))
+    else if (!emit_marker(e, call) && !emit_parking_marker(e, call) && !emit_screening(e, call))
         emit_lane_by_lane(e, call, build_copy);
 }

@@ -9,7 +9,7 @@
  *     lanes
  *     seeds, reshape, warp
  *     lane_loop, slots
- *     pure_calls, linear, atomics, access, markers, parking
+ *     pure_calls, linear, atomics, access, markers, parking, screening
  *     arithmetic, records, gathers, prefetch, calls
  *     memory
  *     control

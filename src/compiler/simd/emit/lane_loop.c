@@ -44,6 +44,15 @@ static LLVMValueRef take_scratch(struct emitter *e, LLVMTypeRef type)
     return arrlast(e->scratch).memory;
 }
 
+LLVMValueRef build_in_scratch(struct emitter *e, LLVMValueRef vector)
+{
+    LLVMValueRef memory = take_scratch(e, LLVMTypeOf(vector));
+    for_each_item (scratch, e->scratch)
+        scratch->taken = false;
+    LLVMBuildStore(e->builder, vector, memory);
+    return memory;
+}
+
 static LLVMValueRef resize(struct emitter *e, LLVMValueRef value, LLVMTypeRef type)
 {
     return LLVMTypeOf(value) == type ? value : LLVMBuildIntCast2(e->builder, value, type, false, "");

@@ -14,4 +14,7 @@ LLVMValueRef build_loads_in_loop(struct emitter *e, LLVMTypeRef type, LLVMValueR
 
 void free_scratch(struct emitter *e);
 
+/* It stays there until the next lane loop, or the next vector of its type. */
+LLVMValueRef build_in_scratch(struct emitter *e, LLVMValueRef vector);
+
 #endif

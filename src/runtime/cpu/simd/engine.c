@@ -1,4 +1,5 @@
 /* A worker of the SIMD engine, from its first block to its last. */
+#include "check/screen/screen.h"
 #include "runtime/cpu/engines.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/simd/state.h"
@@ -62,6 +63,11 @@ void simd_engine_run(const struct share *share)
         .workspace = workspace,
         .home = {.running = {grid->model, &worker.share}, .memory = workspace->block_memory}};
     worker.home.running.block.services = &services;
+    if (grid->is_screened)
+        worker.home.running.block.screen =
+            screen_open((struct screen_worker){share->member, &worker.home.running.block, worker.home.memory,
+                                               grid->kernel->frame_bytes},
+                        &worker.screened_shared);
     workspace->running = &worker.share;
     run_residents(&worker);
     workspace->running = NULL;

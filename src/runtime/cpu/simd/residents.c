@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/machine.h"
+#include "check/screen/screen.h"
 #include "runtime/cpu/memory.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/simd/state.h"
@@ -20,6 +21,7 @@ enum {
     /* Such blocks may be waiting too, so more come in after each has had this many slices. */
     PATIENT_SLICES = 32,
     IDLE_YIELDS_PER_SLEEP = 256,
+    LONGEST_SCREENED_WAIT = 50000000,
     POLLS_PER_YIELD = 32,
     KIBIBYTE = 1024,
 };
@@ -75,7 +77,11 @@ static void run_blocks(void *argument)
     struct worker *worker = worker_of(resident);
     const struct grid *grid = worker->share.grid;
     char *shared = resident->memory, *frame = shared + grid->shared_bytes;
+    if (grid->is_screened)
+        shared = worker->screened_shared;
     for (;;) {
+        if (grid->is_screened)
+            screen_begin_block(resident->running.block.screen);
         uint64_t most_extra = worker->share.version->most_extra_blocks;
         worker->share.version->run(&resident->running.block, shared, frame,
                                    most_extra ? share_rest_of_row(&worker->share, most_extra) : 0);
@@ -209,7 +215,10 @@ void yield_worker(struct resident *resident, bool is_idle)
     worker->idle_yields += is_idle;
     if (is_all_idle(worker))
         idle(worker);
-    if (has_waited_enough(worker, now))
+    /* Screening follows one block at a time. */
+    if (worker->share.grid->is_screened && now - worker->waiting_since > LONGEST_SCREENED_WAIT)
+        service_fail(&resident->running.block, "it has to be traced", NULL);
+    if (!worker->share.grid->is_screened && has_waited_enough(worker, now))
         admit_more(worker);
     if (worker->resident_count > 1 && (is_idle || now - worker->turn_began > TIME_SLICE)) {
         worker->turn_began = now;

@@ -61,7 +61,8 @@ struct resident {
 struct worker {
     struct share share;
     struct workspace *workspace;
-    struct resident home; /* in the workspace's memory; the others have their own */
+    char *screened_shared; /* the checker's, in place of the resident's own; or null */
+    struct resident home;  /* in the workspace's memory; the others have their own */
     /* Each resident is in one of these lists. The first is a ring, which starts at the oldest. */
     struct resident *ring, *spare;
     uint64_t resident_count;
