@@ -11,7 +11,7 @@ PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
 	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
-	bench-cuda bench-compile lint format clean configure
+	bench-cuda bench-check bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -80,6 +80,9 @@ bench-loops: packages-bench all
 bench-cuda: packages-test all
 	"$(BUILD)/bin/heddle" nvcc -O2 bench/cuda/libraries.cu -lcublas -lopenblas -o "$(BUILD)/bench/cuda-libraries"
 	"$(BUILD)/bench/cuda-libraries"
+
+bench-check: all
+	bench/check/race.py "$(BUILD)/bin/heddle"
 
 bench-compile: all
 	bench/compile_time.sh "$(BUILD)"

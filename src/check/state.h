@@ -3,6 +3,7 @@
 #define HEDDLE_CHECK_STATE_H
 
 #include "abi/kernel.h"
+#include "check/host/commands.h"
 #include "check/kinds.h"
 #include "check/objects.h"
 
@@ -52,6 +53,9 @@ struct checker {
     unsigned wanted; /* a bit for each bug_kind */
     struct check_launch launch;
     _Atomic bool is_in_launch;
+    /* Of the launch's command, for the workers that screen it. */
+    struct stamp stamp;
+    struct vector_clock present;
     const char *code_start, *code_end;
     const char *events_path;
     bool watches_writes; /* for progress.c */

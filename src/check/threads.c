@@ -45,6 +45,8 @@ void check_begin_launch(const struct check_launch *launch)
     checker.language = launch->language;
     checker.has_released = checker.has_acquired = false;
     checker.has_other_effects = launch->shares_host_memory;
+    checker.stamp = running_stamp();
+    checker.present = present_clock();
     drop_joined_footprints();
     struct dl_find_object code = {0};
     _dl_find_object((void *)launch->kernel, &code);

@@ -45,6 +45,65 @@ test_check_tells_of_a_failed_launch_whose_bug_is_skipped() {
     grep 'found nothing' err
 }
 
+build_two_bugs() {
+    mkdir 'my src'
+    echo 'shared = i;' >'my src/body.inc'
+    printf '%s\n' 'int main(void)' '{' 'int shared = 0, out[8];' '#pragma omp target parallel for map(shared, out)' \
+        'for (int i = 0; i < 8; i++) {' '#include "body.inc"' 'out[i + 1] = 0;' '}' '}' >'my src/two.c'
+    heddle cc 'my src/two.c' -o program
+}
+
+test_check_writes_sarif_and_names_a_fragment() {
+    build_two_bugs
+    check 66 --sarif out.sarif sh -c './program; ./program'
+    grep '^heddle: data-race: my src/body.inc:1: ' err
+    grep "fix: .*'private'" err
+    grep -x '  in the program ./program' err
+    grep -x 'heddle: found 2 bugs in 2 launches of 2 processes:' err
+    python3 -m json.tool --compact out.sarif >compact
+    grep -F '"version":"2.1.0"' compact
+    grep -E '"ruleId":"out-of-bounds",[^[]*"locations":\[[^]]*"uri":"my%20src/two.c"\},"region":\{"startLine":7\}' compact
+}
+
+test_check_reads_suppressions() {
+    build_two_bugs
+    printf '\xef\xbb\xbf# Known\r\n\r\n  Data_Race: body.inc  # for now\r\n' >one
+    check 66 --suppressions one ./program
+    grep -x 'heddle: found 1 bug in 1 launch:' err
+    grep -x '1 report was suppressed.' err
+    grep ' x out-of-bounds' err >pasted
+    check 0 --suppressions one --suppressions pasted ./program
+    grep 'Compile with --check' err
+    echo '* my src/*.c:6' >other
+    check 66 --suppressions other ./program
+    grep 'found 2 bugs' err
+    printf '\ndata-rase two.c\n' >typo
+    check 2 --suppressions typo ./program
+    grep "typo:2: 'data-rase' is no kind of bug. Did you mean 'data-race'" err
+    check 2 --suppressions missing ./program
+    grep 'cannot read missing' err
+}
+
+test_check_reports_endless_recursion() {
+    printf '%s\n' 'static int down(volatile int *p) { return *p + down(p) + *p; }' 'int main(void)' '{' 'int n = 0;' \
+        '#pragma omp target map(n)' 'n = down(&n);' '}' >deep.c
+    heddle cc -w deep.c -o program
+    check 66 ./program
+    grep '^heddle: out-of-bounds: deep.c:1: .* overflow the thread.s stack' err
+}
+
+test_check_traces_only_what_screening_doubts() {
+    heddle cc -I"$here/../support" -DBUG "$here/../acceptance/check/reverse_missing_barrier.c" -o wrong
+    heddle cc -I"$here/../support" "$here/../acceptance/check/reverse_missing_barrier.c" -o right
+    HEDDLE_LOG=1 check 0 ./right
+    grep 'runs on the SIMD engine' err
+    [[ $(grep -c 'is traced' err) == 0 ]]
+    check 66 ./wrong
+    mv err screened
+    HEDDLE_ENGINE=reference check 66 ./wrong
+    diff screened err
+}
+
 test_check_names_a_bad_transfer() {
     printf '#include <omp.h>\nint main(void)\n{\n%s\n%s\n}\n' 'char a[9] = {0}, *p = omp_target_alloc(8, 0);' \
         'omp_target_memcpy(p, a, 9, 0, 0, 0, 1); omp_target_free(p, 0); omp_target_free(p, 0);' >copy.c

@@ -18,12 +18,15 @@ enum { MAX_KERNELS = 100000000, PROGRESS_KERNELS = 100 };
 static const char usage[] =
     "usage: heddle-fuzz run SEED COUNT [FIRST]     compares the engines on COUNT kernels\n"
     "       heddle-fuzz sweep SEED COUNT [FIRST]   does so with one instruction set each, and no checker\n"
+    "       heddle-fuzz check SEED COUNT [FIRST]   compares only the checker with the reference engine\n"
     "       heddle-fuzz show SEED KERNEL           prints a program that holds one kernel\n"
     "       heddle-fuzz shrink SEED KERNEL         drops statements from a kernel while it still fails\n";
 
+enum manner { RUN, SWEEP, CHECK };
+
 /* Shared by the worker processes. */
 struct progress {
-    bool is_sweep;
+    enum manner manner;
     atomic_int next_batch;
     atomic_int checked;
     atomic_int failed;
@@ -58,7 +61,9 @@ static void check_batch(const struct batch *batch, struct progress *progress)
             check_batch(&alone, progress);
             continue;
         }
-        struct rivals rivals = progress->is_sweep ? rivals_in_sweep(kernel) : (struct rivals){0};
+        struct rivals rivals = progress->manner == SWEEP
+                                   ? rivals_in_sweep(kernel)
+                                   : (struct rivals){.lacks_simd = progress->manner == CHECK};
         rivals.lacks_checker |= kernel_is_racy(batch->seed, kernel);
         if (!trial_check(&trial, kernel, rivals, &verdict)) {
             trial_keep(&alone, "", &verdict);
@@ -81,14 +86,14 @@ static void work(const struct batch *all, struct progress *progress)
     }
 }
 
-static int run(const struct batch *all, bool is_sweep)
+static int run(const struct batch *all, enum manner manner)
 {
     struct progress *progress =
         mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     cpu_set_t cpus;
     if (progress == MAP_FAILED || sched_getaffinity(0, sizeof cpus, &cpus) != 0)
         heddle_die("cannot set up the workers: %s.", strerror(errno));
-    progress->is_sweep = is_sweep;
+    progress->manner = manner;
     progress->next_batch = all->first / BATCH_KERNELS;
     for (int i = 0; i < CPU_COUNT(&cpus); i++) {
         pid_t worker = fork();
@@ -105,9 +110,11 @@ static int run(const struct batch *all, bool is_sweep)
     int agreed = progress->checked - progress->failed;
     printf("Seed %" PRIu64 ": %d of %d kernels agree with the reference engine under", all->seed, agreed,
            all->count);
-    for (const char *const *isa = trial_isas(); *isa; isa++)
+    for (const char *const *isa = trial_isas(); *isa && manner != CHECK; isa++)
         printf(" %s,", *isa);
-    puts(is_sweep ? " which took turns." : " and under the checker, with no report.");
+    puts(manner == SWEEP ? " which took turns."
+         : manner == RUN ? " and under the checker, with no report."
+                         : " the checker, with no report.");
     return agreed != all->count;
 }
 
@@ -152,8 +159,8 @@ static int shrink(struct batch batch)
 int main(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    bool is_sweep = strcmp(command, "sweep") == 0;
-    bool is_run = (is_sweep || strcmp(command, "run") == 0) && (argc == 4 || argc == 5);
+    enum manner manner = strcmp(command, "sweep") == 0 ? SWEEP : strcmp(command, "check") == 0 ? CHECK : RUN;
+    bool is_run = (manner != RUN || strcmp(command, "run") == 0) && (argc == 4 || argc == 5);
     bool is_show = strcmp(command, "show") == 0 && argc == 4;
     bool is_shrink = strcmp(command, "shrink") == 0 && argc == 4;
     if (!is_run && !is_show && !is_shrink) {
@@ -166,7 +173,7 @@ int main(int argc, char **argv)
     if (is_run) {
         batch.count = (int)parse_number("COUNT", argv[3], 1, MAX_KERNELS);
         batch.first = argc == 5 ? (int)parse_number("FIRST", argv[4], 0, MAX_KERNELS) : 0;
-        return run(&batch, is_sweep);
+        return run(&batch, manner);
     }
     batch.first = (int)parse_number("KERNEL", argv[3], 0, 2 * (uint64_t)MAX_KERNELS);
     if (is_shrink)

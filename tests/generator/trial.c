@@ -119,13 +119,13 @@ static bool run_kernel(const struct trial *trial, int kernel, struct verdict *ve
     setenv("HEDDLE_ISA", verdict->isa, true);
     setenv("HEDDLE_CACHE_DIR", path_in(trial, "cache").text, true);
     struct path program = path_in(trial, "kernels");
-    int status = is_checked
-                     ? run(trial,
-                           (const char *const[]){"timeout", TIME_LIMIT, FUZZ_HEDDLE, "check", "--shuffle",
-                                                 number, program.text, number, NULL},
-                           CHECKER)
-                     : run(trial, (const char *const[]){"timeout", TIME_LIMIT, program.text, number, NULL},
-                           verdict->engine);
+    /* Shuffling rules screening out, so kernels take turns. */
+    const char *const shuffled[] = {"timeout", TIME_LIMIT,   FUZZ_HEDDLE, "check", "--shuffle",
+                                    number,    program.text, number,      NULL},
+                      *const screened[] = {"timeout",    TIME_LIMIT, FUZZ_HEDDLE, "check",
+                                           program.text, number,     NULL},
+                      *const plain[] = {"timeout", TIME_LIMIT, program.text, number, NULL};
+    int status = run(trial, !is_checked ? plain : kernel % 3 ? screened : shuffled, verdict->engine);
     if (status == 0)
         return true;
     const char *what = WIFSIGNALED(status)                ? strsignal(WTERMSIG(status))
@@ -175,7 +175,7 @@ bool trial_check(const struct trial *trial, int kernel, struct rivals rivals, st
         return fail_with_errors(trial, "it did not build", &verdict->error);
     if (!run_kernel(trial, kernel, verdict))
         return false;
-    for (const char *const *isa = rivals.isa ? only : trial_isas(); *isa; isa++)
+    for (const char *const *isa = rivals.isa ? only : trial_isas(); *isa && !rivals.lacks_simd; isa++)
         if (!agrees(trial, kernel, "simd", *isa, verdict))
             return false;
     return rivals.lacks_checker || agrees(trial, kernel, CHECKER, trial_isas()[0], verdict);

@@ -18,7 +18,7 @@ struct trial {
 /* What is held to the reference engine. */
 struct rivals {
     const char *isa; /* of the SIMD engine; null for each in turn */
-    bool lacks_checker;
+    bool lacks_simd, lacks_checker;
 };
 
 /* What went wrong with a kernel. */

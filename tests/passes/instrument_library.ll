@@ -1,5 +1,5 @@
 ; The checker hears of the library's barriers and fences, and of no access twice.
-; RUN: --passes instrument_library --check
+; RUN: --passes instrument_library --check --engine reference
 ; CHECK-LABEL: define void @program(
 ; CHECK-NEXT: store i32 7, ptr %to
 ; CHECK-LABEL: define void @library(

@@ -15,7 +15,8 @@ enum { KEPT_FETCHES = 256, SMALLEST_VALUE = 4 };
 
 static struct range_node *by_host[HEDDLE_MAX_CPU_DEVICES];
 
-/* The latest copies to the host. What they have put there is no work of the host's. */
+/* The latest copies to the host of what only the device had. What they have put there is no work of the
+ * host's. */
 static struct {
     const char *begin, *end;
 } fetches[KEPT_FETCHES];
@@ -144,8 +145,9 @@ uint64_t fetch_from_mapping(struct object *object, uint64_t offset, uint64_t byt
     memmove(on_host, object->start + offset, bytes);
     overwrite_leftovers(on_host, bytes);
     leave_unwritten(object, offset, bytes);
+    bool was_sent = object->states && memchr(object->states + offset, BYTE_SYNCED, bytes);
     mark_fetched(object, offset, bytes);
-    if (!was_fetched(on_host, on_host + bytes))
+    if (!was_sent && !was_fetched(on_host, on_host + bytes))
         fetches[fetch_count++ % KEPT_FETCHES] = (__typeof__(*fetches)){on_host, on_host + bytes};
     return bytes;
 }

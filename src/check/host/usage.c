@@ -24,12 +24,11 @@ struct usage *begin_usage(struct object *object)
     usages = object->usage = usage;
     if (!is_wanted(BUG_DATA_RACE))
         return usage;
-    usage->is_kept = running_stamp().number && !object->is_from_device_heap &&
+    usage->is_kept = checker.stamp.number && !object->is_from_device_heap &&
                      (commands_may_overlap() || (object->is_common && is_host_instrumented()));
     struct footprint whole = footprint_of(usage, 0, object->bytes);
     whole.writes = true;
-    struct vector_clock present = present_clock();
-    for (const struct footprint *other = NULL; (other = next_unordered(other, &present));) {
+    for (const struct footprint *other = NULL; (other = next_unordered(other, &checker.present));) {
         if (!footprints_conflict(other, &whole))
             continue;
         usage->rivals = (const struct footprint **)resized((void *)usage->rivals, usage->rival_count + 1,

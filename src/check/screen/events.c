@@ -20,7 +20,7 @@ static struct warp_lanes place_in_warp(uint64_t lanes, const uint32_t *threads)
 static void arrive(struct screener *worker, struct warp_lanes come, uint32_t count, uint64_t barrier)
 {
     if (worker->arrived && barrier != worker->barrier)
-        give_up(worker);
+        give_up(worker, UNMET);
     if (!worker->arrived)
         memset(worker->at_barrier, 0, sizeof worker->at_barrier);
     worker->barrier = barrier;
@@ -33,10 +33,10 @@ static void depart(struct screener *worker, uint32_t count)
 {
     if (!worker->departing) {
         if (worker->arrived < worker->team_size)
-            give_up(worker);
+            give_up(worker, UNMET);
         for (size_t warp = 0; worker->has_missed && warp < COUNT_OF(worker->missed); warp++)
             if (worker->missed[warp] & worker->at_barrier[warp])
-                give_up(worker);
+                give_up(worker, UNMET);
         worker->departing = worker->arrived;
         worker->arrived = 0;
         begin_interval(worker);
@@ -53,7 +53,7 @@ static void meet_in_warp(struct screener *worker, struct warp_lanes come, uint64
                  UINT64_MAX >> (HEDDLE_WAVEFRONT_SIZE - MIN(size, checker.launch.threads - come.warp * size)),
              missing = mask & all & ~come.lanes;
     if ((missing && checker.launch.has_teams) || (worker->missed[come.warp] & come.lanes))
-        give_up(worker);
+        give_up(worker, UNMET);
     worker->missed[come.warp] |= missing;
     worker->has_missed |= missing != 0;
     if (is_one_group && come.lanes == all)
@@ -75,7 +75,7 @@ static void change_loop(struct screener *worker, uint64_t event, uint64_t lanes,
         else if (event == HEDDLE_END_LOOP || event == HEDDLE_END_SIMD)
             *loop = (struct stretch){0};
         else if (loop->began >= worker->block_began)
-            give_up(worker);
+            give_up(worker, "it has a simd loop in another");
         else
             *loop = (struct stretch){now, now};
     }
@@ -113,7 +113,7 @@ void screen_event(struct heddle_screen *screen, uint64_t event, uint64_t lanes, 
         break;
     default:
         if (event > HEDDLE_TAKE_CHUNK)
-            give_up(worker);
+            give_up(worker, "it has tasks");
         change_loop(worker, event, lanes, threads);
     }
 }

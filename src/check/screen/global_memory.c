@@ -36,7 +36,7 @@ struct global_area *open_global_area(const struct screener *worker, struct objec
 {
     if (object->is_freed || object->is_from_device_heap ||
         (object->device != checker.launch.device && !object->is_common && !checker.launch.reaches_peers))
-        give_up(worker);
+        give_up(worker, BAD_ADDRESS);
     pthread_mutex_lock(&screening.lock);
     if (!object->global_area)
         object->global_area = make_area(object);
@@ -128,7 +128,7 @@ static void read_unrecorded(struct screener *worker, struct global_area *area,
     uintptr_t start = (uintptr_t)area->object->start;
     for_each_lane (lane, access->lanes) {
         if (!may_read(area, access->addresses[lane] - start, access->bytes, access->flags))
-            give_up(worker);
+            give_up(worker, BAD_VALUE);
     }
     clear_around(area, &worker->screen.clear[access->site],
                  access->addresses[63 - __builtin_clzll(access->lanes)] - start, access->bytes);
@@ -198,39 +198,63 @@ static inline tag visit(const struct visitor *visitor, tag word, uint32_t thread
     return (tag)MANY_BLOCKS << TAG_TIME | (*clashes | visitor->kinds) << TAG_LAUNCH_KINDS;
 }
 
-/* Returns whether all is well. */
-static bool record(struct screener *worker, struct global_area *area, const struct vector_access *access,
-                   unsigned shift, struct cursor *cursor)
+/* Returns whether it has dealt with the access. */
+static bool record_run(struct screener *worker, struct global_area *area, const struct vector_access *access,
+                       const struct visitor *visitor, unsigned shift, struct cursor *cursor)
+{
+    int first = __builtin_ctzll(access->lanes);
+    uint64_t offset = access->addresses[first] - (uintptr_t)area->object->start;
+    if (access->bytes != 1U << shift || offset % PAGE_BYTES + access->run * access->bytes > PAGE_BYTES)
+        return false;
+    move_cursor(worker, area, cursor, offset >> PAGE_SHIFT, shift, access->flags);
+    take_page(worker, area, cursor, access->flags);
+    tag *tags = &cursor->page->tags[offset % PAGE_BYTES >> shift];
+    if (!(cursor->is_good || (launch_kinds(*tags) & WRITING_KINDS)) ||
+        !is_regular_run(visitor, tags, access->run, access->threads[first]))
+        return false;
+    unsigned clashes = 0;
+    tag word = visit(visitor, *tags, access->threads[first], &clashes);
+    if (clashes & visitor->rivals)
+        return false;
+    fill_run(tags, access->run, word);
+    return true;
+}
+
+/* Returns the reason to give up, or null. */
+static const char *record(struct screener *worker, struct global_area *area,
+                          const struct vector_access *access, unsigned shift, struct cursor *cursor)
 {
     const struct visitor visitor = visitor_for(worker, access->flags, worker->team_began, false);
     const uintptr_t start = (uintptr_t)area->object->start;
     const uint64_t bytes = access->bytes, step = UINT64_C(1) << shift;
     const unsigned flags = access->flags;
+    if (access->run && record_run(worker, area, access, &visitor, shift, cursor))
+        return NULL;
     for_each_lane (lane, access->lanes) {
         uint64_t first = access->addresses[lane] - start;
         for (uint64_t offset = first; offset < first + bytes; offset += step) {
             if (offset >> PAGE_SHIFT != cursor->index)
                 move_cursor(worker, area, cursor, offset >> PAGE_SHIFT, shift, flags);
-            _Atomic tag *place = &cursor->page->tags[offset % PAGE_BYTES >> shift];
-            tag word = atomic_load_explicit(place, memory_order_relaxed);
+            tag *place = &cursor->page->tags[offset % PAGE_BYTES >> shift];
+            tag word = __atomic_load_n(place, __ATOMIC_RELAXED);
             bool is_settled = word >> TAG_TIME == MANY_BLOCKS && !(visitor.kinds & ~launch_kinds(word));
             if (!is_settled && !cursor->locked) {
                 take_page(worker, area, cursor, flags);
-                word = atomic_load_explicit(place, memory_order_relaxed);
+                word = __atomic_load_n(place, __ATOMIC_RELAXED);
             }
             if (!cursor->is_good && !(launch_kinds(word) & WRITING_KINDS) &&
                 (offset == first || (flags & HEDDLE_COPIES)) &&
                 !may_read(area, offset, flags & HEDDLE_COPIES ? step : bytes, flags))
-                return false;
+                return BAD_VALUE;
             unsigned clashes = 0;
             word = visit(&visitor, word, access->threads[lane], &clashes);
             if ((clashes & visitor.rivals) && !is_harmless(access, lane, clashes))
-                return false;
+                return UNORDERED;
             if (!is_settled)
-                atomic_store_explicit(place, word, memory_order_relaxed);
+                __atomic_store_n(place, word, __ATOMIC_RELAXED);
         }
     }
-    return true;
+    return NULL;
 }
 
 /* All workers have to agree on it, so narrower cells take a new attempt. */
@@ -264,12 +288,12 @@ void screen_global_access(struct screener *worker, struct global_area *area,
         return;
     }
     struct cursor cursor = {.index = UINT64_MAX};
-    bool is_well =
+    const char *doubt =
         record(worker, area, access,
                settle_shift(worker, area->object, shift_for(access, area->object->start)), &cursor);
     unlock_page(cursor.locked);
-    if (!is_well)
-        give_up(worker);
+    if (doubt)
+        give_up(worker, doubt);
 }
 
 typedef bool run_visitor(const struct global_area *area, uint64_t offset, uint64_t bytes, unsigned kinds);
@@ -279,7 +303,7 @@ static bool find_run(const struct global_area *area, unsigned wanted_kinds, run_
 {
     unsigned shift = area->object->tag_shift - 1U;
     for (uint64_t index = 0; area->mode == AREA_RECORDED && index < page_count(area); index++) {
-        const tag *tags = area->pages[index] ? (const tag *)area->pages[index]->tags : NULL;
+        const tag *tags = area->pages[index] ? area->pages[index]->tags : NULL;
         uint64_t cells = tags ? bytes_of_page(area, index) >> shift : 0;
         for (uint64_t first = 0, end; first < cells; first = end) {
             unsigned kinds = launch_kinds(tags[first]) & wanted_kinds;

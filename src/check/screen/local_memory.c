@@ -34,7 +34,7 @@ static struct local_area *add_private_area(struct screener *worker, uint64_t byt
         object_create(OBJECT_PRIVATE, stride * threads, HEDDLE_MEMORY_ALIGNMENT, stride * threads);
     pthread_mutex_unlock(&screening.lock);
     if (!object)
-        give_up(worker);
+        give_up(worker, "there is no room");
     struct local_area *area = add_area(worker, object);
     area->bytes = bytes;
     area->stride = stride;
@@ -107,18 +107,26 @@ static bool is_written(const struct screener *worker, tag word)
     return word >> TAG_TIME >= worker->block_began && (launch_kinds(word) & WRITING_KINDS);
 }
 
+static bool is_all_written(const struct screener *worker, const struct local_area *area)
+{
+    return area->is_private ? area->starts_written
+                            : area->written_at == worker->block_began &&
+                                  area->written_cells >= cells_of_copy(area, area->shift);
+}
+
 static void clear_around(struct screener *worker, const struct local_area *area,
                          const struct vector_access *access)
 {
     enum { REACH = 64 };
-    uint64_t cells = area->bytes >> area->shift, low = 0, high = cells;
-    if (area->written_at != worker->block_began || area->written_cells < cells) {
-        uint64_t index =
-            (access->addresses[__builtin_ctzll(access->lanes)] - (uintptr_t)area->object->start) >>
-            area->shift;
-        for (low = index; low > 0 && index - low < REACH && is_written(worker, area->tags[low - 1]);)
+    uint64_t offset = access->addresses[__builtin_ctzll(access->lanes)] - (uintptr_t)area->object->start;
+    uint64_t copy = area->is_private ? offset & -area->stride : 0, cells = area->bytes >> area->shift,
+             low = 0, high = cells;
+    const tag *tags = tags_at(area, copy);
+    if (!is_all_written(worker, area)) {
+        uint64_t index = (offset - copy) >> area->shift;
+        for (low = index; low > 0 && index - low < REACH && is_written(worker, tags[low - 1]);)
             low--;
-        for (high = index; high < cells && high - index < REACH && is_written(worker, area->tags[high]);)
+        for (high = index; high < cells && high - index < REACH && is_written(worker, tags[high]);)
             high++;
     }
     struct heddle_clear_range *range = &worker->screen.clear[access->site];
@@ -130,7 +138,7 @@ static void clear_around(struct screener *worker, const struct local_area *area,
             return;
         worker->local_sites[worker->local_site_count++] = access->site;
     }
-    *range = (struct heddle_clear_range){(uintptr_t)area->object->start + (low << area->shift),
+    *range = (struct heddle_clear_range){(uintptr_t)area->object->start + copy + (low << area->shift),
                                          ((high - low) << area->shift) - access->bytes + 1};
 }
 
@@ -148,40 +156,62 @@ static bool finds_unwritten(const struct screener *worker, const struct local_ar
 static void read_unrecorded(struct screener *worker, const struct local_area *area,
                             const struct vector_access *access)
 {
-    bool is_all_written =
-        area->written_at == worker->block_began && area->written_cells >= cells_of_copy(area, area->shift);
-    for_each_lane (lane, is_all_written ? 0 : access->lanes) {
+    for_each_lane (lane, is_all_written(worker, area) ? 0 : access->lanes) {
         if (finds_unwritten(worker, area,
                             tags_at(area, access->addresses[lane] - (uintptr_t)area->object->start), access))
-            give_up(worker);
+            give_up(worker, BAD_VALUE);
     }
     clear_around(worker, area, access);
+}
+
+/* Returns whether it has dealt with the access. */
+static bool record_run(const struct screener *worker, struct local_area *area,
+                       const struct vector_access *access, const struct visitor *visitor)
+{
+    int first = __builtin_ctzll(access->lanes);
+    tag *tags = tags_at(area, access->addresses[first] - (uintptr_t)area->object->start);
+    uint32_t thread = access->threads[first];
+    if (access->bytes != 1U << area->shift || !is_regular_run(visitor, tags, access->run, thread) ||
+        finds_unwritten(worker, area, tags, access))
+        return false;
+    unsigned clashes = 0;
+    tag word = is_own_block(visitor, *tags) ? visit_in_block(visitor, *tags, thread, &clashes)
+                                            : fresh_tag(visitor, thread);
+    if (clashes & visitor->rivals)
+        return false;
+    area->written_cells += (visitor->kinds & WRITING_KINDS) && !is_written(worker, *tags) ? access->run : 0;
+    fill_run(tags, access->run, word);
+    return true;
 }
 
 static void record(struct screener *worker, struct local_area *area, const struct vector_access *access)
 {
     const struct visitor visitor =
         visitor_for(worker, access->flags, worker->block_began, area->is_private && !area->is_teams);
+    if (area->written_at != worker->block_began)
+        area->written_cells = 0;
+    area->written_at = worker->block_began;
+    if (access->run && record_run(worker, area, access, &visitor))
+        return;
     const uintptr_t start = (uintptr_t)area->object->start;
     const uint64_t cells = access->bytes >> area->shift;
-    uint64_t written = area->written_at == worker->block_began ? area->written_cells : 0;
+    uint64_t written = 0;
     for_each_lane (lane, access->lanes) {
         tag *tags = tags_at(area, access->addresses[lane] - start);
         if (finds_unwritten(worker, area, tags, access))
-            give_up(worker);
+            give_up(worker, BAD_VALUE);
         for (uint64_t i = 0; i < cells; i++) {
             tag word = tags[i];
             unsigned clashes = 0;
-            bool is_known = is_own_block(&visitor, word);
-            tags[i] = is_known ? visit_in_block(&visitor, word, access->threads[lane], &clashes)
-                               : fresh_tag(&visitor, access->threads[lane]);
-            written += (visitor.kinds & WRITING_KINDS) && !(is_known && (launch_kinds(word) & WRITING_KINDS));
+            tags[i] = is_own_block(&visitor, word)
+                          ? visit_in_block(&visitor, word, access->threads[lane], &clashes)
+                          : fresh_tag(&visitor, access->threads[lane]);
+            written += (visitor.kinds & WRITING_KINDS) && !is_written(worker, word);
             if ((clashes & visitor.rivals) && !is_harmless(access, lane, clashes))
-                give_up(worker);
+                give_up(worker, UNORDERED);
         }
     }
-    area->written_at = worker->block_began;
-    area->written_cells = written;
+    area->written_cells += written;
 }
 
 void screen_local_access(struct screener *worker, struct local_area *area, const struct vector_access *access)
@@ -190,14 +220,14 @@ void screen_local_access(struct screener *worker, struct local_area *area, const
         if (((access->addresses[lane] - (uintptr_t)area->object->start) & (area->stride - 1)) +
                 access->bytes >
             area->bytes)
-            give_up(worker);
+            give_up(worker, BAD_ADDRESS);
     }
     unsigned shift = shift_for(access, area->object->start);
     if (!area->tags || shift < area->shift)
         narrow_tags(area, shift);
     bool writes = access->flags & HEDDLE_WRITES;
     if (area->read_only_at != worker->interval_began && area->recorded_at != worker->interval_began) {
-        bool records = writes || area->is_private || screening.records[access->site];
+        bool records = writes || (area->is_private && !area->is_teams) || screening.records[access->site];
         *(records ? &area->recorded_at : &area->read_only_at) = worker->interval_began;
         area->guesser = access->site;
     }

@@ -28,7 +28,7 @@ static void check_outside_arena(struct screener *worker, const struct vector_acc
             (struct heddle_clear_range){(uintptr_t)code, code_bytes - access->bytes + 1};
     else if (!lies_within(address, access->bytes, worker->engine.frame, worker->engine.frame_bytes) &&
              !checker.launch.is_engine_memory((void *)address))
-        give_up(worker);
+        give_up(worker, BAD_ADDRESS);
 }
 
 /* Takes from the set those lanes that use the same object as the first. */
@@ -47,9 +47,12 @@ static void screen_one_object(struct screener *worker, struct vector_access acce
     const char *start = object->start + (area ? area->first : 0);
     uint64_t room = area ? area->end - area->first : object->bytes;
     if (!lies_within(address, access.bytes, start, room))
-        give_up(worker);
+        give_up(worker, BAD_ADDRESS);
+    access.run = access.lanes == *lanes ? access.run : 0;
     access.lanes = *lanes;
-    for_each_lane (lane, *lanes) {
+    if (access.run && !lies_within(address, access.run * access.bytes, start, room))
+        give_up(worker, BAD_ADDRESS);
+    for_each_lane (lane, access.run ? 0 : *lanes) {
         if (access.addresses[lane] - (uintptr_t)start > room - access.bytes)
             access.lanes &= ~(UINT64_C(1) << lane);
     }
@@ -59,7 +62,28 @@ static void screen_one_object(struct screener *worker, struct vector_access acce
     else if (object->local_area && object->local_area->worker == worker)
         screen_local_access(worker, object->local_area, &access);
     else if (object->kind != OBJECT_LIBRARY)
-        give_up(worker);
+        give_up(worker, BAD_ADDRESS);
+}
+
+/* Of lanes that all use one address, the first and the last stand for all. */
+static void find_pattern(struct vector_access *access)
+{
+    int first = __builtin_ctzll(access->lanes), last = 63 - __builtin_clzll(access->lanes);
+    uint64_t gaps = access->lanes >> first, count = last - first + 1;
+    const uintptr_t *addresses = access->addresses + first;
+    const uint32_t *threads = access->threads + first;
+    uintptr_t step = count > 1 ? addresses[1] - addresses[0] : 1, differences = 0, expected = addresses[0];
+    if ((gaps & (gaps + 1)) || count == 1 || (step && step != access->bytes))
+        return;
+    for (uint64_t i = 0; i < count; i++, expected += step)
+        differences |= addresses[i] ^ expected;
+    if (differences)
+        return;
+    if (!step)
+        access->lanes = UINT64_C(1) << first | UINT64_C(1) << last;
+    else if (threads[count - 1] - threads[0] == count - 1 &&
+             warp_of(threads[0]) == warp_of(threads[count - 1]))
+        access->run = count;
 }
 
 static void screen_access(struct heddle_screen *screen, uint64_t site, uint64_t lanes,
@@ -71,9 +95,11 @@ static void screen_access(struct heddle_screen *screen, uint64_t site, uint64_t 
                                    threads,
                                    addresses,
                                    bytes,
-                                   value};
+                                   .value = value};
     if (access.flags & HEDDLE_RELEASES)
         screen_event(screen, HEDDLE_FENCE, lanes, threads, 0);
+    find_pattern(&access);
+    lanes = access.lanes;
     while (lanes && bytes)
         screen_one_object(worker_of(screen), access, &lanes);
 }
@@ -126,7 +152,7 @@ void *screen_library_memory(struct heddle_screen *screen, size_t bytes)
         LL_PREPEND(library_memory, object);
     pthread_mutex_unlock(&screening.lock);
     if (!object)
-        give_up(worker_of(screen));
+        give_up(worker_of(screen), "there is no room");
     return object->start;
 }
 

@@ -17,7 +17,7 @@ enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT, WIDEST_TAG_SHIFT = 4 };
 struct page {
     atomic_bool is_locked;
     char *before; /* its contents, once it has been written to */
-    _Atomic tag tags[];
+    tag tags[];   /* only the holder of the lock writes them */
 };
 
 enum area_mode { AREA_UNTOUCHED, AREA_RECORDED, AREA_READ_ONLY /* plus the site that has guessed so */ };
@@ -100,9 +100,15 @@ static inline struct screener *worker_of(struct heddle_screen *screen)
     return (struct screener *)((char *)screen - offsetof(struct screener, screen));
 }
 
-static inline _Noreturn void give_up(const struct screener *worker)
+#define BAD_ADDRESS "an address may be bad"
+#define BAD_VALUE "a value may be unwritten or stale"
+#define UNORDERED "no barrier is known to order two accesses"
+#define UNMET "some threads may not come to a barrier or a warp operation"
+
+/* The reason is for the log. */
+static inline _Noreturn void give_up(const struct screener *worker, const char *reason)
 {
-    worker->engine.block->services->fail(worker->engine.block, "it has to be traced", NULL);
+    worker->engine.block->services->fail(worker->engine.block, reason, NULL);
     __builtin_unreachable();
 }
 
@@ -110,13 +116,13 @@ static inline _Noreturn void give_up(const struct screener *worker)
 static inline _Noreturn void start_again(const struct screener *worker)
 {
     screening.is_to_repeat = true;
-    give_up(worker);
+    give_up(worker, "a guess has failed");
 }
 
 static inline uint64_t tick(struct screener *worker)
 {
     if (worker->now == worker->last_time)
-        give_up(worker);
+        give_up(worker, "it is too long");
     return ++worker->now;
 }
 
@@ -133,6 +139,8 @@ struct vector_access {
     const uint32_t *threads;
     const uintptr_t *addresses;
     uint64_t bytes, value;
+    /* How many lanes there are, if they are neighbours in one warp that use neighbouring bytes. Else 0. */
+    uint64_t run;
 };
 
 #endif

@@ -73,6 +73,31 @@ static inline tag visit_in_block(const struct visitor *visitor, tag word, uint32
     return mine | lane;
 }
 
+/* As a rule the tags of a run differ at most in their lanes, and then one visit stands for all. */
+static inline bool is_regular_run(const struct visitor *visitor, const tag *tags, uint64_t count,
+                                  uint32_t thread)
+{
+    tag word = tags[0], step = tags[1] - word, differences = 0, expected = word;
+    for (uint64_t i = 0; i < count; i++, expected += step)
+        differences |= tags[i] ^ expected;
+    uint64_t time = word >> TAG_TIME;
+    bool is_near = is_own_block(visitor, word) && time >= visitor->interval_began;
+    if (differences || (step ? step != 1 << TAG_LANE || (word ^ tags[count - 1]) >> TAG_WARP : is_near))
+        return false;
+    for (uint64_t i = 0; is_near && visitor->loops && time != visitor->worker->now && i < count; i++)
+        if (is_other_iteration(&visitor->loops[thread + i], time))
+            return false;
+    return true;
+}
+
+static inline void fill_run(tag *tags, uint64_t count, tag word)
+{
+    tag step =
+        word >> TAG_TIME == MANY_BLOCKS || (word >> TAG_LANE & MANY_LANES) == MANY_LANES ? 0 : 1 << TAG_LANE;
+    for (uint64_t i = 0; i < count; i++, word += step)
+        tags[i] = word;
+}
+
 /* Threads may store the same value in one place. Those of this vector have not stored theirs yet. */
 static inline bool is_harmless(const struct vector_access *access, uint64_t lane, unsigned clashes)
 {

@@ -43,7 +43,7 @@ static void fail_before(struct compilation *compilation, LLVMValueRef instructio
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(head);
     emit_before(compilation, instruction);
     LLVMPositionBuilderAtEnd(compilation->builder, failure);
-    emit_failure(compilation, "it has to be traced");
+    emit_failure(compilation, "an index, a private variable or a mask may be wrong");
     LLVMBuildUnreachable(compilation->builder);
     emit_before(compilation, branch);
     /* A value that was never set must not let the optimizer drop the test. */

@@ -35,6 +35,9 @@ static inline LLVMTypeRef entry_type(const struct compilation *compilation)
  * overhead. */
 static inline unsigned preferred_lanes(const struct compilation *compilation)
 {
+    /* The lanes of a vector share each call of the checker. */
+    if (compilation->request->check && !compilation->request->lanes)
+        return HEDDLE_WARP_SIZE;
     return compilation->request->lanes ? compilation->request->lanes
                                        : 2 * compilation->target->register_bits / 32;
 }

@@ -59,7 +59,6 @@ static struct width choose_width(struct compilation *compilation, LLVMValueRef r
     const struct narrowed_team *team = narrowed_team_of(compilation, region);
     struct width width = {.lanes = plan->geometry.lanes};
     bool reduces = team && team->reduces;
-    /* Under the checker, a vector shares one call among its lanes. */
     bool is_free = !plan->geometry.whole_warps && !compilation->request->lanes && !reduces &&
                    !compilation->request->check;
     /* The size of the team shows in a reduction, so that is a warp or one thread, by the estimate alone. */

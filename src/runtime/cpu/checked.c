@@ -143,19 +143,21 @@ static bool trace(const struct run *run, struct heddle_error *error)
 static bool screen(const struct run *run, struct heddle_error *error)
 {
     (void)error;
+    struct heddle_error doubt;
     struct checked_code *code = run->code;
     enum screen_verdict verdict = SCREEN_AGAIN;
     begin_launch(run);
     while (verdict == SCREEN_AGAIN) {
         screen_begin(code->records);
-        verdict = screen_end(!cpu_launch_screened(&run->object->descriptor, &run->model, &running));
+        heddle_fail(&doubt, "failed: it may race with another command.");
+        verdict = screen_end(!cpu_launch_screened(&run->object->descriptor, &run->model, &running, &doubt));
     }
     if (verdict == SCREEN_CLEAN) {
         code->skips_after_suspicion = 0;
         check_end_launch();
         return true;
     }
-    heddle_log("kernel at %s does not pass screening, and is traced", code->kernel->location);
+    heddle_log("kernel at %s is traced, as its screening %s", code->kernel->location, doubt.message);
     code->skips = code->skips_after_suspicion;
     code->skips_after_suspicion = MIN(2 * code->skips + 1, MOST_SKIPPED_LAUNCHES);
     check_abandon_launch();

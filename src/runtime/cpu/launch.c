@@ -73,12 +73,11 @@ bool cpu_launch_traced(const struct heddle_kernel_descriptor *kernel, const char
 }
 
 bool cpu_launch_screened(const struct heddle_kernel_descriptor *kernel, const struct heddle_block *model,
-                         const struct heddle_block **running)
+                         const struct heddle_block **running, struct heddle_error *error)
 {
     struct grid grid;
     struct ranges blocks;
-    struct heddle_error ignored;
-    plan_grid(&grid, &blocks, kernel, NULL, model, &ignored);
+    plan_grid(&grid, &blocks, kernel, NULL, model, error);
     grid.is_screened = true;
     grid.workers = MIN(grid.workers, MOST_SCREENING_WORKERS);
     grid.shared_bytes = 0;

@@ -17,8 +17,8 @@ bool cpu_launch(const struct heddle_kernel_descriptor *kernel, const char *locat
 bool cpu_launch_traced(const struct heddle_kernel_descriptor *kernel, const char *location,
                        const struct heddle_block *model, const struct heddle_block **running,
                        struct heddle_error *error);
-/* The same on all cores, for screening. It says nothing of why it has failed. */
+/* The same on all cores, for screening. */
 bool cpu_launch_screened(const struct heddle_kernel_descriptor *kernel, const struct heddle_block *model,
-                         const struct heddle_block **running);
+                         const struct heddle_block **running, struct heddle_error *error);
 
 #endif

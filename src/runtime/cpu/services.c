@@ -31,7 +31,7 @@ _Noreturn void service_fail(const struct heddle_block *block, const char *what, 
 static void end_screening(const struct heddle_block *block)
 {
     if (share_of(block)->grid->is_screened)
-        service_fail(block, "it has to be traced", NULL);
+        service_fail(block, "it prints, allocates or launches", NULL);
 }
 
 int32_t service_print(const struct heddle_block *block, uint32_t is_error, const char *format,

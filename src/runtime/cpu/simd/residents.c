@@ -217,7 +217,7 @@ void yield_worker(struct resident *resident, bool is_idle)
         idle(worker);
     /* Screening follows one block at a time. */
     if (worker->share.grid->is_screened && now - worker->waiting_since > LONGEST_SCREENED_WAIT)
-        service_fail(&resident->running.block, "it has to be traced", NULL);
+        service_fail(&resident->running.block, "it waits for long", NULL);
     if (!worker->share.grid->is_screened && has_waited_enough(worker, now))
         admit_more(worker);
     if (worker->resident_count > 1 && (is_idle || now - worker->turn_began > TIME_SLICE)) {

@@ -1,0 +1,23 @@
+// One deferred kernel fills an array and another reads it; with BUG no dependence orders them.
+enum { N = 256 };
+static int a[N], b[N];
+#ifdef BUG
+#define AFTER(x)
+#else
+#define AFTER(x) depend(in : x)
+#endif
+
+int main(void)
+{
+#pragma omp target data map(to : a) map(from : b)
+    {
+#pragma omp target teams distribute parallel for nowait depend(out : a)
+        for (int i = 0; i < N; i++)
+            a[i] = i;
+#pragma omp target teams distribute parallel for nowait AFTER(a)
+        for (int i = 0; i < N; i++)
+            b[i] = a[N - 1 - i]; // bug: data-race
+#pragma omp taskwait
+    }
+    return b[0] != N - 1;
+}
