@@ -59,7 +59,7 @@ _heddle() {
     fi
     case ${COMP_WORDS[1]} in
     run) _heddle_before_program '' '' ;;
-    check) _heddle_before_program '--json --only --skip --shuffle' '' ;;
+    check) _heddle_before_program '--json --sarif --only --skip --suppressions --shuffle' '' ;;
     profile) _heddle_before_program --trace '' ;;
     precompile) _heddle_before_program '--for --output -o' --run ;;
     explain)

@@ -145,6 +145,7 @@ static inline void track(struct object *object, const struct access *access)
     if (!object || !is_wanted(BUG_DATA_RACE))
         return;
     struct checked_block *block = checker.thread->block;
+    checker.thread->is_at_fence &= !(access->flags & HEDDLE_WRITES) || object->kind == OBJECT_PRIVATE;
     if (object->kind == OBJECT_GLOBAL &&
         ((access->flags & HEDDLE_WRITES) || block->whole_barrier != block->began))
         block->has_work_to_flush = true;
@@ -172,9 +173,11 @@ static void *hook_access(void *address, uint64_t bytes, uint64_t flags, uint64_t
         send_overdue_findings();
         order_atomic(address, flags & HEDDLE_READS, false, false);
     }
+    /* A write straight after a fence releases itself too: who draws the last ticket may reset the counter. */
+    bool releases = (flags & HEDDLE_RELEASES) || checker.thread->is_at_fence;
     track(object, &access);
     if (writes && (flags & HEDDLE_SYNCHRONIZES))
-        order_atomic(address, false, true, flags & HEDDLE_RELEASES);
+        order_atomic(address, false, true, releases);
     if (writes && object) {
         set_states(object, offset, bytes, BYTE_WRITTEN);
         note_write(address, bytes);

@@ -173,6 +173,7 @@ static uint32_t cover_own_past(uint32_t other)
 void order_fence(void)
 {
     checker.thread->fence = cover_own_past(0);
+    checker.thread->is_at_fence = true;
 }
 
 /* GPU code commonly has a fence on the writer's side only, and before a barrier rather than after it. So

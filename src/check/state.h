@@ -18,6 +18,7 @@ struct checked_thread {
     /* Events of order.c; 0 for none. */
     uint32_t known;    /* it follows all that this one does */
     uint32_t fence;    /* its latest */
+    bool is_at_fence;  /* it has written nothing since */
     uint32_t acquired; /* the release that it has seen last */
     uint32_t barrier;  /* the latest that it has passed, and the warps that were there */
     uint64_t barrier_warps;

@@ -24,10 +24,12 @@ static const struct command commands[] = {
     {"hipcc", "hipcc ARGUMENTS...", "compile and link HIP; takes hipcc's arguments", NULL, command_hipcc},
     {"run", "run PROGRAM...", "run a program with Heddle as its only OpenCL platform", "", command_run},
     {"check", "check PROGRAM...", "run it under the checker, which finds races and mapping bugs",
-     "  --only KINDS       report only these kinds\n"
-     "  --skip KINDS       report all but these\n"
-     "  --shuffle SEED     permute the order of blocks and threads\n"
-     "  --json FILE        also write the reports there\n",
+     "  --only KINDS         report only these kinds\n"
+     "  --skip KINDS         report all but these\n"
+     "  --shuffle SEED       permute the order of blocks and threads\n"
+     "  --suppressions FILE  keep quiet about the reports that it names\n"
+     "  --json FILE          also write the reports there\n"
+     "  --sarif FILE         the same, for code review tools\n",
      command_check},
     {"profile", "profile PROGRAM...", "run it, and show its kernels and transfers by source line",
      "  --trace FILE       also write a timeline that Perfetto opens\n", command_profile},

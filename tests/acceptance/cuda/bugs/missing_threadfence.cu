@@ -21,6 +21,9 @@ __global__ void sum(const int *in, int *partial, int *arrived, int *total)
     for (int b = 0; b < BLOCKS; b++)
         all += partial[b]; // bug: data-race
     *total = all;
+#ifndef BUG
+    *arrived = 0;
+#endif
 }
 
 int main()
