@@ -24,6 +24,7 @@ struct heddle_image {
     uint32_t normalizes_texels; /* integers are read as floats from 0 or -1 to 1 */
     uint32_t has_normalized_coordinates;
     uint32_t is_filtered;
+    uint32_t is_exact;      /* as OpenCL's formulas have it, and not as NVIDIA's hardware rounds */
     uint32_t addressing[3]; /* heddle_addressing */
     uint32_t border[4];     /* as a read gives it */
 };

@@ -64,6 +64,7 @@ struct heddle_block {
     uint32_t warp_size;               /* the descriptor's */
     struct heddle_launcher *launcher; /* null unless the kernel is CUDA's */
     struct heddle_screen *screen;     /* null unless the checker screens the launch */
+    uint32_t most_workers;            /* or 0; only the runtime reads it */
 };
 
 /* On the SIMD engine one call runs the whole block, and `number` more that follow it in x. On the reference

@@ -48,6 +48,8 @@ enum heddle_kernel_flag {
     HEDDLE_KERNEL_PRINTS = 8,
     HEDDLE_KERNEL_FLUSHES_SUBNORMALS = 16,
     HEDDLE_KERNEL_LISTS_PARAMETERS = 32, /* an OpenCL kernel does so without this too */
+    HEDDLE_KERNEL_HAS_TAGS = 64,         /* it takes an image or a sampler */
+    HEDDLE_KERNEL_NAMES_SUB_GROUP_SIZE = 128,
 };
 
 /* A kernel's flags have it from this bit up, but OpenCL's only as HEDDLE_KERNEL_OPENCL. */
@@ -59,6 +61,9 @@ enum heddle_language {
     HEDDLE_LANGUAGE_COUNT
 };
 enum { HEDDLE_KERNEL_LANGUAGE_SHIFT = 8 };
+
+/* From this bit up, an OpenCL kernel's flags have the size of its sub-groups, or 0 if those are warps. */
+enum { HEDDLE_KERNEL_SUB_GROUP_SHIFT = 16 };
 
 struct heddle_manifest_kernel {
     uint64_t name;              /* text */
@@ -80,7 +85,15 @@ enum heddle_parameter_space {
     HEDDLE_PARAMETER_GLOBAL,
     HEDDLE_PARAMETER_CONSTANT,
     HEDDLE_PARAMETER_SHARED, /* its slot holds an offset into the dynamic shared memory */
+    /* The slots of the rest have a tag, which abi/opencl_image.h describes. */
+    HEDDLE_PARAMETER_SAMPLER,
+    HEDDLE_PARAMETER_READ_IMAGE,
+    HEDDLE_PARAMETER_WRITE_IMAGE,
+    HEDDLE_PARAMETER_READ_WRITE_IMAGE,
 };
+
+/* A tag is the top of a slot. Code may be compiled for the tags of the first few such parameters. */
+enum { HEDDLE_TAG_SHIFT = 48, HEDDLE_MAX_KNOWN_TAGS = 16 };
 
 /* Only an OpenCL kernel's have texts that are not empty. */
 struct heddle_manifest_parameter {

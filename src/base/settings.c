@@ -262,6 +262,7 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
            heddle_setting_read_text("HEDDLE_BACKEND", settings->backend, sizeof settings->backend, error) &&
            (settings->check || read_device(settings, error)) &&
            read_path("HEDDLE_BUNDLE", settings->bundle, sizeof settings->bundle, error) &&
+           read_path("HEDDLE_SPIRV_PREFIX", settings->spirv_prefix, sizeof settings->spirv_prefix, error) &&
            read_cache_directory(settings, error);
 }
 

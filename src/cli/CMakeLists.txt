@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_executable(heddle_cli ${sources} ../opencl/options.c ../runtime/tool.c)
+add_executable(heddle_cli ${sources} ../opencl/options.c ../opencl/extensions.c ../runtime/tool.c)
 set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
 find_program(HEDDLE_SYMBOLIZER llvm-symbolizer-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_program(HEDDLE_CLANGXX clang++-${HEDDLE_LLVM_VERSION} REQUIRED)

@@ -19,10 +19,12 @@ set_source_files_properties(cpu/linker.c PROPERTIES
   COMPILE_DEFINITIONS "HEDDLE_LINKER=\"${HEDDLE_LINKER}\";HEDDLE_KERNEL_LIBRARIES=${kernel_libraries}")
 
 set(device_folder ${PROJECT_BINARY_DIR}/src/device)
-set(libraries direct state_machine cpu nvidia opencl common_clc)
+set(libraries direct state_machine cpu nvidia opencl opencl_extensions common_clc)
 list(TRANSFORM libraries REPLACE ".+" "${device_folder}/library_\\0.bc")
 set_source_files_properties(kernel/libraries.S PROPERTIES INCLUDE_DIRECTORIES ${device_folder}
   COMPILE_DEFINITIONS "HEDDLE_LIBCLC=\"${HEDDLE_LIBCLC}\"" OBJECT_DEPENDS "${libraries};${HEDDLE_LIBCLC}")
 add_dependencies(heddle_compile heddle_device_library)
+# The translator of SPIR-V is to call ours: see spirv/translator.cpp.
+target_link_options(heddle_compile PRIVATE LINKER:--export-dynamic-symbol=*addSPIRVBIsLoweringPass*)
 # The cache knows the compiler by it.
 target_link_options(heddle_compile PRIVATE LINKER:--build-id=sha1)

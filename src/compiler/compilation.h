@@ -34,6 +34,10 @@ struct request {
     const struct target *target;
     uint32_t block[3];
     enum heddle_range_kind range;
+    struct tag {
+        unsigned parameter, value;
+    } tags[HEDDLE_MAX_KNOWN_TAGS];
+    unsigned tag_count;
     unsigned lanes;     /* for the regions that may have any number; 0 for an estimate */
     unsigned warp_size; /* unless the module has its own */
     const char *arch;   /* of a GPU, such as "sm_90"; null for a CPU */
@@ -93,7 +97,8 @@ struct execution {
     struct narrowed_team *teams;
     bool shows_width; /* its results may depend on the number of lanes; this is handed on too */
     enum heddle_kernel_mode mode;
-    uint32_t block[3]; /* the launch's block, or zeros if the object must run any */
+    uint32_t block[3];       /* the launch's block, or zeros if the object must run any */
+    unsigned sub_group_size; /* 0 for that of a warp */
     bool has_main_thread;
     bool is_blind;                           /* the program's own code is known not to watch other threads */
     bool deals_on_demand, has_ordered_loops; /* as device/compiler_support.h has them */

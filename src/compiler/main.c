@@ -1,5 +1,6 @@
 /* heddle-compile, which the runtime starts for whatever needs LLVM. */
 #include <getopt.h>
+#include <limits.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
 #include <stdio.h>
@@ -11,14 +12,16 @@
 #include "compiler/nvidia/pipeline.h"
 #include "compiler/opt.h"
 #include "compiler/pipeline.h"
+#include "compiler/spirv/import.h"
 
 static const char usage[] =
     "usage: heddle-compile cut [--places exact|lines|movable] [--first N] [--bundle] [--check] IN.bc OUT\n"
     "       heddle-compile kernel --name NAME [--engine auto|simd|reference] [--isa avx512|avx2|sse4.2]\n"
     "                      [--block X,Y,Z] [--range none|small|any] [--lanes 1|8|16|32] [--check]\n"
-    "                      [--warp-size 32|64] SLICE.bc OUT.so\n"
+    "                      [--warp-size 32|64] [--tags PARAMETER=TAG,...] SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
     "       heddle-compile pack CUDA.bc OUT.bc\n"
+    "       heddle-compile spirv --translator LIBRARY IN.spv -o OUT.bc\n"
     "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
     "       heddle-compile steps\n"
     "Each also takes --dump STEP|all and --skip STEP.";
@@ -63,6 +66,17 @@ static unsigned parse_warp_size(const char *text)
     return (unsigned)strtoul(text, NULL, 10);
 }
 
+static void parse_tags(const char *text, struct request *request)
+{
+    for (char *end = (char *)text; *end; end += *end == ',') {
+        unsigned long parameter = strtoul(end, &end, 10),
+                      value = *end == '=' ? strtoul(end + 1, &end, 10) : ULONG_MAX;
+        if (value > UINT16_MAX || parameter > UINT16_MAX || request->tag_count == HEDDLE_MAX_KNOWN_TAGS)
+            compiler_fail("--tags takes up to %d of PARAMETER=TAG, not '%s'.", HEDDLE_MAX_KNOWN_TAGS, text);
+        request->tags[request->tag_count++] = (struct tag){parameter, value};
+    }
+}
+
 /* The first word is the command. */
 static struct request parse_request(int count, char **words)
 {
@@ -74,14 +88,23 @@ static struct request parse_request(int count, char **words)
     static const char *const places[] = {
         [PLACES_EXACT] = "exact", [PLACES_LINES_ONLY] = "lines", [PLACES_MOVABLE] = "movable"};
     static const struct option options[] = {
-        {"places", required_argument, NULL, 'p'},    {"first", required_argument, NULL, 'f'},
-        {"passes", required_argument, NULL, 'P'},    {"skip", required_argument, NULL, 's'},
-        {"bundle", no_argument, NULL, 'u'},          {"name", required_argument, NULL, 'n'},
-        {"engine", required_argument, NULL, 'e'},    {"isa", required_argument, NULL, 'i'},
-        {"block", required_argument, NULL, 'b'},     {"dump", required_argument, NULL, 'd'},
-        {"range", required_argument, NULL, 'r'},     {"check", no_argument, NULL, 'c'},
-        {"arch", required_argument, NULL, 'a'},      {"lanes", required_argument, NULL, 'l'},
-        {"warp-size", required_argument, NULL, 'w'}, {0},
+        {"places", required_argument, NULL, 'p'},
+        {"first", required_argument, NULL, 'f'},
+        {"passes", required_argument, NULL, 'P'},
+        {"skip", required_argument, NULL, 's'},
+        {"bundle", no_argument, NULL, 'u'},
+        {"name", required_argument, NULL, 'n'},
+        {"engine", required_argument, NULL, 'e'},
+        {"isa", required_argument, NULL, 'i'},
+        {"block", required_argument, NULL, 'b'},
+        {"dump", required_argument, NULL, 'd'},
+        {"range", required_argument, NULL, 'r'},
+        {"check", no_argument, NULL, 'c'},
+        {"arch", required_argument, NULL, 'a'},
+        {"lanes", required_argument, NULL, 'l'},
+        {"warp-size", required_argument, NULL, 'w'},
+        {"tags", required_argument, NULL, 't'},
+        {0},
     };
     struct request request = {.engine = ENGINE_AUTO, .target = cpu_targets, .warp_size = HEDDLE_WARP_SIZE};
     opterr = 0;
@@ -98,6 +121,8 @@ static struct request parse_request(int count, char **words)
             request.lanes = parse_lanes(optarg);
         else if (option == 'w')
             request.warp_size = parse_warp_size(optarg);
+        else if (option == 't')
+            parse_tags(optarg, &request);
         else if (option == 'r')
             request.range = choose("range", optarg, ranges);
         else if (option == 'p')
@@ -167,6 +192,12 @@ int main(int argc, char **argv)
         compiler_fail("%s", usage);
     if (strcmp(argv[1], "steps") == 0) {
         list_steps();
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(argv[1], "spirv") == 0) {
+        if (argc != 7 || strcmp(argv[2], "--translator") != 0 || strcmp(argv[5], "-o") != 0)
+            compiler_fail("%s", usage);
+        import_spirv(&(struct request){argv[4], argv[6], .target = cpu_targets}, argv[3]);
         return EXIT_SUCCESS;
     }
     struct request request = parse_request(argc - 1, argv + 1);

@@ -36,7 +36,9 @@ compile_for_device(state_machine team/state_machine.c)
 compile_for_device(cpu cpu/*.c)
 compile_for_device(nvidia nvidia/*.c)
 compile_for_device(opencl opencl/*.cl)
+compile_for_device(opencl_extensions opencl/extensions/*.cl)
 link_for_device(library_opencl ${opencl})
+link_for_device(library_opencl_extensions ${opencl_extensions})
 link_for_device(library_direct ${common} ${math} ${direct})
 link_for_device(library_state_machine ${common} ${math} ${state_machine})
 link_for_device(library_cpu ${cpu})
@@ -59,4 +61,4 @@ add_custom_command(OUTPUT library_common_clc.bc
   DEPENDS ${HEDDLE_LIBCLC} VERBATIM)
 
 add_custom_target(heddle_device_library ALL DEPENDS library_direct.bc library_state_machine.bc library_cpu.bc
-  library_nvidia.bc library_opencl.bc library_common_clc.bc)
+  library_nvidia.bc library_opencl.bc library_opencl_extensions.bc library_common_clc.bc)

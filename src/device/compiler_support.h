@@ -24,6 +24,11 @@ CONSTANT enum heddle_range_kind __heddle_range_kind(void);
 CONSTANT bool __heddle_deals_on_demand(void);
 CONSTANT bool __heddle_has_ordered_loops(void);
 
+/* Loads of what the runtime has set up for a whole launch. The checker does not see them. */
+CONSTANT void *__heddle_invariant_pointer(void *const *place);
+CONSTANT uint64_t __heddle_invariant_long(const uint64_t *place);
+CONSTANT int32_t __heddle_invariant_int(const int32_t *place);
+
 /* The calling thread's HEDDLE_TASK_STATE_BYTES, zero at first. Being a local variable of the kernel, the
  * state mostly dissolves into constants. */
 CONSTANT void *__heddle_task_state(void);

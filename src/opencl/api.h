@@ -40,6 +40,12 @@ static inline void *deliver(void *object, cl_int status, cl_int *status_place)
     return status == CL_SUCCESS ? object : NULL;
 }
 
+/* A function that a program finds by its name. Each list ends with a null name. */
+struct named_function {
+    const char *name;
+    void *function;
+};
+
 /* The last three arguments of each clGet...Info. */
 struct question {
     size_t room;

@@ -4,12 +4,7 @@
 #include <utlist.h>
 
 #include "opencl/platform.h"
-
-enum {
-    KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
-    HOST_ACCESS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
-    HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
-};
+#include "opencl/shared_blocks.h"
 
 char *view_of(cl_mem buffer)
 {
@@ -58,9 +53,9 @@ static void destroy_buffer(void *object)
     release(buffer->context);
 }
 
-static cl_int check_flags(cl_mem_flags flags, cl_mem_flags allowed)
+cl_int check_flags(cl_mem_flags flags, cl_mem_flags allowed)
 {
-    REQUIRE(!(flags & ~allowed), CL_INVALID_VALUE, "the flags 0x%lx are not for such a buffer.",
+    REQUIRE(!(flags & ~allowed), CL_INVALID_VALUE, "the flags 0x%lx are not for such an object.",
             flags & ~allowed);
     REQUIRE(__builtin_popcountl(flags & KERNEL_ACCESS) <= 1 &&
                 __builtin_popcountl(flags & HOST_ACCESS) <= 1 &&
@@ -90,19 +85,22 @@ static cl_int give_memory(cl_mem buffer, void *host)
     return CL_SUCCESS;
 }
 
-static cl_int create_buffer(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
-                            size_t bytes, void *host, cl_mem *result)
+cl_int check_source(const cl_mem_properties *properties, cl_mem_flags flags, const void *host)
 {
-    REQUIRE_CONTEXT(context);
-    REQUIRE(!properties || !*properties, CL_INVALID_PROPERTY, "a buffer has no property 0x%lx.", *properties);
+    REQUIRE(!properties || !*properties, CL_INVALID_PROPERTY, "memory has no property 0x%lx.", *properties);
     TRY(check_flags(flags, KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER));
-    REQUIRE(bytes > 0 && bytes <= largest_buffer(), CL_INVALID_BUFFER_SIZE,
-            "a buffer has from 1 to %lu bytes, not %zu.", largest_buffer(), bytes);
     REQUIRE(!host == !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)), CL_INVALID_HOST_PTR,
             "a host pointer goes with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and with nothing else.");
-    cl_mem buffer = *result = object_create(KIND_BUFFER, sizeof *buffer, destroy_buffer);
+    return CL_SUCCESS;
+}
+
+cl_int create_memory(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                     size_t bytes, void *host, cl_mem *result)
+{
+    cl_mem buffer = *result = object_create(KIND_MEMORY, sizeof *buffer, destroy_buffer);
     REQUIRE_MEMORY(buffer);
     buffer->context = retain(context);
+    buffer->type = CL_MEM_OBJECT_BUFFER;
     buffer->flags = flags ? flags : CL_MEM_READ_WRITE;
     buffer->bytes = bytes;
     cl_int status = copy_properties(&buffer->properties, properties);
@@ -111,6 +109,20 @@ static cl_int create_buffer(cl_context context, const cl_mem_properties *propert
     if (status != CL_SUCCESS)
         release(buffer);
     return status;
+}
+
+static cl_int create_buffer(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                            size_t bytes, void *host, cl_mem *result)
+{
+    REQUIRE_CONTEXT(context);
+    TRY(check_source(properties, flags, host));
+    REQUIRE(bytes > 0 && bytes <= largest_buffer(), CL_INVALID_BUFFER_SIZE,
+            "a buffer has from 1 to %lu bytes, not %zu.", largest_buffer(), bytes);
+    struct shared_block block;
+    REQUIRE(!(flags & CL_MEM_USE_HOST_PTR) || !find_shared_block(host, &block) ||
+                fits_within((size_t)((char *)host - block.start), bytes, block.bytes),
+            CL_INVALID_BUFFER_SIZE, "%zu bytes go past the end of the shared allocation.", bytes);
+    return create_memory(context, properties, flags, bytes, host, result);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
@@ -127,7 +139,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
 }
 
 /* A sub-buffer may only give up rights. */
-static cl_int inherit_flags(cl_mem_flags parent, cl_mem_flags *flags)
+cl_int inherit_flags(cl_mem_flags parent, cl_mem_flags *flags)
 {
     TRY(check_flags(*flags, KERNEL_ACCESS | HOST_ACCESS));
     cl_mem_flags kernel = *flags & KERNEL_ACCESS, host = *flags & HOST_ACCESS;
@@ -135,6 +147,19 @@ static cl_int inherit_flags(cl_mem_flags parent, cl_mem_flags *flags)
                 (!host || !(parent & HOST_ACCESS) || parent & host || host == CL_MEM_HOST_NO_ACCESS),
             CL_INVALID_VALUE, "the flags 0x%lx allow what the parent's, 0x%lx, do not.", *flags, parent);
     *flags |= parent & (HOST_POINTER | (kernel ? 0 : KERNEL_ACCESS) | (host ? 0 : HOST_ACCESS));
+    return CL_SUCCESS;
+}
+
+cl_int create_child(cl_mem parent, cl_mem_flags flags, size_t origin, size_t bytes, cl_mem *result)
+{
+    cl_mem buffer = *result = object_create(KIND_MEMORY, sizeof *buffer, destroy_buffer);
+    REQUIRE_MEMORY(buffer);
+    buffer->context = retain(parent->context);
+    buffer->type = CL_MEM_OBJECT_BUFFER;
+    buffer->parent = retain(parent);
+    buffer->flags = flags;
+    buffer->memory = parent->memory + origin;
+    buffer->bytes = bytes;
     return CL_SUCCESS;
 }
 
@@ -149,14 +174,7 @@ static cl_int create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_cre
     TRY(check_span(parent, region->origin, region->size));
     REQUIRE(region->origin % BUFFER_ALIGNMENT == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
             "the origin %zu is no multiple of %d.", region->origin, BUFFER_ALIGNMENT);
-    cl_mem buffer = *result = object_create(KIND_BUFFER, sizeof *buffer, destroy_buffer);
-    REQUIRE_MEMORY(buffer);
-    buffer->context = retain(parent->context);
-    buffer->parent = retain(parent);
-    buffer->flags = flags;
-    buffer->memory = parent->memory + region->origin;
-    buffer->bytes = region->size;
-    return CL_SUCCESS;
+    return create_child(parent, flags, region->origin, region->size, result);
 }
 
 cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type, const void *region,
@@ -169,11 +187,11 @@ cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
 
 cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t room, void *value, size_t *bytes)
 {
-    REQUIRE_BUFFER(buffer);
+    REQUIRE_BUFFER_OR_IMAGE(buffer);
     struct question question = {room, value, bytes};
     switch (name) {
     case CL_MEM_TYPE:
-        return ANSWER(question, cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
+        return ANSWER(question, cl_mem_object_type, buffer->type);
     case CL_MEM_FLAGS:
         return ANSWER(question, cl_mem_flags, buffer->flags);
     case CL_MEM_SIZE:
@@ -189,9 +207,11 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t room, void *va
     case CL_MEM_ASSOCIATED_MEMOBJECT:
         return ANSWER(question, cl_mem, buffer->parent);
     case CL_MEM_OFFSET:
-        return ANSWER(question, size_t, origin_of(buffer));
+        return ANSWER(question, size_t, buffer->type == CL_MEM_OBJECT_BUFFER ? origin_of(buffer) : 0);
     case CL_MEM_USES_SVM_POINTER:
-        return ANSWER(question, cl_bool, CL_FALSE);
+        return ANSWER(question, cl_bool,
+                      buffer->flags & CL_MEM_USE_HOST_PTR &&
+                          find_shared_block(view_of(buffer), &(struct shared_block){0}));
     case CL_MEM_PROPERTIES:
         return answer(question, buffer->properties.list, buffer->properties.bytes);
     default:
@@ -201,13 +221,13 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t room, void *va
 
 cl_int clSetMemObjectDestructorCallback(cl_mem buffer, void (*function)(cl_mem, void *), void *data)
 {
-    REQUIRE_BUFFER(buffer);
+    REQUIRE_BUFFER_OR_IMAGE(buffer);
     return add_destructor_callback(buffer, (void (*)(void))function, data);
 }
 
-cl_int check_buffer(cl_command_queue queue, cl_mem buffer, unsigned host_access)
+cl_int check_access(cl_command_queue queue, cl_mem buffer, unsigned host_access)
 {
-    REQUIRE_BUFFER(buffer);
+    REQUIRE_BUFFER_OR_IMAGE(buffer);
     REQUIRE(buffer->context == queue->context, CL_INVALID_CONTEXT,
             "the buffer is of another context than the queue.");
     REQUIRE(!(host_access & HOST_READS && buffer->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)),
@@ -215,6 +235,12 @@ cl_int check_buffer(cl_command_queue queue, cl_mem buffer, unsigned host_access)
     REQUIRE(!(host_access & HOST_WRITES && buffer->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)),
             CL_INVALID_OPERATION, "the buffer's flags forbid the host to write it.");
     return CL_SUCCESS;
+}
+
+cl_int check_buffer(cl_command_queue queue, cl_mem buffer, unsigned host_access)
+{
+    REQUIRE_BUFFER(buffer);
+    return check_access(queue, buffer, host_access);
 }
 
 cl_int check_span(cl_mem buffer, size_t offset, size_t bytes)

@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "opencl/kernel.h"
 #include "opencl/options.h"
-#include "opencl/platform.h"
-#include "opencl/program.h"
 #include "runtime/source.h"
 
 typedef void build_callback(cl_program program, void *data);
@@ -20,11 +19,11 @@ static void add_to_log(struct build *build, const char *problem)
     build->log = longer;
 }
 
-static cl_int check_request(cl_uint device_count, const cl_device_id *devices, build_callback *notify,
-                            const void *data)
+static cl_int check_request(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                            build_callback *notify, const void *data)
 {
     REQUIRE(notify || !data, CL_INVALID_VALUE, "there is user data, but no callback.");
-    return check_device_list(device_count, devices);
+    return check_devices_of(context, device_count, devices);
 }
 
 static cl_int begin_build(cl_program program)
@@ -48,7 +47,7 @@ static cl_int end_build(cl_program program, struct build *build, const char *opt
     struct build old = program->build;
     program->build = *build;
     /* A binary is all that such a program has. */
-    if (!program->source && !build->bitcode) {
+    if (!program->source && !program->spirv && !build->bitcode) {
         program->build.bitcode = old.bitcode;
         program->build.bytes = old.bytes;
         program->build.type = old.type;
@@ -72,10 +71,29 @@ static bool take_translation(struct build *build, bool has_run, struct heddle_tr
     return build->bitcode;
 }
 
-static bool compile(struct build *build, const char *source, const struct compiler_options *options,
+static bool import(struct build *build, cl_program program)
+{
+    char *module = malloc(program->spirv_bytes);
+    struct heddle_translation translation = {0};
+    struct heddle_error error;
+    pthread_mutex_lock(&programs_lock);
+    if (module)
+        memcpy(module, program->specialized, program->spirv_bytes);
+    pthread_mutex_unlock(&programs_lock);
+    bool has_run = module ? heddle_source_import(runtime_device(),
+                                                 &(struct heddle_file){"spirv", module, program->spirv_bytes},
+                                                 &translation, &error)
+                          : heddle_out_of_memory(&error);
+    free(module);
+    return take_translation(build, has_run, &translation, &error);
+}
+
+static bool compile(struct build *build, cl_program program, const struct compiler_options *options,
                     const struct heddle_file *headers, size_t header_count)
 {
-    struct heddle_file file = {"program.cl", source, strlen(source)};
+    if (program->spirv)
+        return import(build, program);
+    struct heddle_file file = {"program.cl", program->source, strlen(program->source)};
     struct heddle_translation translation;
     struct heddle_error error;
     bool has_run = heddle_source_compile(runtime_device(), options->clang, &file, headers, header_count,
@@ -83,10 +101,26 @@ static bool compile(struct build *build, const char *source, const struct compil
     return take_translation(build, has_run, &translation, &error);
 }
 
+static bool check_sub_groups(struct heddle_module *module, struct heddle_error *error)
+{
+    for (size_t i = 0; kernel_in(module, i); i++) {
+        const struct heddle_kernel_info *info = heddle_kernel_describe(kernel_in(module, i));
+        if (sub_group_size_of(info) > device_limits()->warp_size)
+            return heddle_fail(
+                error, "%s asks for sub-groups of %u, and a warp has %u. On the CPU, set HEDDLE_WARP_SIZE.",
+                info->name, sub_group_size_of(info), device_limits()->warp_size);
+    }
+    return true;
+}
+
 static bool load(struct build *build)
 {
     struct heddle_error error;
     build->module = heddle_module_load(runtime_device(), build->bitcode, build->bytes, &error);
+    if (build->module && !check_sub_groups(build->module, &error)) {
+        heddle_module_unload(build->module, &(struct heddle_error){0});
+        build->module = NULL;
+    }
     if (build->module) {
         build->type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
         return true;
@@ -113,7 +147,7 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
                       build_callback *notify, void *data)
 {
     REQUIRE_PROGRAM(program);
-    TRY(check_request(device_count, devices, notify, data));
+    TRY(check_request(program->context, device_count, devices, notify, data));
     REQUIRE(!program->is_linked, CL_INVALID_OPERATION, "a program from clLinkProgram cannot be built.");
     TRY(begin_build(program));
     /* OpenCL wants the option, but programs that pass none at all count on other drivers' leniency. */
@@ -123,8 +157,8 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
     struct heddle_error problem;
     cl_int status = CL_INVALID_BUILD_OPTIONS;
     if (parse_compiler_options(text, &options, &problem)) {
-        bool has_code = program->source ? compile(&build, program->source, &options, NULL, 0)
-                                        : copy_bitcode(program, &build);
+        bool has_code = program->source || program->spirv ? compile(&build, program, &options, NULL, 0)
+                                                          : copy_bitcode(program, &build);
         status = has_code && load(&build) ? CL_SUCCESS
                                           : REFUSAL(CL_BUILD_PROGRAM_FAILURE, "the build log says why.");
     } else {
@@ -151,9 +185,9 @@ cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_devic
                         build_callback *notify, void *data)
 {
     REQUIRE_PROGRAM(program);
-    TRY(check_request(device_count, devices, notify, data));
+    TRY(check_request(program->context, device_count, devices, notify, data));
     TRY(check_headers(header_count, headers, names));
-    REQUIRE(program->source, CL_INVALID_OPERATION, "the program has no source.");
+    REQUIRE(program->source || program->spirv, CL_INVALID_OPERATION, "the program has no source.");
     TRY(begin_build(program));
     text = text ? text : "";
     struct heddle_file *files = calloc((size_t)header_count + 1, sizeof *files);
@@ -165,7 +199,7 @@ cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_devic
     cl_int status = CL_INVALID_COMPILER_OPTIONS;
     if (!parse_compiler_options(text, &options, &problem))
         add_to_log(&build, problem.message);
-    else if (files && compile(&build, program->source, &options, files, header_count))
+    else if (files && compile(&build, program, &options, files, header_count))
         status = CL_SUCCESS;
     else
         status = REFUSAL(CL_COMPILE_PROGRAM_FAILURE, "the build log says why.");
@@ -217,7 +251,7 @@ static cl_int link_program(cl_context context, cl_uint device_count, const cl_de
                            void *data, cl_program *result)
 {
     REQUIRE_CONTEXT(context);
-    TRY(check_request(device_count, devices, notify, data));
+    TRY(check_request(context, device_count, devices, notify, data));
     bool makes_library;
     struct heddle_error problem;
     REQUIRE(parse_linker_options(text, &makes_library, &problem), CL_INVALID_LINKER_OPTIONS, "%s",

@@ -7,7 +7,43 @@
 
 static void destroy_context(void *object)
 {
-    free(((cl_context)object)->properties.list);
+    cl_context context = object;
+    free(context->properties.list);
+    for (cl_uint i = 0; i < context->device_count; i++)
+        release(context->devices[i]);
+    free((void *)context->devices);
+}
+
+bool context_has(cl_context context, cl_device_id device)
+{
+    for (cl_uint i = 0; i < context->device_count; i++)
+        if (context->devices[i] == device)
+            return true;
+    return false;
+}
+
+cl_int check_devices_of(cl_context context, cl_uint count, const cl_device_id *devices)
+{
+    TRY(check_device_list(count, devices));
+    for (cl_uint i = 0; i < count; i++)
+        REQUIRE(context_has(context, devices[i]), CL_INVALID_DEVICE,
+                "the device is not one of the context's.");
+    return CL_SUCCESS;
+}
+
+cl_int answer_devices(struct question question, cl_context context)
+{
+    return answer(question, (const void *)context->devices, context->device_count * sizeof(cl_device_id));
+}
+
+static cl_int take_devices(cl_context context, cl_uint count, const cl_device_id *devices)
+{
+    context->devices = (cl_device_id *)calloc(count, sizeof(cl_device_id));
+    REQUIRE_MEMORY(context->devices);
+    for (cl_uint i = 0; i < count; i++)
+        if (!context_has(context, devices[i]))
+            context->devices[context->device_count++] = retain(devices[i]);
+    return CL_SUCCESS;
 }
 
 static cl_int check_properties(const cl_context_properties *list)
@@ -19,6 +55,8 @@ static cl_int check_properties(const cl_context_properties *list)
             REQUIRE(*earlier != *pair, CL_INVALID_PROPERTY, "the property 0x%lx is given twice.", *pair);
         REQUIRE(*pair != CL_CONTEXT_PLATFORM || pair[1] == (cl_context_properties)&the_platform,
                 CL_INVALID_PLATFORM, "0x%lx is not Heddle's platform.", pair[1]);
+        REQUIRE(*pair != CL_CONTEXT_INTEROP_USER_SYNC || pair[1] == CL_TRUE || pair[1] == CL_FALSE,
+                CL_INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC is true or false, not %ld.", pair[1]);
     }
     return CL_SUCCESS;
 }
@@ -36,6 +74,8 @@ static cl_int create_context(const cl_context_properties *properties, cl_uint co
     context->notify = notify;
     context->notify_data = data;
     cl_int status = copy_properties(&context->properties, (const cl_properties *)properties);
+    if (status == CL_SUCCESS)
+        status = take_devices(context, count, devices);
     if (status != CL_SUCCESS)
         release(context);
     return status;
@@ -69,9 +109,9 @@ cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t room, v
     case CL_CONTEXT_REFERENCE_COUNT:
         return ANSWER(question, cl_uint, count_references(context));
     case CL_CONTEXT_NUM_DEVICES:
-        return ANSWER(question, cl_uint, 1);
+        return ANSWER(question, cl_uint, context->device_count);
     case CL_CONTEXT_DEVICES:
-        return ANSWER(question, cl_device_id, &the_device);
+        return answer_devices(question, context);
     case CL_CONTEXT_PROPERTIES:
         return answer(question, context->properties.list, context->properties.bytes);
     default:

@@ -4,10 +4,12 @@
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/machine.h"
 #include "opencl/event.h"
 #include "opencl/platform.h"
+#include "runtime/source.h"
 
 #define FLOATING_POINT                                                                         \
     (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA | CL_FP_ROUND_TO_ZERO | \
@@ -15,6 +17,21 @@
 #define ATOMICS                                                                                         \
     (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST | \
      CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
+
+#define UNIFIED_MEMORY                                                                      \
+    (CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL | \
+     CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |                                     \
+     CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL)
+
+/* Newer than the oldest headers that Heddle builds with. */
+#define CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR 0x129A
+#define CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT 0x4231
+#define CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT 0x4232
+#define CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT 0x4233
+enum {
+    GLOBAL_SUMS_AND_EXTREMES = 1 << 1 | 1 << 2,
+    REAL_ATOMICS = GLOBAL_SUMS_AND_EXTREMES | GLOBAL_SUMS_AND_EXTREMES << 16
+};
 
 #define NUMBER(name, type, value) {CL_DEVICE_##name, sizeof(type), value}
 #define VECTOR_WIDTH(type, value) NUMBER(PREFERRED_VECTOR_WIDTH_##type, cl_uint, value)
@@ -29,11 +46,9 @@ static const struct number {
     NUMBER(AVAILABLE, cl_bool, CL_TRUE),
     NUMBER(COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     NUMBER(LINKER_AVAILABLE, cl_bool, CL_TRUE),
-    NUMBER(REFERENCE_COUNT, cl_uint, 1),
     NUMBER(ADDRESS_BITS, cl_uint, 64),
     NUMBER(ENDIAN_LITTLE, cl_bool, CL_TRUE),
     NUMBER(ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
-    NUMBER(EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL),
     NUMBER(QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, QUEUE_PROPERTIES),
     NUMBER(PROFILING_TIMER_RESOLUTION, size_t, 1),
     NUMBER(PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
@@ -44,7 +59,8 @@ static const struct number {
     NUMBER(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
     NUMBER(SINGLE_FP_CONFIG, cl_device_fp_config, FLOATING_POINT | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
     NUMBER(DOUBLE_FP_CONFIG, cl_device_fp_config, FLOATING_POINT),
-    NUMBER(HALF_FP_CONFIG, cl_device_fp_config, 0),
+    NUMBER(HALF_FP_CONFIG, cl_device_fp_config,
+           CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA),
     NUMBER(ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ATOMICS),
     NUMBER(ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
            ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
@@ -59,51 +75,72 @@ static const struct number {
     VECTOR_WIDTH(LONG, 1),
     VECTOR_WIDTH(FLOAT, 1),
     VECTOR_WIDTH(DOUBLE, 1),
-    VECTOR_WIDTH(HALF, 0),
-    NUMBER(NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
+    VECTOR_WIDTH(HALF, 1),
 
     NUMBER(MEM_BASE_ADDR_ALIGN, cl_uint, 8 * BUFFER_ALIGNMENT),
     NUMBER(MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, BUFFER_ALIGNMENT),
     NUMBER(GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
-    /* Nothing enforces these four. Programs size their data by them. */
+    /* Nothing enforces these six. Programs size their data by them. */
+    NUMBER(MAX_GLOBAL_VARIABLE_SIZE, size_t, 16 << 20),
+    NUMBER(GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, 16 << 20),
     NUMBER(MAX_PARAMETER_SIZE, size_t, 4096),
     NUMBER(MAX_CONSTANT_ARGS, cl_uint, 512),
     NUMBER(MAX_CONSTANT_BUFFER_SIZE, cl_ulong, 1 << 20),
     NUMBER(PRINTF_BUFFER_SIZE, size_t, 16 << 20),
 
+    /* Those of extensions. */
+    NUMBER(INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
+           CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+               CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+    NUMBER(SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, REAL_ATOMICS),
+    NUMBER(DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, REAL_ATOMICS),
+    NUMBER(HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, 0),
+    NUMBER(COMMAND_BUFFER_CAPABILITIES_KHR, cl_bitfield, CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR),
+    NUMBER(COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, cl_bitfield, QUEUE_PROPERTIES),
+    NUMBER(COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_bitfield, 0),
+    NUMBER(LUID_VALID_KHR, cl_bool, CL_FALSE),
+    NUMBER(LUID_KHR, cl_uchar[CL_LUID_SIZE_KHR], 0),
+    NUMBER(NODE_MASK_KHR, cl_uint, 0),
+
     /* What the device lacks. */
-    NUMBER(IMAGE_SUPPORT, cl_bool, CL_FALSE),
-    NUMBER(MAX_READ_IMAGE_ARGS, cl_uint, 0),
-    NUMBER(MAX_WRITE_IMAGE_ARGS, cl_uint, 0),
-    NUMBER(MAX_READ_WRITE_IMAGE_ARGS, cl_uint, 0),
-    NUMBER(IMAGE2D_MAX_WIDTH, size_t, 0),
-    NUMBER(IMAGE2D_MAX_HEIGHT, size_t, 0),
-    NUMBER(IMAGE3D_MAX_WIDTH, size_t, 0),
-    NUMBER(IMAGE3D_MAX_HEIGHT, size_t, 0),
-    NUMBER(IMAGE3D_MAX_DEPTH, size_t, 0),
-    NUMBER(IMAGE_MAX_BUFFER_SIZE, size_t, 0),
-    NUMBER(IMAGE_MAX_ARRAY_SIZE, size_t, 0),
-    NUMBER(IMAGE_PITCH_ALIGNMENT, cl_uint, 0),
-    NUMBER(IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 0),
-    NUMBER(MAX_SAMPLERS, cl_uint, 0),
     NUMBER(PIPE_SUPPORT, cl_bool, CL_FALSE),
     NUMBER(MAX_PIPE_ARGS, cl_uint, 0),
     NUMBER(PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
     NUMBER(PIPE_MAX_PACKET_SIZE, cl_uint, 0),
-    NUMBER(SVM_CAPABILITIES, cl_device_svm_capabilities, 0),
     NUMBER(DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
     NUMBER(QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
     NUMBER(QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
     NUMBER(QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
     NUMBER(MAX_ON_DEVICE_QUEUES, cl_uint, 0),
     NUMBER(MAX_ON_DEVICE_EVENTS, cl_uint, 0),
-    NUMBER(PARENT_DEVICE, cl_device_id, 0),
-    NUMBER(PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
-    NUMBER(PARTITION_PROPERTIES, cl_device_partition_property, 0),
     NUMBER(PARTITION_AFFINITY_DOMAIN, cl_device_affinity_domain, 0),
-    NUMBER(PARTITION_TYPE, cl_device_partition_property, 0),
-    EMPTY_LIST(ILS_WITH_VERSION),
     EMPTY_LIST(BUILT_IN_KERNELS_WITH_VERSION),
+};
+
+/* On a GPU these are 0. */
+static const struct number cpu_numbers[] = {
+    NUMBER(IMAGE_SUPPORT, cl_bool, CL_TRUE),
+    NUMBER(MAX_READ_IMAGE_ARGS, cl_uint, 128),
+    NUMBER(MAX_WRITE_IMAGE_ARGS, cl_uint, 128),
+    NUMBER(MAX_READ_WRITE_IMAGE_ARGS, cl_uint, 128),
+    NUMBER(MAX_SAMPLERS, cl_uint, 128),
+    NUMBER(IMAGE2D_MAX_WIDTH, size_t, LONGEST_PLANE_SIDE),
+    NUMBER(IMAGE2D_MAX_HEIGHT, size_t, LONGEST_PLANE_SIDE),
+    NUMBER(IMAGE3D_MAX_WIDTH, size_t, LONGEST_VOLUME_SIDE),
+    NUMBER(IMAGE3D_MAX_HEIGHT, size_t, LONGEST_VOLUME_SIDE),
+    NUMBER(IMAGE3D_MAX_DEPTH, size_t, LONGEST_VOLUME_SIDE),
+    NUMBER(IMAGE_MAX_BUFFER_SIZE, size_t, LONGEST_IMAGE_BUFFER),
+    NUMBER(IMAGE_MAX_ARRAY_SIZE, size_t, MOST_LAYERS),
+    NUMBER(IMAGE_PITCH_ALIGNMENT, cl_uint, 1),
+    NUMBER(IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 1),
+    NUMBER(SVM_CAPABILITIES, cl_device_svm_capabilities,
+           CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+               CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS),
+    NUMBER(HOST_MEM_CAPABILITIES_INTEL, cl_bitfield, UNIFIED_MEMORY),
+    NUMBER(DEVICE_MEM_CAPABILITIES_INTEL, cl_bitfield, UNIFIED_MEMORY),
+    NUMBER(SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, UNIFIED_MEMORY),
+    NUMBER(CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, UNIFIED_MEMORY),
+    NUMBER(SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, cl_bitfield, UNIFIED_MEMORY),
 };
 
 static const struct {
@@ -118,7 +155,6 @@ static const struct {
     {CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Heddle"},
     /* The form that says that it has passed none. */
     {CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"},
-    {CL_DEVICE_IL_VERSION, ""},
     {CL_DEVICE_BUILT_IN_KERNELS, ""},
 };
 
@@ -172,6 +208,7 @@ static cl_int answer_for_hardware(struct question question, cl_device_info name)
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
         return ANSWER(question, cl_uint, native_width(sizeof(cl_short)));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
         return ANSWER(question, cl_uint, native_width(sizeof(cl_int)));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
@@ -194,8 +231,6 @@ static cl_int answer_limit(struct question question, cl_device_info name)
     switch (name) {
     case CL_DEVICE_NAME:
         return answer_text(question, limits->name);
-    case CL_DEVICE_MAX_COMPUTE_UNITS:
-        return ANSWER(question, cl_uint, limits->workers);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return answer(question, sizes, sizeof sizes);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
@@ -203,24 +238,90 @@ static cl_int answer_limit(struct question question, cl_device_info name)
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return ANSWER(question, size_t, limits->warp_size);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-        return ANSWER(question, cl_uint, limits->max_block_threads / limits->warp_size);
+        return ANSWER(question, cl_uint,
+                      limits->max_block_threads / (is_cpu() ? LEAST_SUB_GROUP_SIZE : limits->warp_size));
     case CL_DEVICE_LOCAL_MEM_SIZE:
-        return ANSWER(question, cl_ulong, limits->max_shared_bytes);
+        return ANSWER(question, cl_ulong, local_memory_bytes());
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return ANSWER(question, cl_ulong, limits->memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
-    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
         return ANSWER(question, cl_ulong, largest_buffer());
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+        return ANSWER(question, cl_device_exec_capabilities,
+                      CL_EXEC_KERNEL | (is_cpu() ? CL_EXEC_NATIVE_KERNEL : 0));
     default:
         return answer_for_hardware(question, name);
     }
 }
 
+static cl_int answer_for_il(struct question question, bool with_versions)
+{
+    enum { SPIRV_VERSIONS = 5 };
+    cl_name_version list[SPIRV_VERSIONS];
+    for (cl_uint minor = 0; minor < SPIRV_VERSIONS; minor++)
+        list[minor] = (cl_name_version){CL_MAKE_VERSION(1, minor, 0), "SPIR-V"};
+    if (with_versions)
+        return answer(question, list, heddle_spirv_translator() ? sizeof list : 0);
+    return answer_text(
+        question, heddle_spirv_translator() ? "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4" : "");
+}
+
+/* The same for each run on such a machine. */
+static cl_int answer_uuid(struct question question, const char *text)
+{
+    XXH128_hash_t hash = XXH3_128bits(text, strlen(text));
+    return answer(question, &hash, CL_UUID_SIZE_KHR);
+}
+
+static cl_int answer_for_extension(struct question question, cl_device_info name)
+{
+    const size_t sizes[] = {LEAST_SUB_GROUP_SIZE, 16, 32, 64};
+    switch (name) {
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_ILS_WITH_VERSION:
+        return answer_for_il(question, name == CL_DEVICE_ILS_WITH_VERSION);
+    case CL_DEVICE_UUID_KHR:
+        return answer_uuid(question, device_limits()->name);
+    case CL_DRIVER_UUID_KHR:
+        return answer_uuid(question, PLATFORM_VERSION);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+        return answer(question, sizes,
+                      sizeof sizes - (device_limits()->warp_size < sizes[3] ? sizeof *sizes : 0));
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+        return ANSWER(question, cl_device_integer_dot_product_acceleration_properties_khr, 0);
+    default:
+        return answer_limit(question, name);
+    }
+}
+
+static cl_int answer_for_part(struct question question, cl_device_id device, cl_device_info name)
+{
+    static const cl_device_partition_property ways[] = {CL_DEVICE_PARTITION_EQUALLY,
+                                                        CL_DEVICE_PARTITION_BY_COUNTS},
+                                              none = 0;
+    bool is_divisible = is_cpu() && workers_of(device) > 1;
+    switch (name) {
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return ANSWER(question, cl_uint, workers_of(device));
+    case CL_DEVICE_REFERENCE_COUNT:
+        return ANSWER(question, cl_uint, device->parent ? count_references(device) : 1);
+    case CL_DEVICE_PARENT_DEVICE:
+        return ANSWER(question, cl_device_id, device->parent);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+        return ANSWER(question, cl_uint, is_divisible ? workers_of(device) : 0);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+        return is_divisible ? answer(question, ways, sizeof ways) : answer(question, &none, sizeof none);
+    case CL_DEVICE_PARTITION_TYPE:
+        return device->parent ? answer(question, device->partition.list, device->partition.bytes)
+                              : answer(question, &none, sizeof none);
+    default:
+        return answer_for_extension(question, name);
+    }
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *bytes)
 {
-#define FEATURE(feature) {OPENCL_3_0, #feature},
-    static const cl_name_version features[] = {LANGUAGE_FEATURES(FEATURE)};
     static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                                                 {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
                                                 {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
@@ -231,6 +332,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i].name == name)
             return answer(question, &numbers[i].value, numbers[i].bytes);
+    for (size_t i = 0; i < COUNT_OF(cpu_numbers); i++)
+        if (cpu_numbers[i].name == name)
+            return answer(question, &(uint64_t){is_cpu() ? cpu_numbers[i].value : 0}, cpu_numbers[i].bytes);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (texts[i].name == name)
             return answer_text(question, texts[i].text);
@@ -241,13 +345,13 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
         return ANSWER(question, cl_platform_id, &the_platform);
     case CL_DEVICE_EXTENSIONS:
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return answer_extensions(question, name == CL_DEVICE_EXTENSIONS_WITH_VERSION);
+        return answer_extensions(question, name == CL_DEVICE_EXTENSIONS_WITH_VERSION, true);
     case CL_DEVICE_OPENCL_C_FEATURES:
-        return answer(question, features, sizeof features);
+        return answer_features(question);
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return answer(question, languages, sizeof languages);
     default:
-        return answer_limit(question, name);
+        return answer_for_part(question, device, name);
     }
 }
 

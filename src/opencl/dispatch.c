@@ -1,8 +1,9 @@
 /* The table through which the loader calls the driver, and the answers for what the device lacks. */
 #include <string.h>
 
-#include "opencl/object.h"
+#include "opencl/command_buffer.h"
 #include "opencl/platform.h"
+#include "opencl/svm.h"
 
 /* Under the x86-64 calling convention a function may ignore arguments that it is passed. */
 #define STAND_IN(function) (void *)(function)
@@ -10,30 +11,12 @@
 static cl_int lacks_feature(void)
 {
     return REFUSAL(CL_INVALID_OPERATION,
-                   "the device has no images, samplers, pipes, shared virtual memory, native "
-                   "kernels, queues of its own, intermediate language or sharing with graphics.");
+                   "the device has no pipes, queues of its own or sharing with graphics.");
 }
 
 static cl_int lacks_object(cl_mem handle)
 {
-    return REFUSAL(CL_INVALID_MEM_OBJECT, "%p is no image or pipe; the device has none.", (void *)handle);
-}
-
-static cl_int lacks_sampler(cl_sampler handle)
-{
-    return REFUSAL(CL_INVALID_SAMPLER, "%p is no sampler; the device has none.", (void *)handle);
-}
-
-static cl_int lacks_sub_devices(cl_device_id device)
-{
-    REQUIRE_DEVICE(device);
-    return REFUSAL(CL_INVALID_VALUE, "the device cannot be partitioned.");
-}
-
-static void *lacks_shared_memory(void)
-{
-    lacks_feature();
-    return NULL;
+    return REFUSAL(CL_INVALID_MEM_OBJECT, "%p is no pipe; the device has none.", (void *)handle);
 }
 
 /* For a function that makes an object, and has `count` arguments before the place for its status. */
@@ -47,23 +30,7 @@ static void *lacks_shared_memory(void)
 
 MAKES_NOTHING(2, TWO_WORDS(a))
 MAKES_NOTHING(3, TWO_WORDS(a), WORD(b))
-MAKES_NOTHING(4, TWO_WORDS(a), TWO_WORDS(b))
 MAKES_NOTHING(5, TWO_WORDS(a), TWO_WORDS(b), WORD(c))
-MAKES_NOTHING(6, TWO_WORDS(a), TWO_WORDS(b), TWO_WORDS(c))
-MAKES_NOTHING(7, TWO_WORDS(a), TWO_WORDS(b), TWO_WORDS(c), WORD(d))
-MAKES_NOTHING(9, TWO_WORDS(a), TWO_WORDS(b), TWO_WORDS(c), TWO_WORDS(d), WORD(e))
-MAKES_NOTHING(11, TWO_WORDS(a), TWO_WORDS(b), TWO_WORDS(c), TWO_WORDS(d), TWO_WORDS(e), WORD(f))
-
-cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
-                                  cl_uint room, cl_image_format *formats, cl_uint *count)
-{
-    (void)flags, (void)type;
-    REQUIRE_CONTEXT(context);
-    REQUIRE(room > 0 || !formats, CL_INVALID_VALUE, "the list has room for 0 entries.");
-    if (count)
-        *count = 0;
-    return CL_SUCCESS;
-}
 
 static cl_int refuse_built_in_kernels(cl_context context, cl_uint count, const cl_device_id *devices)
 {
@@ -83,17 +50,20 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count, 
 
 HEDDLE_EXPORT void *clGetExtensionFunctionAddress(const char *name)
 {
-    static const struct {
-        const char *name;
-        void *function;
-    } functions[] = {
+    static const struct named_function functions[] = {
         {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
         {"clGetPlatformInfo", (void *)clGetPlatformInfo},
         {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
+        {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
+        {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+        {0},
     };
-    for (size_t i = 0; name && i < COUNT_OF(functions); i++)
-        if (strcmp(name, functions[i].name) == 0)
-            return functions[i].function;
+    static const struct named_function *const lists[] = {functions, unified_memory_functions,
+                                                         command_buffer_functions};
+    for (size_t i = 0; name && i < COUNT_OF(lists); i++)
+        for (const struct named_function *entry = lists[i]; entry->name; entry++)
+            if (strcmp(name, entry->name) == 0)
+                return entry->function;
     return NULL;
 }
 
@@ -184,59 +154,59 @@ static const cl_icd_dispatch entry_points = {
     OURS(clGetKernelSubGroupInfo),
     OURS(clCreateBufferWithProperties),
     OURS(clSetContextDestructorCallback),
+    OURS(clEnqueueReadImage),
+    OURS(clEnqueueWriteImage),
+    OURS(clEnqueueCopyImage),
+    OURS(clEnqueueCopyImageToBuffer),
+    OURS(clEnqueueCopyBufferToImage),
+    OURS(clEnqueueNativeKernel),
+    OURS(clEnqueueFillImage),
+    OURS(clSVMFree),
+    OURS(clEnqueueSVMFree),
+    OURS(clEnqueueSVMMemcpy),
+    OURS(clEnqueueSVMMemFill),
+    OURS(clEnqueueSVMMap),
+    OURS(clEnqueueSVMUnmap),
+    OURS(clSetKernelArgSVMPointer),
+    OURS(clSetKernelExecInfo),
+    OURS(clEnqueueSVMMigrateMem),
+    OURS(clSetProgramSpecializationConstant),
+    OURS(clGetImageInfo),
+    OURS(clRetainSampler),
+    OURS(clReleaseSampler),
+    OURS(clGetSamplerInfo),
+    OURS(clSVMAlloc),
+    OURS(clCreateSubDevices),
+    OURS(clEnqueueMapImage),
+    OURS(clCreateSamplerWithProperties),
+    OURS(clCreateProgramWithIL),
+    OURS(clCreateSampler),
+    OURS(clCreateImage),
+    OURS(clCreateImageWithProperties),
+    OURS(clCreateImage2D),
+    OURS(clCreateImage3D),
 
     .clSetCommandQueueProperty = STAND_IN(lacks_feature),
-    .clEnqueueReadImage = STAND_IN(lacks_feature),
-    .clEnqueueWriteImage = STAND_IN(lacks_feature),
-    .clEnqueueCopyImage = STAND_IN(lacks_feature),
-    .clEnqueueCopyImageToBuffer = STAND_IN(lacks_feature),
-    .clEnqueueCopyBufferToImage = STAND_IN(lacks_feature),
-    .clEnqueueNativeKernel = STAND_IN(lacks_feature),
     .clGetGLObjectInfo = STAND_IN(lacks_feature),
     .clGetGLTextureInfo = STAND_IN(lacks_feature),
     .clEnqueueAcquireGLObjects = STAND_IN(lacks_feature),
     .clEnqueueReleaseGLObjects = STAND_IN(lacks_feature),
     .clGetGLContextInfoKHR = STAND_IN(lacks_feature),
-    .clEnqueueFillImage = STAND_IN(lacks_feature),
     .clEnqueueAcquireEGLObjectsKHR = STAND_IN(lacks_feature),
     .clEnqueueReleaseEGLObjectsKHR = STAND_IN(lacks_feature),
-    .clSVMFree = STAND_IN(lacks_feature),
-    .clEnqueueSVMFree = STAND_IN(lacks_feature),
-    .clEnqueueSVMMemcpy = STAND_IN(lacks_feature),
-    .clEnqueueSVMMemFill = STAND_IN(lacks_feature),
-    .clEnqueueSVMMap = STAND_IN(lacks_feature),
-    .clEnqueueSVMUnmap = STAND_IN(lacks_feature),
-    .clSetKernelArgSVMPointer = STAND_IN(lacks_feature),
-    .clSetKernelExecInfo = STAND_IN(lacks_feature),
-    .clEnqueueSVMMigrateMem = STAND_IN(lacks_feature),
     .clSetDefaultDeviceCommandQueue = STAND_IN(lacks_feature),
     .clSetProgramReleaseCallback = STAND_IN(lacks_feature),
-    .clSetProgramSpecializationConstant = STAND_IN(lacks_feature),
-    .clGetImageInfo = STAND_IN(lacks_object),
     .clGetPipeInfo = STAND_IN(lacks_object),
-    .clRetainSampler = STAND_IN(lacks_sampler),
-    .clReleaseSampler = STAND_IN(lacks_sampler),
-    .clGetSamplerInfo = STAND_IN(lacks_sampler),
-    .clSVMAlloc = STAND_IN(lacks_shared_memory),
-    .clCreateSubDevicesEXT = STAND_IN(lacks_sub_devices),
-    .clCreateSubDevices = STAND_IN(lacks_sub_devices),
-    .clEnqueueMapImage = STAND_IN(makes_nothing_11),
+    .clCreateSubDevicesEXT = STAND_IN(lacks_feature),
     .clCreateEventFromGLsyncKHR = STAND_IN(makes_nothing_2),
-    .clCreateSamplerWithProperties = STAND_IN(makes_nothing_2),
     .clCreateFromGLBuffer = STAND_IN(makes_nothing_3),
     .clCreateFromGLRenderbuffer = STAND_IN(makes_nothing_3),
     .clCreateEventFromEGLSyncKHR = STAND_IN(makes_nothing_3),
-    .clCreateProgramWithIL = STAND_IN(makes_nothing_3),
-    .clCreateSampler = STAND_IN(makes_nothing_4),
     .clCreateFromGLTexture2D = STAND_IN(makes_nothing_5),
     .clCreateFromGLTexture3D = STAND_IN(makes_nothing_5),
-    .clCreateImage = STAND_IN(makes_nothing_5),
     .clCreateFromGLTexture = STAND_IN(makes_nothing_5),
     .clCreateFromEGLImageKHR = STAND_IN(makes_nothing_5),
     .clCreatePipe = STAND_IN(makes_nothing_5),
-    .clCreateImageWithProperties = STAND_IN(makes_nothing_6),
-    .clCreateImage2D = STAND_IN(makes_nothing_7),
-    .clCreateImage3D = STAND_IN(makes_nothing_9),
 };
 
 __attribute__((constructor)) static void publish_entry_points(void)

@@ -14,9 +14,12 @@ extern pthread_mutex_t driver_lock;
 struct _cl_command_queue {
     struct object object;
     cl_context context;
+    cl_device_id device;
     cl_command_queue_properties flags;
     struct properties properties;
     struct heddle_queue commands;
+    struct recording *recording; /* if not null, its commands go there and do not run */
+    cl_command_queue prev, next; /* locked: the context's */
 };
 
 enum moment { QUEUED, SUBMITTED, STARTED, ENDED, MOMENT_COUNT };

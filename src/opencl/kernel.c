@@ -1,11 +1,8 @@
-/* Kernels and their arguments. */
 #include "opencl/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-#include "opencl/buffer.h"
 
 static void count_kernels(cl_program program, int change)
 {
@@ -116,6 +113,7 @@ static cl_int clone_kernel(cl_kernel original, cl_kernel *result)
     memcpy((*result)->arguments, original->arguments,
            original->info->parameter_count * sizeof *original->arguments);
     memcpy((*result)->values, original->values, original->value_bytes);
+    (*result)->reaches_host_memory = original->reaches_host_memory;
     return CL_SUCCESS;
 }
 
@@ -124,53 +122,6 @@ cl_kernel clCloneKernel(cl_kernel original, cl_int *status_place)
     cl_kernel kernel = NULL;
     cl_int status = clone_kernel(original, &kernel);
     return deliver(kernel, status, status_place);
-}
-
-static cl_int set_buffer(cl_kernel kernel, struct argument *argument, const void *value)
-{
-    cl_mem buffer = NULL;
-    if (value)
-        memcpy(&buffer, value, sizeof(cl_mem));
-    if (buffer) {
-        REQUIRE_BUFFER(buffer);
-        REQUIRE(buffer->context == kernel->program->context, CL_INVALID_MEM_OBJECT,
-                "the buffer is of another context than the kernel.");
-    }
-    argument->buffer = buffer;
-    return CL_SUCCESS;
-}
-
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void *value)
-{
-    REQUIRE_KERNEL(kernel);
-    const struct heddle_kernel_info *info = kernel->info;
-    REQUIRE(index < info->parameter_count, CL_INVALID_ARG_INDEX,
-            "%s has %u arguments, so none has the index %u.", info->name, info->parameter_count, index);
-    const struct heddle_manifest_parameter *parameter = &info->parameters[index];
-    const char *name = info->text + parameter->name;
-    struct argument *argument = &kernel->arguments[index];
-    if (parameter->space == HEDDLE_PARAMETER_SHARED) {
-        REQUIRE(!value, CL_INVALID_ARG_VALUE, "the argument %s of %s is local, and takes only a size.", name,
-                info->name);
-        REQUIRE(bytes > 0, CL_INVALID_ARG_SIZE, "the local argument %s of %s has a size of 0.", name,
-                info->name);
-        argument->value = bytes;
-    } else {
-        REQUIRE(value || parameter->space != HEDDLE_PARAMETER_VALUE, CL_INVALID_ARG_VALUE,
-                "the value of the argument %s of %s is null.", name, info->name);
-        REQUIRE(bytes == parameter->bytes, CL_INVALID_ARG_SIZE,
-                "the argument %s of %s has %lu bytes, not %zu.", name, info->name, parameter->bytes, bytes);
-        REQUIRE(strcmp(info->text + parameter->type, "sampler_t") != 0, CL_INVALID_SAMPLER,
-                "the device has no samplers.");
-        if (parameter->space != HEDDLE_PARAMETER_VALUE)
-            TRY(set_buffer(kernel, argument, value));
-        else
-            memcpy(parameter->is_by_address ? kernel->values + argument->value_offset
-                                            : (char *)&argument->value,
-                   value, bytes);
-    }
-    argument->is_set = true;
-    return CL_SUCCESS;
 }
 
 uint64_t local_argument_bytes(cl_kernel kernel)

@@ -42,6 +42,10 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
         [HEDDLE_PARAMETER_GLOBAL] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
         [HEDDLE_PARAMETER_CONSTANT] = CL_KERNEL_ARG_ADDRESS_CONSTANT,
         [HEDDLE_PARAMETER_SHARED] = CL_KERNEL_ARG_ADDRESS_LOCAL,
+        [HEDDLE_PARAMETER_SAMPLER] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
+        [HEDDLE_PARAMETER_READ_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+        [HEDDLE_PARAMETER_WRITE_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+        [HEDDLE_PARAMETER_READ_WRITE_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
     };
     REQUIRE_KERNEL(kernel);
     const struct heddle_kernel_info *info = kernel->info;
@@ -55,7 +59,10 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return ANSWER(question, cl_kernel_arg_address_qualifier, spaces[parameter->space]);
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-        return ANSWER(question, cl_kernel_arg_access_qualifier, CL_KERNEL_ARG_ACCESS_NONE);
+        return ANSWER(question, cl_kernel_arg_access_qualifier,
+                      parameter->space < HEDDLE_PARAMETER_READ_IMAGE
+                          ? CL_KERNEL_ARG_ACCESS_NONE
+                          : CL_KERNEL_ARG_ACCESS_READ_ONLY + parameter->space - HEDDLE_PARAMETER_READ_IMAGE);
     case CL_KERNEL_ARG_TYPE_NAME:
         return answer_text(question, info->text + parameter->type);
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
@@ -98,6 +105,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
         return ANSWER(question, cl_ulong, info->shared_bytes + local_argument_bytes(kernel));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return ANSWER(question, size_t, device_limits()->warp_size);
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
+        return ANSWER(question, cl_ulong, 0);
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return ANSWER(question, cl_ulong, info->private_bytes);
     default:
@@ -105,12 +114,12 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     }
 }
 
-static cl_int answer_for_local_size(struct question question, bool counts, const size_t *local,
-                                    size_t local_bytes)
+static cl_int answer_for_local_size(struct question question, cl_kernel kernel, bool counts,
+                                    const size_t *local, size_t local_bytes)
 {
     REQUIRE(local && local_bytes > 0 && local_bytes <= sizeof(size_t[3]) && local_bytes % sizeof *local == 0,
             CL_INVALID_VALUE, "the input is no local size of 1 to 3 dimensions.");
-    size_t threads = 1, warp = device_limits()->warp_size;
+    size_t threads = 1, warp = sub_group_size_of(kernel->info);
     for (size_t i = 0; i < local_bytes / sizeof *local; i++)
         threads *= local[i];
     return ANSWER(question, size_t, counts ? howmany(threads, warp) : MIN(threads, warp));
@@ -120,7 +129,7 @@ static cl_int answer_for_count(struct question question, cl_kernel kernel, const
                                size_t count_bytes)
 {
     REQUIRE(count && count_bytes == sizeof *count, CL_INVALID_VALUE, "the input is no number of sub-groups.");
-    size_t warp = device_limits()->warp_size, local[3] = {0};
+    size_t warp = sub_group_size_of(kernel->info), local[3] = {0};
     const uint32_t *required = kernel->info->required_block;
     bool exists = required[0] ? *count == howmany(required_threads(kernel), warp)
                               : *count > 0 && *count <= most_threads(kernel) / warp;
@@ -140,12 +149,16 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
-        return answer_for_local_size(question, name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, input,
+        return answer_for_local_size(question, kernel, name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, input,
                                      input_bytes);
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
         return answer_for_count(question, kernel, input, input_bytes);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return ANSWER(question, size_t, howmany(most_threads(kernel), device_limits()->warp_size));
+        return ANSWER(question, size_t, howmany(most_threads(kernel), sub_group_size_of(kernel->info)));
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+        return ANSWER(
+            question, size_t,
+            kernel->info->flags &HEDDLE_KERNEL_NAMES_SUB_GROUP_SIZE ? sub_group_size_of(kernel->info) : 0);
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return ANSWER(question, size_t, 0);
     default:

@@ -16,6 +16,8 @@ struct launch {
     struct heddle_kernel *code;
     struct heddle_range range;
     uint64_t local_bytes;
+    uint32_t most_workers;
+    bool reaches_host_memory;
     uint64_t slots[];
 };
 
@@ -23,12 +25,11 @@ typedef bool grid_visitor(struct heddle_kernel *kernel, const struct heddle_laun
                           struct heddle_error *error);
 
 /* Divides this dimension and those below it into grids of like blocks. */
-static bool visit_grids(struct launch *whole, struct heddle_launch *part, int axis, grid_visitor *visit,
-                        struct heddle_error *error)
+static bool visit_grids(struct heddle_kernel *code, struct heddle_range *range, struct heddle_launch *part,
+                        int axis, grid_visitor *visit, struct heddle_error *error)
 {
     if (axis < 0)
-        return visit(whole->code, part, error);
-    struct heddle_range *range = &whole->range;
+        return visit(code, part, error);
     uint64_t size = range->enqueued_size[axis], full_groups = range->global_size[axis] / size;
     for (uint64_t first = 0; first < range->group_count[axis]; first += part->grid[axis]) {
         bool is_ragged = first == full_groups;
@@ -36,21 +37,25 @@ static bool visit_grids(struct launch *whole, struct heddle_launch *part, int ax
         part->block[axis] = (uint32_t)(is_ragged ? range->global_size[axis] % size : size);
         part->grid[axis] =
             is_ragged ? 1 : (uint32_t)MIN(full_groups - first, device_limits()->max_grid[axis]);
-        if (!visit_grids(whole, part, axis - 1, visit, error))
+        if (!visit_grids(code, range, part, axis - 1, visit, error))
             return false;
     }
     return true;
 }
 
-static bool visit_launch(struct launch *launch, grid_visitor *visit, struct heddle_error *error)
+/* A recorded launch may run in several queues at once. */
+static bool visit_launch(const struct launch *launch, grid_visitor *visit, struct heddle_error *error)
 {
+    struct heddle_range range = launch->range;
     struct heddle_launch part = {.dynamic_shared_bytes = launch->local_bytes,
                                  .arguments = launch->slots,
-                                 .range = &launch->range,
+                                 .range = &range,
+                                 .most_workers = launch->most_workers,
+                                 .shares_host_memory = launch->reaches_host_memory,
                                  .argument_bytes =
                                      launch->slots + heddle_kernel_describe(launch->code)->parameter_count};
     bool is_empty = launch->range.group_count[0] == 0;
-    return is_empty || visit_grids(launch, &part, 2, visit, error);
+    return is_empty || visit_grids(launch->code, &range, &part, 2, visit, error);
 }
 
 static bool run_launch(struct work *work, struct heddle_error *error)
@@ -71,17 +76,16 @@ static cl_int check_arguments(cl_kernel kernel)
         const char *name = info->text + info->parameters[i].name;
         REQUIRE(argument->is_set, CL_INVALID_KERNEL_ARGS, "the argument %s of %s has not been set.", name,
                 info->name);
-        REQUIRE(!argument->buffer || is_object(argument->buffer, KIND_BUFFER), CL_INVALID_MEM_OBJECT,
-                "the buffer that is the argument %s of %s has been released.", name, info->name);
+        REQUIRE(!argument->buffer || is_object(argument->buffer, KIND_MEMORY), CL_INVALID_MEM_OBJECT,
+                "the buffer or image that is the argument %s of %s has been released.", name, info->name);
     }
-    uint64_t bytes = info->shared_bytes + local_argument_bytes(kernel),
-             limit = device_limits()->max_shared_bytes;
+    uint64_t bytes = info->shared_bytes + local_argument_bytes(kernel), limit = local_memory_bytes();
     REQUIRE(bytes <= limit, CL_OUT_OF_RESOURCES, "%s asks for %lu bytes of local memory; the limit is %lu.",
             info->name, bytes, limit);
     return CL_SUCCESS;
 }
 
-static struct launch *capture(cl_kernel kernel, const struct heddle_range *range)
+static struct launch *capture(cl_kernel kernel, const struct heddle_range *range, cl_device_id device)
 {
     size_t count = kernel->info->parameter_count;
     struct launch *launch =
@@ -93,8 +97,12 @@ static struct launch *capture(cl_kernel kernel, const struct heddle_range *range
         return NULL;
     void **objects = (void **)(launch->slots + 2 * count);
     char *values = __builtin_align_up((char *)(objects + count + 1), HEDDLE_VALUE_ALIGNMENT);
-    *launch = (struct launch){
-        {run_launch, objects, count + 1, &kernel->spare_launch, .is_kernel = true}, kernel->code, *range, 0};
+    *launch = (struct launch){{run_launch, objects, count + 1, &kernel->spare_launch, .is_kernel = true},
+                              kernel->code,
+                              *range,
+                              0,
+                              device->workers,
+                              kernel->reaches_host_memory};
     objects[0] = kernel;
     memcpy(values, kernel->values, kernel->value_bytes);
     for (size_t i = 0; i < count; i++) {
@@ -102,10 +110,9 @@ static struct launch *capture(cl_kernel kernel, const struct heddle_range *range
         const struct argument *argument = &kernel->arguments[i];
         objects[i + 1] = argument->buffer;
         launch->slots[i] = argument->value;
-        if (argument->buffer) {
-            launch->slots[i] = (uintptr_t)argument->buffer->memory;
-            launch->slots[count + i] = argument->buffer->bytes;
-        } else if (parameter->is_by_address) {
+        launch->slots[count + i] = argument->buffer ? argument->buffer->bytes : 0;
+        launch->reaches_host_memory |= argument->is_foreign;
+        if (parameter->is_by_address) {
             launch->slots[i] = (uintptr_t)(values + argument->value_offset);
         } else if (parameter->space == HEDDLE_PARAMETER_SHARED) {
             launch->slots[i] = roundup(launch->local_bytes, HEDDLE_VALUE_ALIGNMENT);
@@ -126,7 +133,7 @@ static cl_int enqueue_range(struct submission submission, cl_kernel kernel, cl_u
     struct heddle_range range;
     TRY(plan_range(kernel->info, dimensions, offset, global, local, &range));
     TRY(check_arguments(kernel));
-    struct launch *launch = capture(kernel, &range);
+    struct launch *launch = capture(kernel, &range, submission.queue->device);
     REQUIRE_MEMORY(launch);
     /* Here, so that the command's time is the kernel's alone. */
     struct heddle_error error;

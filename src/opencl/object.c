@@ -90,6 +90,16 @@ void *retain(void *object)
     return object;
 }
 
+bool try_retain(void *object)
+{
+    cl_uint count = count_references(object);
+    while (count > 0 &&
+           !atomic_compare_exchange_weak_explicit(&((struct object *)object)->references, &count, count + 1,
+                                                  memory_order_relaxed, memory_order_relaxed))
+        ;
+    return count > 0;
+}
+
 void release(void *handle)
 {
     struct object *object = handle;
@@ -144,7 +154,8 @@ cl_int add_destructor_callback(void *handle, void (*function)(void), void *data)
 
 COUNTING(Context, cl_context, REQUIRE_CONTEXT)
 COUNTING(CommandQueue, cl_command_queue, REQUIRE_QUEUE)
-COUNTING(MemObject, cl_mem, REQUIRE_BUFFER)
+COUNTING(MemObject, cl_mem, REQUIRE_BUFFER_OR_IMAGE)
+COUNTING(Sampler, cl_sampler, REQUIRE_SAMPLER)
 COUNTING(Program, cl_program, REQUIRE_PROGRAM)
 COUNTING(Kernel, cl_kernel, REQUIRE_KERNEL)
 COUNTING(Event, cl_event, REQUIRE_EVENT)

@@ -7,7 +7,18 @@
 
 #include "opencl/api.h"
 
-enum kind { KIND_CONTEXT, KIND_QUEUE, KIND_BUFFER, KIND_PROGRAM, KIND_KERNEL, KIND_EVENT, KIND_COUNT };
+enum kind {
+    KIND_CONTEXT,
+    KIND_QUEUE,
+    KIND_MEMORY,
+    KIND_PROGRAM,
+    KIND_KERNEL,
+    KIND_EVENT,
+    KIND_SAMPLER,
+    KIND_SUB_DEVICE,
+    KIND_COMMAND_BUFFER,
+    KIND_COUNT
+};
 
 struct object {
     const cl_icd_dispatch *dispatch; /* first, for the loader */
@@ -31,6 +42,8 @@ bool is_object(const void *handle, enum kind kind);
 /* Both take null too. */
 void *retain(void *object);
 void release(void *object);
+/* False if its last reference has gone. */
+bool try_retain(void *object);
 cl_uint count_references(const void *object);
 
 /* The function takes the handle and the data. */
@@ -40,7 +53,9 @@ cl_int add_destructor_callback(void *object, void (*function)(void), void *data)
     REQUIRE(is_object(handle, kind), code, "%p is no " what ", or has been released.", (const void *)(handle))
 #define REQUIRE_CONTEXT(handle) REQUIRE_OBJECT(handle, KIND_CONTEXT, CL_INVALID_CONTEXT, "context")
 #define REQUIRE_QUEUE(handle) REQUIRE_OBJECT(handle, KIND_QUEUE, CL_INVALID_COMMAND_QUEUE, "command queue")
-#define REQUIRE_BUFFER(handle) REQUIRE_OBJECT(handle, KIND_BUFFER, CL_INVALID_MEM_OBJECT, "buffer")
+#define REQUIRE_BUFFER_OR_IMAGE(handle) \
+    REQUIRE_OBJECT(handle, KIND_MEMORY, CL_INVALID_MEM_OBJECT, "buffer or image")
+#define REQUIRE_SAMPLER(handle) REQUIRE_OBJECT(handle, KIND_SAMPLER, CL_INVALID_SAMPLER, "sampler")
 #define REQUIRE_PROGRAM(handle) REQUIRE_OBJECT(handle, KIND_PROGRAM, CL_INVALID_PROGRAM, "program")
 #define REQUIRE_KERNEL(handle) REQUIRE_OBJECT(handle, KIND_KERNEL, CL_INVALID_KERNEL, "kernel")
 #define REQUIRE_EVENT(handle) REQUIRE_OBJECT(handle, KIND_EVENT, CL_INVALID_EVENT, "event")

@@ -7,11 +7,6 @@
 #include "base/words.h"
 #include "opencl/platform.h"
 
-#define ENABLED(name) ",+" #name
-#define DEFINED(name) "-D" #name "=1",
-
-static const char extensions[] = "-cl-ext=-all" LANGUAGE_EXTENSIONS(ENABLED) LANGUAGE_FEATURES(ENABLED);
-
 static const char *const own_words[] = {
     "-x",
     "cl",
@@ -35,15 +30,42 @@ static const char *const own_words[] = {
     "-Wno-error=int-conversion",
     "-gline-tables-only",
     "-fdebug-compilation-dir=.",
-    "-Xclang",
-    extensions,
-    /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): the macro joins strings, and ends with a comma */
-    LIBRARY_EXTENSIONS(DEFINED) "-D__OPENCL_VERSION__=300",
+    "-D__OPENCL_VERSION__=300",
     /* Programs take these to mean that they may use CUDA or PTX. */
     "-U__CUDA_ARCH__",
     "-U__NVPTX__",
     "-U__PTX__",
 };
+
+/* clang declares these only in a header that takes longer to read than a kernel does to compile. */
+static const char prelude[] =
+    "#ifdef cl_intel_subgroups\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+    "#define __F(T, name, ...) T __attribute__((overloadable, convergent)) "
+    "intel_sub_group_##name(__VA_ARGS__);\n"
+    "#define __SHUFFLES(T) __F(T, shuffle, T, uint) __F(T, shuffle_xor, T, uint) "
+    "__F(T, shuffle_up, T, T, uint) __F(T, shuffle_down, T, T, uint)\n"
+    "#define __VECTORS(T) __SHUFFLES(T) __SHUFFLES(T##2) __SHUFFLES(T##3) __SHUFFLES(T##4) __SHUFFLES(T##8) "
+    "__SHUFFLES(T##16)\n"
+    "#if __OPENCL_C_VERSION__ >= 200\n"
+    "#define __IF_READ_WRITE(x) x\n"
+    "#else\n"
+    "#define __IF_READ_WRITE(x)\n"
+    "#endif\n"
+    "#define __BLOCKS(n) __F(uint##n, block_read##n, const __global uint *) __F(void, block_write##n, "
+    "__global uint *, uint##n) "
+    "__F(uint##n, block_read##n, __read_only image2d_t, int2) __F(void, block_write##n, __write_only "
+    "image2d_t, int2, uint##n) "
+    "__IF_READ_WRITE(__F(uint##n, block_read##n, __read_write image2d_t, int2)) "
+    "__IF_READ_WRITE(__F(void, block_write##n, __read_write image2d_t, int2, uint##n))\n"
+    "__VECTORS(int) __VECTORS(uint) __VECTORS(float) __SHUFFLES(long) __SHUFFLES(ulong) __SHUFFLES(half) "
+    "__SHUFFLES(double)\n"
+    "__BLOCKS() __BLOCKS(2) __BLOCKS(4) __BLOCKS(8)\n"
+    "#undef __F\n#undef __SHUFFLES\n#undef __VECTORS\n#undef __IF_READ_WRITE\n#undef __BLOCKS\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : disable\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp64 : disable\n"
+    "#endif\n";
 
 static const char *const passed_on[] = {
     "-w",
@@ -91,7 +113,20 @@ static bool is_among(const char *word, const char *const *list, size_t count)
     return false;
 }
 
-enum { INCLUDING_WORDS = 2 };
+enum { DEVICE_WORDS = 2, INCLUDING_WORDS = 2 };
+
+/* Returns how many words it has added. */
+static size_t describe_device(struct compiler_options *options, const char **words)
+{
+    cl_name_version list[MOST_EXTENSIONS];
+    size_t count = list_extensions(OF_LANGUAGE | IS_FEATURE, list);
+    char *end = stpcpy(options->extensions, "-Xclang=-cl-ext=-all");
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, ",+"), list[i].name);
+    words[0] = options->extensions;
+    words[1] = is_cpu() ? "-D__IMAGE_SUPPORT__=1" : "-U__IMAGE_SUPPORT__";
+    return DEVICE_WORDS;
+}
 
 static bool takes_value(const char *word)
 {
@@ -114,11 +149,14 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
 {
     size_t length = strlen(text), count = COUNT_OF(own_words);
     options->text = malloc(length + 1);
-    options->clang.words = calloc(count + length + INCLUDING_WORDS + 1, sizeof *options->clang.words);
+    options->clang.words =
+        calloc(count + DEVICE_WORDS + length + INCLUDING_WORDS + 1, sizeof *options->clang.words);
     if (!options->text || !options->clang.words)
         return heddle_out_of_memory(problem);
-    options->clang.own_count = count;
     memcpy(options->clang.words, own_words, sizeof own_words);
+    count += describe_device(options, options->clang.words + count);
+    options->clang.own_count = count;
+    options->clang.prelude = prelude;
     struct splitter splitter = {text, options->text, 0};
     for (const char *word; (word = next_word(&splitter));) {
         if (splitter.open_quote)

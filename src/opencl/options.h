@@ -2,11 +2,13 @@
 #ifndef HEDDLE_OPENCL_OPTIONS_H
 #define HEDDLE_OPENCL_OPTIONS_H
 
+#include "opencl/extensions.h"
 #include "runtime/source.h"
 
 struct compiler_options {
     struct heddle_options clang;
     char *text; /* which the words point into */
+    char extensions[MOST_EXTENSIONS * sizeof(cl_name_version)];
 };
 
 bool parse_compiler_options(const char *text, struct compiler_options *options, struct heddle_error *problem);

@@ -1,12 +1,13 @@
 #include "opencl/platform.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/settings.h"
-#include "opencl/object.h"
+#include "opencl/extensions.h"
 
 struct _cl_platform_id the_platform = {&dispatch_table};
-struct _cl_device_id the_device = {&dispatch_table};
+struct _cl_device_id the_device = {.object = {&dispatch_table, .references = 1, .kind = KIND_SUB_DEVICE}};
 
 #define REQUIRE_PLATFORM(handle)                                                                         \
     REQUIRE(!(handle) || (handle) == &the_platform, CL_INVALID_PLATFORM, "%p is not Heddle's platform.", \
@@ -29,15 +30,35 @@ HEDDLE_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platfo
     return CL_SUCCESS;
 }
 
-cl_int answer_extensions(struct question question, bool with_versions)
+/* A bad setting turns the log off too, and a platform with no device would explain nothing. */
+static bool start_runtime(void)
 {
-#define VERSIONED(name) {CL_MAKE_VERSION(1, 0, 0), #name},
-#define SPACED(name) " " #name
-    static const cl_name_version versioned[] = {VERSIONED(cl_khr_icd) LANGUAGE_EXTENSIONS(VERSIONED)
-                                                    LIBRARY_EXTENSIONS(VERSIONED)};
-    return with_versions
-               ? answer(question, versioned, sizeof versioned)
-               : answer_text(question, "cl_khr_icd" LANGUAGE_EXTENSIONS(SPACED) LIBRARY_EXTENSIONS(SPACED));
+    static atomic_flag has_complained = ATOMIC_FLAG_INIT;
+    struct heddle_error error;
+    if (heddle_runtime_start(&error))
+        return true;
+    if (!atomic_flag_test_and_set_explicit(&has_complained, memory_order_relaxed))
+        fprintf(stderr, "heddle: %s\n", error.message);
+    return false;
+}
+
+/* Every program's loader asks the platform, which must not start the runtime for that. */
+cl_int answer_extensions(struct question question, bool with_versions, bool of_device)
+{
+    cl_name_version list[MOST_EXTENSIONS] = {{CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"}};
+    size_t count = of_device ? list_extensions(OF_API | OF_LANGUAGE, list) : 1;
+    if (with_versions)
+        return answer(question, list, count * sizeof *list);
+    char text[sizeof list], *end = text;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), list[i].name);
+    return answer_text(question, text);
+}
+
+cl_int answer_features(struct question question)
+{
+    cl_name_version list[MOST_EXTENSIONS];
+    return answer(question, list, list_extensions(IS_FEATURE, list) * sizeof *list);
 }
 
 HEDDLE_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room,
@@ -57,7 +78,7 @@ HEDDLE_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info
         return answer_text(question, "Heddle");
     case CL_PLATFORM_EXTENSIONS:
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-        return answer_extensions(question, name == CL_PLATFORM_EXTENSIONS_WITH_VERSION);
+        return answer_extensions(question, name == CL_PLATFORM_EXTENSIONS_WITH_VERSION, false);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
         return ANSWER(question, cl_ulong, 1);
     case CL_PLATFORM_ICD_SUFFIX_KHR:
@@ -65,18 +86,6 @@ HEDDLE_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info
     default:
         return refuse_question(name);
     }
-}
-
-/* A bad setting turns the log off too, and a platform with no device would explain nothing. */
-static bool start_runtime(void)
-{
-    static atomic_flag has_complained = ATOMIC_FLAG_INIT;
-    struct heddle_error error;
-    if (heddle_runtime_start(&error))
-        return true;
-    if (!atomic_flag_test_and_set_explicit(&has_complained, memory_order_relaxed))
-        fprintf(stderr, "heddle: %s\n", error.message);
-    return false;
 }
 
 static enum heddle_opencl_type chosen_type(void)
@@ -122,17 +131,6 @@ cl_int check_device_list(cl_uint count, const cl_device_id *devices)
     for (cl_uint i = 0; i < count; i++)
         REQUIRE_DEVICE(devices[i]);
     return CL_SUCCESS;
-}
-
-cl_int clRetainDevice(cl_device_id device)
-{
-    REQUIRE_DEVICE(device);
-    return CL_SUCCESS;
-}
-
-cl_int clReleaseDevice(cl_device_id device)
-{
-    return clRetainDevice(device);
 }
 
 cl_int clUnloadPlatformCompiler(cl_platform_id platform)

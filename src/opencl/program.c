@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "opencl/platform.h"
+#include "opencl/spirv.h"
+#include "runtime/source.h"
 
 pthread_mutex_t programs_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -23,6 +25,8 @@ static void destroy_program(void *object)
     cl_program program = object;
     build_free(&program->build);
     free(program->source);
+    free(program->spirv);
+    free(program->specialized);
     release(program->context);
 }
 
@@ -81,6 +85,42 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return deliver(program, status, status_place);
 }
 
+static cl_int create_from_spirv(cl_context context, const void *module, size_t bytes, cl_program *result)
+{
+    REQUIRE_CONTEXT(context);
+    REQUIRE(heddle_spirv_translator(), CL_INVALID_OPERATION,
+            "SPIR-V needs Khronos's translator. Install conda-forge's libllvmspirv22, and name its "
+            "environment in HEDDLE_SPIRV_PREFIX.");
+    cl_program program = *result = program_create(context);
+    REQUIRE_MEMORY(program);
+    program->spirv_bytes = bytes;
+    cl_int status = spirv_read(module, bytes, &program->spirv);
+    if (status == CL_SUCCESS)
+        status = spirv_read(module, bytes, &program->specialized);
+    if (status != CL_SUCCESS)
+        release(program);
+    return status;
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *module, size_t bytes, cl_int *status_place)
+{
+    cl_program program = NULL;
+    cl_int status = create_from_spirv(context, module, bytes, &program);
+    return deliver(program, status, status_place);
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t bytes, const void *value)
+{
+    REQUIRE_PROGRAM(program);
+    REQUIRE(heddle_spirv_translator(), CL_INVALID_OPERATION, "the device takes no SPIR-V.");
+    REQUIRE(program->spirv, CL_INVALID_PROGRAM, "the program is not made from SPIR-V.");
+    pthread_mutex_lock(&programs_lock);
+    cl_int status = spirv_specialize(program->specialized, program->spirv_bytes / sizeof *program->spirv, id,
+                                     bytes, value);
+    pthread_mutex_unlock(&programs_lock);
+    return status;
+}
+
 static cl_int read_binary(const unsigned char *binary, size_t bytes, struct build *build)
 {
     REQUIRE(binary && bytes > 0, CL_INVALID_VALUE, "a binary is null or empty.");
@@ -95,7 +135,7 @@ static cl_int create_from_binary(cl_context context, cl_uint count, const cl_dev
 {
     REQUIRE_CONTEXT(context);
     REQUIRE(count > 0, CL_INVALID_VALUE, "a binary needs a device.");
-    TRY(check_device_list(count, devices));
+    TRY(check_devices_of(context, count, devices));
     REQUIRE(lengths && binaries, CL_INVALID_VALUE, "the list of binaries, or of their lengths, is null.");
     cl_program program = *result = program_create(context);
     REQUIRE_MEMORY(program);
@@ -144,15 +184,21 @@ static cl_int answer_kernels(struct question question, struct heddle_module *mod
     return status;
 }
 
-/* The caller's array says where each device's binary goes. */
-static cl_int answer_binaries(struct question question, const struct build *build)
+/* Every device has the same binary. The caller's array says where each goes. */
+static cl_int answer_binaries(struct question question, cl_program program, bool only_sizes)
 {
-    unsigned char *place = NULL;
-    if (question.value && question.room >= sizeof place)
-        memcpy(&place, question.value, sizeof place);
-    if (place && build->bitcode)
-        binary_write(build, place);
-    return answer(question, &place, sizeof place);
+    _Static_assert(sizeof(size_t) == sizeof(unsigned char *), "both lists are as long");
+    size_t count = program->context->device_count;
+    TRY(answer((struct question){.bytes = question.bytes}, NULL, count * sizeof(size_t)));
+    REQUIRE(!question.value || question.room >= count * sizeof(size_t), CL_INVALID_VALUE,
+            "there is no room for %zu devices.", count);
+    for (size_t i = 0; question.value && i < count; i++) {
+        if (only_sizes)
+            ((size_t *)question.value)[i] = binary_size(&program->build);
+        else if (((unsigned char **)question.value)[i] && program->build.bitcode)
+            binary_write(&program->build, ((unsigned char **)question.value)[i]);
+    }
+    return CL_SUCCESS;
 }
 
 static cl_int describe_program(cl_program program, cl_program_info name, struct question question)
@@ -163,17 +209,16 @@ static cl_int describe_program(cl_program program, cl_program_info name, struct 
     case CL_PROGRAM_CONTEXT:
         return ANSWER(question, cl_context, program->context);
     case CL_PROGRAM_NUM_DEVICES:
-        return ANSWER(question, cl_uint, 1);
+        return ANSWER(question, cl_uint, program->context->device_count);
     case CL_PROGRAM_DEVICES:
-        return ANSWER(question, cl_device_id, &the_device);
+        return answer_devices(question, program->context);
     case CL_PROGRAM_SOURCE:
         return answer_text(question, program->source);
     case CL_PROGRAM_IL:
-        return answer(question, NULL, 0);
+        return answer(question, program->spirv, program->spirv_bytes);
     case CL_PROGRAM_BINARY_SIZES:
-        return ANSWER(question, size_t, binary_size(&program->build));
     case CL_PROGRAM_BINARIES:
-        return answer_binaries(question, &program->build);
+        return answer_binaries(question, program, name == CL_PROGRAM_BINARY_SIZES);
     case CL_PROGRAM_NUM_KERNELS:
     case CL_PROGRAM_KERNEL_NAMES:
         return answer_kernels(question, program->build.module, name == CL_PROGRAM_KERNEL_NAMES);

@@ -13,7 +13,11 @@ extern pthread_mutex_t programs_lock;
 struct _cl_program {
     struct object object;
     cl_context context;
-    char *source;   /* null unless it was made from source */
+    char *source; /* null unless it was made from source */
+    /* Null unless it was made from SPIR-V. The second is locked, and has the values that its constants were
+     * given. */
+    uint32_t *spirv, *specialized;
+    size_t spirv_bytes;
     bool is_linked; /* clLinkProgram made it */
     /* Locked. While there are kernels, the build stays as it is. */
     struct build build;

@@ -1,5 +1,6 @@
 /* Command queues, and the commands that only order others. */
 #include <stdlib.h>
+#include <utlist.h>
 
 #include "opencl/platform.h"
 #include "opencl/submission.h"
@@ -8,7 +9,11 @@
 static void destroy_queue(void *object)
 {
     cl_command_queue queue = object;
+    pthread_mutex_lock(&driver_lock);
+    DL_DELETE(queue->context->queues, queue);
+    pthread_mutex_unlock(&driver_lock);
     free(queue->properties.list);
+    release(queue->device);
     release(queue->context);
 }
 
@@ -17,7 +22,7 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
 {
     const cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
     REQUIRE_CONTEXT(context);
-    REQUIRE_DEVICE(device);
+    TRY(check_devices_of(context, 1, &device));
     for (const cl_queue_properties *pair = list; pair && *pair; pair += 2) {
         REQUIRE(*pair == CL_QUEUE_PROPERTIES || *pair == CL_QUEUE_SIZE, CL_INVALID_VALUE,
                 "a queue has no property 0x%lx.", *pair);
@@ -31,7 +36,11 @@ static cl_int create_queue(cl_context context, cl_device_id device, cl_command_q
     cl_command_queue queue = *result = object_create(KIND_QUEUE, sizeof *queue, destroy_queue);
     REQUIRE_MEMORY(queue);
     queue->context = retain(context);
+    queue->device = retain(device);
     queue->flags = flags;
+    pthread_mutex_lock(&driver_lock);
+    DL_APPEND(context->queues, queue);
+    pthread_mutex_unlock(&driver_lock);
     heddle_check_front_end(HEDDLE_LANGUAGE_OPENCL, false);
     static atomic_flag has_one = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&has_one))
@@ -68,7 +77,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_CONTEXT:
         return ANSWER(question, cl_context, queue->context);
     case CL_QUEUE_DEVICE:
-        return ANSWER(question, cl_device_id, &the_device);
+        return ANSWER(question, cl_device_id, queue->device);
     case CL_QUEUE_REFERENCE_COUNT:
         return ANSWER(question, cl_uint, count_references(queue));
     case CL_QUEUE_PROPERTIES:
@@ -97,23 +106,16 @@ cl_int clFinish(cl_command_queue queue)
     return status_of_outcome(heddle_queue_take_failure(&queue->commands));
 }
 
-static cl_int enqueue_nothing(struct submission submission)
-{
-    TRY(check_submission(&submission));
-    return submit(&submission, NULL);
-}
-
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list,
                                    cl_event *event)
 {
-    return enqueue_nothing(
-        (struct submission){queue, CL_COMMAND_MARKER, wait_count, wait_list, event, false});
+    return submit_nothing((struct submission){queue, CL_COMMAND_MARKER, wait_count, wait_list, event, false});
 }
 
 cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *wait_list,
                                     cl_event *event)
 {
-    return enqueue_nothing(
+    return submit_nothing(
         (struct submission){queue, CL_COMMAND_BARRIER, wait_count, wait_list, event, false});
 }
 

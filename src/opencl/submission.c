@@ -2,6 +2,7 @@
 #include "opencl/submission.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "opencl/platform.h"
@@ -33,17 +34,53 @@ void free_work(struct work *work)
     free(work && work->spare ? atomic_exchange_explicit(work->spare, work, memory_order_acq_rel) : work);
 }
 
-static void drop_work(cl_event event)
+static void hold_objects(const struct work *work)
 {
-    struct work *work = event->work;
+    for (size_t i = 0; work && i < work->object_count; i++)
+        retain(work->objects[i]);
+}
+
+static void let_go(struct work *work)
+{
     if (!work)
         return;
-    event->work = NULL;
-    void *first = work->objects[0];
+    void *first = work->object_count ? work->objects[0] : NULL;
     for (size_t i = 1; i < work->object_count; i++)
         release(work->objects[i]);
     free_work(work);
     release(first);
+}
+
+static void drop_work(cl_event event)
+{
+    struct work *work = event->work;
+    event->work = NULL;
+    let_go(work);
+}
+
+static cl_int record(struct recording *recording, struct work *work)
+{
+    hold_objects(work);
+    pthread_mutex_lock(&driver_lock);
+    struct work **works = recording->works;
+    if (powerof2(recording->count))
+        works = (struct work **)reallocarray((void *)works, 2 * (size_t)recording->count + 1, sizeof *works);
+    if (works) {
+        recording->works = works;
+        works[recording->count++] = work;
+    }
+    pthread_mutex_unlock(&driver_lock);
+    if (!works)
+        let_go(work);
+    REQUIRE_MEMORY(works);
+    return CL_SUCCESS;
+}
+
+void recording_free(struct recording *recording)
+{
+    for (cl_uint i = 0; i < recording->count; i++)
+        let_go(recording->works[i]);
+    free((void *)recording->works);
 }
 
 static enum heddle_error_code run(struct heddle_event *command)
@@ -117,12 +154,13 @@ static cl_int await(cl_event event)
 
 cl_int submit(const struct submission *submission, struct work *work)
 {
+    if (submission->queue->recording)
+        return record(submission->queue->recording, work);
     cl_event event = event_create(submission->queue->context, submission->queue, submission->type);
     if (!event)
         free_work(work);
     REQUIRE_MEMORY(event);
-    for (size_t i = 0; work && i < work->object_count; i++)
-        retain(work->objects[i]);
+    hold_objects(work);
     event->work = work;
     note_time(event, QUEUED);
     event->times[SUBMITTED] = event->times[QUEUED];
@@ -136,4 +174,10 @@ cl_int submit(const struct submission *submission, struct work *work)
     else
         release(event);
     return status;
+}
+
+cl_int submit_nothing(struct submission submission)
+{
+    TRY(check_submission(&submission));
+    return submit(&submission, NULL);
 }

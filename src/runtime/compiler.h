@@ -6,7 +6,7 @@
 
 #include "runtime/tool.h"
 
-enum { COMPILER_MAX_OPTIONS = 16 };
+enum { COMPILER_MAX_OPTIONS = 18 };
 
 bool compiler_identify(XXH128_hash_t *identity, struct heddle_error *error);
 

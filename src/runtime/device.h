@@ -16,6 +16,11 @@ struct device_code {
 struct specialization {
     uint32_t block[3]; /* zeros for any shape */
     enum heddle_range_kind range;
+    /* Those of abi/manifest.h that the code takes as constants. A bundle's code knows none. */
+    uint32_t tag_count;
+    struct {
+        uint16_t parameter, value;
+    } tags[HEDDLE_MAX_KNOWN_TAGS];
 };
 
 struct device_operations {

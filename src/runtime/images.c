@@ -32,10 +32,10 @@ struct specialization usual_launch(const struct heddle_manifest_kernel *kernel)
 {
     const uint32_t *required = kernel->required_block;
     if (kernel->flags & HEDDLE_KERNEL_OPENCL)
-        return (struct specialization){{required[0], required[1], required[2]}, HEDDLE_RANGE_SMALL};
+        return (struct specialization){{required[0], required[1], required[2]}, .range = HEDDLE_RANGE_SMALL};
     uint32_t threads = kernel->mode == HEDDLE_KERNEL_SERIAL ? 1 : kernel->max_threads;
     bool is_known = threads > 0 && threads <= HEDDLE_MAX_BLOCK_THREADS && kernel->mode != HEDDLE_KERNEL_BARE;
-    return is_known ? (struct specialization){{threads, 1, 1}, HEDDLE_RANGE_NONE}
+    return is_known ? (struct specialization){{threads, 1, 1}, .range = HEDDLE_RANGE_NONE}
                     : (struct specialization){0};
 }
 
@@ -43,6 +43,7 @@ struct specialization usual_launch(const struct heddle_manifest_kernel *kernel)
 struct compiler_call {
     struct shape_text shape;
     char lanes[sizeof "4294967295"];
+    char tags[HEDDLE_MAX_KNOWN_TAGS * sizeof "65535=65535,"];
     const char *options[COMPILER_MAX_OPTIONS + 1];
 };
 
@@ -61,6 +62,11 @@ static struct cache_request request_for(const struct heddle_device_info *target,
         add_option(&next, "--block", call->shape.text);
     if (specialization.range != HEDDLE_RANGE_NONE)
         add_option(&next, "--range", specialization.range == HEDDLE_RANGE_SMALL ? "small" : "any");
+    for (size_t i = 0, length = 0; i < specialization.tag_count; i++)
+        length += (size_t)snprintf(call->tags + length, sizeof call->tags - length, "%s%u=%u", i ? "," : "",
+                                   specialization.tags[i].parameter, specialization.tags[i].value);
+    if (specialization.tag_count)
+        add_option(&next, "--tags", call->tags);
     if (lanes) {
         snprintf(call->lanes, sizeof call->lanes, "%u", lanes);
         add_option(&next, "--lanes", call->lanes);
@@ -89,10 +95,12 @@ static size_t guess_next(const struct heddle_device_info *target, const struct s
     size_t count = 0, reach = MIN(MIN(slice->followers, 2 * (size_t)cores), MOST_GUESSES);
     for (const struct slice *next = slice + 1; cores > 1 && next <= slice + reach; next++) {
         struct specialization likely = usual_launch(next->listed);
-        if (!likely.block[0] && next->listed->mode != slice->listed->mode)
+        if ((!likely.block[0] && next->listed->mode != slice->listed->mode) ||
+            next->listed->flags & HEDDLE_KERNEL_HAS_TAGS)
             continue;
         if (!likely.block[0])
-            likely = launched;
+            likely = (struct specialization){{launched.block[0], launched.block[1], launched.block[2]},
+                                             .range = launched.range};
         if (!target->specializes_blocks)
             likely = (struct specialization){.range = likely.range};
         guesses[count] = request_for(target, next, likely, target->lanes, &calls[count]);

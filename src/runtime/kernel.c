@@ -9,7 +9,8 @@
 #include "base/clock.h"
 #include "runtime/profile.h"
 
-/* Code for a known block shape is faster, but a program that sweeps through shapes must not compile for ever.
+/* Code for a known block shape or image format is faster, but a program that sweeps through those must not
+ * compile for ever.
  */
 enum { MAX_SHAPED_VARIANTS = 8 };
 
@@ -29,7 +30,7 @@ static struct specialization specialization_for(const struct heddle_launch *laun
 {
     const struct heddle_range *range = launch->range;
     struct specialization wanted = {{launch->block[0], launch->block[1], launch->block[2]},
-                                    range ? HEDDLE_RANGE_SMALL : HEDDLE_RANGE_NONE};
+                                    .range = range ? HEDDLE_RANGE_SMALL : HEDDLE_RANGE_NONE};
     for (int i = 0; range && i < 3; i++) {
         if (range->enqueued_size[i] != launch->block[i])
             return (struct specialization){.range = HEDDLE_RANGE_ANY};
@@ -39,6 +40,22 @@ static struct specialization specialization_for(const struct heddle_launch *laun
     return wanted;
 }
 
+static void add_tags(const struct heddle_kernel_info *kernel, const struct heddle_launch *launch,
+                     struct specialization *wanted)
+{
+    for (uint32_t i = 0; i < kernel->parameter_count && wanted->tag_count < HEDDLE_MAX_KNOWN_TAGS; i++) {
+        if (kernel->parameters[i].space < HEDDLE_PARAMETER_SAMPLER)
+            continue;
+        wanted->tags[wanted->tag_count].parameter = (uint16_t)i;
+        wanted->tags[wanted->tag_count++].value = launch->arguments[i] >> HEDDLE_TAG_SHIFT;
+    }
+}
+
+static bool is_special(const struct specialization *specialization)
+{
+    return specialization->block[0] || specialization->tag_count;
+}
+
 /* Code for any shape does for a known one only once there are too many of those. */
 static const struct variant *find_variant(const struct variant *newest, struct specialization *wanted)
 {
@@ -46,9 +63,9 @@ static const struct variant *find_variant(const struct variant *newest, struct s
     for (const struct variant *variant = newest; variant; variant = variant->older) {
         if (memcmp(&variant->specialization, wanted, sizeof *wanted) == 0)
             return variant;
-        shapes += variant->specialization.block[0] != 0;
+        shapes += is_special(&variant->specialization);
     }
-    if (shapes < MAX_SHAPED_VARIANTS || wanted->block[0] == 0)
+    if (shapes < MAX_SHAPED_VARIANTS || !is_special(wanted))
         return NULL;
     *wanted = (struct specialization){.range = wanted->range};
     return find_variant(newest, wanted);
@@ -175,6 +192,8 @@ static const struct device_code *code_for(struct heddle_kernel *kernel, const st
     struct specialization wanted = specialization_for(launch);
     if (!limits->specializes_blocks)
         wanted = (struct specialization){.range = wanted.range};
+    if (kernel->info.flags & HEDDLE_KERNEL_HAS_TAGS && launch->arguments)
+        add_tags(&kernel->info, launch, &wanted);
     const struct variant *variant = variant_for(kernel, wanted, error);
     if (!variant) {
         heddle_fail_as(error, HEDDLE_ERROR_COMPILATION, "cannot be compiled: %s", error->message);

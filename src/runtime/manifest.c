@@ -50,7 +50,8 @@ static bool is_consistent(const struct manifest *manifest)
     for (uint64_t i = 0; valid && i < header->parameter_count; i++) {
         const struct heddle_manifest_parameter *parameter = &manifest->parameters[i];
         valid = is_string(manifest, parameter->name) && is_string(manifest, parameter->type) &&
-                is_string(manifest, parameter->qualifiers) && parameter->space <= HEDDLE_PARAMETER_SHARED;
+                is_string(manifest, parameter->qualifiers) &&
+                parameter->space <= HEDDLE_PARAMETER_READ_WRITE_IMAGE;
     }
     for (uint64_t i = 0; valid && i < header->segment_count; i++) {
         const struct heddle_manifest_segment *segment = &manifest->segments[i];

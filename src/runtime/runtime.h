@@ -153,11 +153,13 @@ struct heddle_launch {
     const uint64_t *arguments;        /* parameter_count slots */
     const struct heddle_range *range; /* null unless the kernel is OpenCL's */
     uint32_t teams_limit;             /* OpenMP's nteams-var */
+    uint32_t most_workers;            /* on the CPU; or 0 */
     bool is_cooperative;              /* on the CPU: its blocks may all wait for each other, however many */
     bool contains_crashes; /* on the CPU: a bad address fails the launch, and the process goes on */
     struct heddle_launcher *launcher; /* on the CPU: for the launches that it asks for; or null */
     /* For the checker. */
-    const uint64_t *argument_bytes; /* of what each slot points to; null unless the kernel is OpenCL's */
+    const uint64_t
+        *argument_bytes; /* of what each slot points to, or 0; null unless the kernel is OpenCL's */
     bool shares_host_memory;
     bool reaches_peers; /* it may use the memory of other devices */
     bool is_deferred;   /* the host goes on meanwhile */

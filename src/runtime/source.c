@@ -7,10 +7,12 @@
 #include <sys/param.h>
 
 #include "base/bounds.h"
+#include "base/location.h"
 #include "base/text.h"
 #include "runtime/bundle/includes.h"
 #include "runtime/bundle/lookup.h"
 #include "runtime/bundle/precompile.h"
+#include "runtime/compiler.h"
 #include "runtime/dependencies.h"
 #include "runtime/identity.h"
 #include "runtime/job.h"
@@ -25,6 +27,7 @@ struct order {
     const struct heddle_file *files; /* the headers, or the parts */
     size_t file_count;
     char **includes; /* for job_list_includes, or null */
+    const char *prelude;
 };
 
 /* The include folder lies so deep that no name leads out of the job's. */
@@ -52,10 +55,17 @@ static bool add_headers(struct job *job, const struct heddle_file *headers, size
     return written;
 }
 
+static bool add_prelude(struct job *job, const char *prelude)
+{
+    char *path = job_add_word(job, "-include") ? job_add_word(job, "%s/prelude", job->folder) : NULL;
+    return path && job_write_file(job, path, "#line 1 \"<built-in>\"\n",
+                                  &(struct heddle_file){NULL, prelude, strlen(prelude)});
+}
+
 static bool prepare_clang(struct job *job, const void *argument)
 {
     const struct order *order = argument;
-    bool ready = job_add_word(job, HEDDLE_CLANG) &&
+    bool ready = job_add_word(job, HEDDLE_CLANG) && add_prelude(job, order->prelude) &&
                  (order->file_count == 0 || add_headers(job, order->files, order->file_count)) &&
                  (!order->includes || job_list_includes(job, order->includes));
     for (const char *const *option = order->options; ready && *option; option++)
@@ -77,6 +87,16 @@ static bool prepare_linker(struct job *job, const void *argument)
         ready = path && job_write_file(job, path, "", &order->files[i]);
     }
     return ready;
+}
+
+static bool prepare_translator(struct job *job, const void *argument)
+{
+    char *path = job_add_word(job, "%s", private_path_of("heddle-compile").text) &&
+                         job_add_word(job, "spirv") && job_add_word(job, "--translator") &&
+                         job_add_word(job, "%s", heddle_spirv_translator())
+                     ? job_add_word(job, "%s/program.spv", job->folder)
+                     : NULL;
+    return path && job_write_file(job, path, "", argument);
 }
 
 /* Lines may be spliced in the middle of a word. */
@@ -185,6 +205,7 @@ static bool translate(const char *cache, const struct order *order, bool is_whol
     XXH128_hash_t key =
         hash_words(hash_files(hash_clang_libraries(XXH3_128bits(&clang, sizeof clang)), order->source, 1),
                    order->options);
+    key = hash_onto(key, order->prelude, strlen(order->prelude));
     if (is_whole && find_result(has_cache ? cache : "", key, result))
         return true;
     if (!job_run(cache, prepare_clang, order, result, error))
@@ -207,8 +228,12 @@ bool heddle_source_compile(struct heddle_device *device, struct heddle_options o
     if (is_whole && find_in_bundle(device, input, result))
         return true;
     char *includes = NULL;
-    struct order order = {options.words, source, headers, header_count,
-                          !is_whole && secure_getenv(JOURNAL_VARIABLE) ? &includes : NULL};
+    struct order order = {options.words,
+                          source,
+                          headers,
+                          header_count,
+                          !is_whole && secure_getenv(JOURNAL_VARIABLE) ? &includes : NULL,
+                          options.prelude};
     if (!translate(device->info.cache_directory, &order, is_whole, result, error))
         return !is_whole && !result->log && find_in_bundle(device, input, result);
     note_result(input, includes, result);
@@ -231,4 +256,25 @@ bool heddle_source_link(struct heddle_device *device, const struct heddle_file *
     struct order order = {.files = parts, .file_count = count};
     return job_run(device->info.cache_directory, prepare_linker, &order, result, error) &&
            note_result(input, NULL, result);
+}
+
+bool heddle_source_import(struct heddle_device *device, const struct heddle_file *spirv,
+                          struct heddle_translation *result, struct heddle_error *error)
+{
+    *result = (struct heddle_translation){0};
+    XXH128_hash_t input = hash_files((XXH128_hash_t){0}, spirv, 1), tools[2];
+    if (find_in_bundle(device, input, result))
+        return true;
+    const char *cache = device->info.cache_directory;
+    bool has_cache = cache_check(cache, error);
+    if (!compiler_identify(&tools[0], error) || !identify_file(heddle_spirv_translator(), &tools[1], error))
+        return false;
+    XXH128_hash_t key = hash_onto(input, tools, sizeof tools);
+    if (!find_result(has_cache ? cache : "", key, result)) {
+        if (!job_run(cache, prepare_translator, spirv, result, error))
+            return false;
+        if (result->bitcode)
+            store_result(cache, key, result);
+    }
+    return note_result(input, NULL, result);
 }

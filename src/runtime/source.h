@@ -20,7 +20,8 @@ struct heddle_translation {
 /* clang's, up to a null. */
 struct heddle_options {
     const char **words;
-    size_t own_count; /* The first ones are Heddle's, and may differ in the release that reads a bundle. */
+    size_t own_count;    /* The first ones are Heddle's, and may differ in the release that reads a bundle. */
+    const char *prelude; /* declarations that come before all else; Heddle's too */
 };
 
 /* Runs clang unless the cache has the result. The headers come first on the include path, and of two with one
@@ -29,6 +30,12 @@ HEDDLE_EXPORT bool heddle_source_compile(struct heddle_device *device, struct he
                                          const struct heddle_file *source, const struct heddle_file *headers,
                                          size_t header_count, struct heddle_translation *result,
                                          struct heddle_error *error);
+
+/* The library of Khronos's translator, or null if there is none. */
+HEDDLE_EXPORT const char *heddle_spirv_translator(void);
+/* The words are in the host's order. */
+HEDDLE_EXPORT bool heddle_source_import(struct heddle_device *device, const struct heddle_file *spirv,
+                                        struct heddle_translation *result, struct heddle_error *error);
 
 /* The parts need no names. */
 HEDDLE_EXPORT bool heddle_source_link(struct heddle_device *device, const struct heddle_file *parts,

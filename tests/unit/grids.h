@@ -27,7 +27,9 @@ static inline bool launch_on(int workers, const struct heddle_kernel_descriptor 
                              const struct heddle_block *model)
 {
     heddle_set_max_threads(workers);
-    return cpu_launch(kernel, NULL, model, NULL, &error);
+    struct heddle_kernel_descriptor whole = *kernel;
+    whole.warp_size = HEDDLE_WARP_SIZE;
+    return cpu_launch(&whole, NULL, model, NULL, &error);
 }
 
 static inline void assert_launched(bool launched)

@@ -23,8 +23,24 @@ static void fold_block_size(struct compilation *compilation)
     arrfree(calls);
 }
 
+static void load_invariants(struct compilation *compilation, const char *name)
+{
+    LLVMValueRef *calls = calls_named(compilation->module, name);
+    for_each_item (call, calls) {
+        emit_before(compilation, *call);
+        replace_and_erase(*call,
+                          emit_invariant_load(compilation, LLVMTypeOf(*call), LLVMGetOperand(*call, 0), 0));
+    }
+    arrfree(calls);
+}
+
 void fold_launch_constants(struct compilation *compilation)
 {
+    unsigned sub_group_size = compilation->execution.sub_group_size;
+    load_invariants(compilation, "__heddle_invariant_pointer");
+    load_invariants(compilation, "__heddle_invariant_long");
+    load_invariants(compilation, "__heddle_invariant_int");
+    answer(compilation, "__heddle_sub_group_size", sub_group_size ? sub_group_size : compilation->warp_size);
     answer(compilation, "__heddle_kernel_mode", compilation->execution.mode);
     answer(compilation, "__heddle_warp_size", compilation->warp_size);
     answer(compilation, "__heddle_has_main_thread", compilation->execution.has_main_thread);

@@ -16,6 +16,7 @@
     embed library_cpu, library_cpu.bc
     embed library_nvidia, library_nvidia.bc
     embed library_opencl, library_opencl.bc
+    embed library_opencl_extensions, library_opencl_extensions.bc
     embed library_common_clc, library_common_clc.bc
     embed library_clc, HEDDLE_LIBCLC
 

@@ -12,6 +12,7 @@ extern const char library_state_machine_start[], library_state_machine_end[];
 extern const char library_cpu_start[], library_cpu_end[];
 extern const char library_nvidia_start[], library_nvidia_end[];
 extern const char library_opencl_start[], library_opencl_end[];
+extern const char library_opencl_extensions_start[], library_opencl_extensions_end[];
 extern const char library_common_clc_start[], library_common_clc_end[];
 extern const char library_clc_start[], library_clc_end[];
 
@@ -23,6 +24,7 @@ static const struct {
     [LIBRARY_CPU] = {library_cpu_start, library_cpu_end},
     [LIBRARY_NVIDIA] = {library_nvidia_start, library_nvidia_end},
     [LIBRARY_OPENCL] = {library_opencl_start, library_opencl_end},
+    [LIBRARY_OPENCL_EXTENSIONS] = {library_opencl_extensions_start, library_opencl_extensions_end},
     [LIBRARY_COMMON_CLC] = {library_common_clc_start, library_common_clc_end},
     [LIBRARY_CLC] = {library_clc_start, library_clc_end},
 };

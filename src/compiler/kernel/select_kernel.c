@@ -21,6 +21,17 @@ static void describe_as_constant(const struct compilation *compilation, LLVMValu
                   MAX(LLVMABISizeOfType(compilation->layout, type), 1));
 }
 
+/* The value goes on as it is, but LLVM can tell its top bits wherever it is inlined to. */
+static LLVMValueRef with_known_tag(struct compilation *compilation, LLVMValueRef slot, unsigned tag)
+{
+    LLVMBuilderRef builder = compilation->builder;
+    LLVMValueRef rest = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, slot, compilation->i64, ""),
+                                     emit_i64(compilation, (UINT64_C(1) << HEDDLE_TAG_SHIFT) - 1), "");
+    return LLVMBuildIntToPtr(
+        builder, LLVMBuildOr(builder, rest, emit_i64(compilation, (uint64_t)tag << HEDDLE_TAG_SHIFT), ""),
+        LLVMTypeOf(slot), "");
+}
+
 static LLVMValueRef wrap_bare_kernel(struct compilation *compilation, LLVMValueRef kernel)
 {
     LLVMValueRef wrapper = emit_function(compilation, "heddle.bare_kernel", LLVMGlobalGetValueType(kernel));
@@ -30,6 +41,13 @@ static LLVMValueRef wrap_bare_kernel(struct compilation *compilation, LLVMValueR
     for (unsigned i = 0; i < arrlen(parameters); i++)
         if (type_passed_by_value(kernel, i))
             describe_as_constant(compilation, wrapper, i, type_passed_by_value(kernel, i));
+    const struct request *request = compilation->request;
+    for (const struct tag *tag = request->tags; tag < request->tags + request->tag_count; tag++) {
+        if (tag->parameter >= arrlen(parameters) ||
+            LLVMGetTypeKind(LLVMTypeOf(parameters[tag->parameter])) != LLVMPointerTypeKind)
+            compiler_fail("its parameter %u has no tag.", tag->parameter);
+        parameters[tag->parameter] = with_known_tag(compilation, parameters[tag->parameter], tag->value);
+    }
     build_call(compilation->builder, kernel, parameters, arrlen(parameters));
     LLVMBuildRetVoid(compilation->builder);
     arrfree(parameters);
@@ -92,6 +110,9 @@ void select_kernel(struct compilation *compilation)
         if (is_own_definition(compilation, global))
             make_internal(global);
 
+    const char *sub_group_size = text_attribute(kernel, SUB_GROUP_SIZE_ATTRIBUTE);
+    compilation->execution.sub_group_size =
+        sub_group_size ? MIN(strtoul(sub_group_size, NULL, 10), compilation->warp_size) : 0;
     LLVMValueRef function = kernel;
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
     force_inlining(function);

@@ -1,5 +1,5 @@
-/* OpenCL's built-in functions come from device/opencl, and the rest of them from libclc. That is large, so it
- * is opened only for a function that is still missing. */
+/* OpenCL's built-in functions come from device/opencl, and the rest of them from libclc. That and the
+ * extensions are large, so they are opened only for a function that is still missing. */
 #include "compiler/kernel/libraries.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
@@ -15,12 +15,14 @@ static bool is_undefined_overload(LLVMValueRef function)
     return is_undefined(function) && starts_with(name_of(function), "_Z");
 }
 
-static void link_if_needed(struct compilation *compilation, enum library library)
+static bool link_if_needed(struct compilation *compilation, enum library library)
 {
     function_set missing = functions_where(compilation->module, is_undefined_overload);
-    if (missing)
-        link_library(compilation, library);
+    bool is_needed = missing;
     hmfree(missing);
+    if (is_needed)
+        link_library(compilation, library);
+    return is_needed;
 }
 
 void link_opencl_builtins(struct compilation *compilation)
@@ -29,6 +31,9 @@ void link_opencl_builtins(struct compilation *compilation)
         return;
     link_library(compilation, LIBRARY_OPENCL);
     link_if_needed(compilation, LIBRARY_COMMON_CLC);
+    /* The extensions call the others. */
+    if (link_if_needed(compilation, LIBRARY_OPENCL_EXTENSIONS) && link_if_needed(compilation, LIBRARY_OPENCL))
+        link_if_needed(compilation, LIBRARY_COMMON_CLC);
     link_if_needed(compilation, LIBRARY_CLC);
 }
 
@@ -63,6 +68,7 @@ void check_opencl_symbols(struct compilation *compilation)
             compiler_fail("it uses %s, which it does not define.", name_of(global));
     strike_off(compilation, &missing, LIBRARY_OPENCL);
     strike_off(compilation, &missing, LIBRARY_COMMON_CLC);
+    strike_off(compilation, &missing, LIBRARY_OPENCL_EXTENSIONS);
     strike_off(compilation, &missing, LIBRARY_CLC);
     for_each_item (function, missing)
         if (!starts_with(name_of(*function), "__ockl_get_"))

@@ -2,11 +2,14 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "compiler/module/manifest_text.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
+
+static const char required_sub_group_size[] = "intel_reqd_sub_group_size";
 
 static LLVMTypeRef value_type(LLVMValueRef kernel, unsigned parameter)
 {
@@ -45,9 +48,23 @@ static uint64_t add_annotation(char **text, LLVMValueRef kernel, const char *nam
     return add_string(text, string, length);
 }
 
-static enum heddle_parameter_space space_of(LLVMValueRef parameter)
+static bool annotation_is(LLVMValueRef kernel, const char *name, unsigned index, const char *text)
 {
-    LLVMTypeRef type = LLVMTypeOf(parameter);
+    LLVMValueRef item = annotation(kernel, name, index);
+    unsigned length = 0;
+    const char *string = item ? LLVMGetMDString(item, &length) : NULL;
+    return string && length == strlen(text) && memcmp(string, text, length) == 0;
+}
+
+static enum heddle_parameter_space space_of(LLVMValueRef kernel, unsigned index)
+{
+    static const char *const accesses[] = {"read_only", "write_only", "read_write"};
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, index));
+    if (annotation_is(kernel, "kernel_arg_base_type", index, "sampler_t"))
+        return HEDDLE_PARAMETER_SAMPLER;
+    for (size_t i = 0; i < COUNT_OF(accesses); i++)
+        if (annotation_is(kernel, "kernel_arg_access_qual", index, accesses[i]))
+            return HEDDLE_PARAMETER_READ_IMAGE + i;
     switch (LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : 0) {
     case GLOBAL_ADDRESS_SPACE:
         return HEDDLE_PARAMETER_GLOBAL;
@@ -65,10 +82,14 @@ struct heddle_manifest_parameter describe_parameter(const struct compilation *co
 {
     struct heddle_manifest_parameter parameter = {
         .bytes = LLVMABISizeOfType(compilation->layout, value_type(kernel, index)),
-        .space = space_of(LLVMGetParam(kernel, index)),
+        .space = space_of(kernel, index),
         .is_by_address = is_passed_by_address(compilation, kernel, index),
     };
-    parameter.name = add_annotation(text, kernel, "kernel_arg_name", index);
+    /* SPIR-V has only the parameter's own name. */
+    const char *name = is_opencl(compilation) ? name_of(LLVMGetParam(kernel, index)) : "";
+    parameter.name = annotation(kernel, "kernel_arg_name", index)
+                         ? add_annotation(text, kernel, "kernel_arg_name", index)
+                         : add_string(text, name, strlen(name));
     parameter.type = add_annotation(text, kernel, "kernel_arg_type", index);
     parameter.qualifiers = add_annotation(text, kernel, "kernel_arg_type_qual", index);
     return parameter;
@@ -112,6 +133,8 @@ static void describe_attributes(LLVMValueRef kernel, struct heddle_manifest_kern
     print_size_attribute(stream, kernel, "reqd_work_group_size", entry->required_block);
     print_size_attribute(stream, kernel, "work_group_size_hint", (uint32_t[3]){0});
     print_type_hint(stream, kernel);
+    if (entry->flags & HEDDLE_KERNEL_NAMES_SUB_GROUP_SIZE)
+        fprintf(stream, " %s(%u)", required_sub_group_size, entry->flags >> HEDDLE_KERNEL_SUB_GROUP_SHIFT);
     fclose(stream);
     const char *first = attributes + (*attributes == ' ');
     entry->attributes = add_string(text, first, strlen(first));
@@ -220,6 +243,35 @@ void survey_kernel(const struct compilation *compilation, LLVMValueRef kernel,
     hmfree(variables);
 }
 
+static bool uses_intel_sub_groups(LLVMValueRef kernel)
+{
+    function_set reached = NULL;
+    set_add(&reached, kernel);
+    add_callees(&reached, NULL);
+    bool uses = false;
+    for (ptrdiff_t i = 0; i < hmlen(reached); i++)
+        uses |= LLVMIsDeclaration(reached[i].key) && strstr(name_of(reached[i].key), "intel_sub_group_");
+    hmfree(reached);
+    return uses;
+}
+
+/* Code for Intel's devices counts on a short row of its work-group being a sub-group, as it is there. */
+static void choose_sub_group_size(LLVMValueRef kernel, struct heddle_manifest_kernel *entry)
+{
+    LLVMValueRef named = annotation(kernel, required_sub_group_size, 0),
+                 row = annotation(kernel, "reqd_work_group_size", 0);
+    uint64_t size = named || row ? LLVMConstIntGetZExtValue(named ? named : row) : 0;
+    if (!named && !((size == 8 || size == 16) && uses_intel_sub_groups(kernel)))
+        return;
+    if (size == 0 || size > HEDDLE_WAVEFRONT_SIZE || !powerof2(size))
+        compiler_fail("%s asks for sub-groups of %lu, which is no power of two up to a warp.",
+                      name_of(kernel), size);
+    char *text = format_text("%lu", size);
+    set_text_attribute(kernel, SUB_GROUP_SIZE_ATTRIBUTE, text);
+    free(text);
+    entry->flags |= size << HEDDLE_KERNEL_SUB_GROUP_SHIFT | (named ? HEDDLE_KERNEL_NAMES_SUB_GROUP_SIZE : 0);
+}
+
 void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef kernel,
                             struct heddle_manifest_kernel *entry,
                             const struct heddle_manifest_parameter *parameters, char **text)
@@ -231,9 +283,12 @@ void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef 
     const char *subnormals = text_attribute(kernel, SUBNORMALS_ATTRIBUTE);
     if (subnormals && starts_with(subnormals, "preserve-sign"))
         entry->flags |= HEDDLE_KERNEL_FLUSHES_SUBNORMALS;
-    for (unsigned i = 0; i < entry->parameter_count; i++)
-        if (parameters[entry->first_parameter + i].space == HEDDLE_PARAMETER_SHARED)
-            entry->flags |= HEDDLE_KERNEL_SEES_GROUPS;
+    for (unsigned i = 0; i < entry->parameter_count; i++) {
+        enum heddle_parameter_space space = parameters[entry->first_parameter + i].space;
+        entry->flags |= (space == HEDDLE_PARAMETER_SHARED ? HEDDLE_KERNEL_SEES_GROUPS : 0) |
+                        (space >= HEDDLE_PARAMETER_SAMPLER ? HEDDLE_KERNEL_HAS_TAGS : 0);
+    }
+    choose_sub_group_size(kernel, entry);
     describe_attributes(kernel, entry, text);
     survey_kernel(compilation, kernel, entry);
 }

@@ -13,7 +13,7 @@ struct heddle_manifest_parameter describe_parameter(const struct compilation *co
 /* Whether the launch's slot holds the address of the parameter's value, and not the value. */
 bool is_passed_by_address(const struct compilation *compilation, LLVMValueRef kernel, unsigned parameter);
 
-/* Fills in OpenCL's part of the entry, and appends the kernel's parameters. */
+/* Fills in OpenCL's part of the entry, and marks the kernel with the size of its sub-groups. */
 void describe_opencl_kernel(const struct compilation *compilation, LLVMValueRef kernel,
                             struct heddle_manifest_kernel *entry,
                             const struct heddle_manifest_parameter *parameters, char **text);

@@ -32,6 +32,8 @@ enum {
 #define CAPTURES_ATTRIBUTE "heddle-captures"
 /* On the function that stands for all threads of a bare kernel. */
 #define BARE_KERNEL_ATTRIBUTE "heddle-bare-kernel"
+/* On an OpenCL kernel whose sub-groups are not simply warps. */
+#define SUB_GROUP_SIZE_ATTRIBUTE "heddle-sub-group-size"
 /* A slice's named metadata, each with one number. A front end may give its module the first too. */
 #define LANGUAGE_METADATA "heddle.language"
 #define WARP_SIZE_METADATA "heddle.warp_size" /* of CUDA and HIP, whose source has it as a constant */

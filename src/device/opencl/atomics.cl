@@ -124,13 +124,21 @@ OLD_FUNCTIONS_IN(generic)
     UPDATE(space, type, operand, fetch_min) \
     UPDATE(space, type, operand, fetch_max)
 
+/* cl_ext_float_atomics. */
+#define REAL_FUNCTIONS(space, type, bits) \
+    MOVES(space, type, bits)              \
+    UPDATE(space, type, type, fetch_add)  \
+    UPDATE(space, type, type, fetch_sub)  \
+    UPDATE(space, type, type, fetch_min)  \
+    UPDATE(space, type, type, fetch_max)
+
 #define FUNCTIONS_IN(space)                                                   \
     INTEGER_FUNCTIONS(space, int)                                             \
     INTEGER_FUNCTIONS(space, uint)                                            \
     INTEGER_FUNCTIONS(space, long)                                            \
     INTEGER_FUNCTIONS(space, ulong)                                           \
-    MOVES(space, float, uint)                                                 \
-    MOVES(space, double, ulong)                                               \
+    REAL_FUNCTIONS(space, float, uint)                                        \
+    REAL_FUNCTIONS(space, double, ulong)                                      \
     MIXED_UPDATES(space, long, ulong)                                         \
     MIXED_UPDATES(space, ulong, long)                                         \
     UPDATE(space, ulong, ptrdiff_t, fetch_add)                                \

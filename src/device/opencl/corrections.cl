@@ -1,7 +1,5 @@
 /* The built-in functions that libclc has, but gets wrong for some arguments. */
-#include "overloads.clh"
-
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#include "halves.clh"
 
 /* A saturating conversion makes 0 of a NaN. `bound` is the power of two that lies just past `highest`, which
  * only a wider type holds exactly. */
@@ -38,15 +36,8 @@
 SATURATE_FROM(float)
 SATURATE_FROM(double)
 
-/* However small a number is, rounding it away from zero does not give 0. */
+/* libclc rounds a tiny number to 0 in every direction. */
 
-#define ROUND_TO_HALF(real, mode, is_short_of, outward_sign)                   \
-    HELPER ushort half_bits##mode(real x)                                      \
-    {                                                                          \
-        half near = (half)(float)x;                                            \
-        int step = !!__builtin_signbit(x) == outward_sign ? 1 : -1;            \
-        return as_ushort(near) + ((real)(float)near is_short_of x ? step : 0); \
-    }
 #define STORE_HALVES(name, width, stride, real, mode, space)                         \
     BUILT_IN void name##width##mode(real##width x, size_t index, space half *halves) \
     {                                                                                \
@@ -62,16 +53,15 @@ SATURATE_FROM(double)
         ((space ushort *)halves)[index] = half_bits##mode(x);                 \
     }                                                                         \
     FOR_WIDTHS(STORE_HALF_VECTOR, real, mode, space)
-#define STORE_HALF(real, mode, is_short_of, outward_sign) \
-    ROUND_TO_HALF(real, mode, is_short_of, outward_sign)  \
-    STORE_HALF_IN(global, real, mode)                     \
-    STORE_HALF_IN(local, real, mode)                      \
+#define STORE_HALF(real, mode)        \
+    STORE_HALF_IN(global, real, mode) \
+    STORE_HALF_IN(local, real, mode)  \
     STORE_HALF_IN(generic, real, mode)
 
-STORE_HALF(float, _rtp, <, 0)
-STORE_HALF(float, _rtn, >, 1)
-STORE_HALF(double, _rtp, <, 0)
-STORE_HALF(double, _rtn, >, 1)
+STORE_HALF(float, _rtp)
+STORE_HALF(float, _rtn)
+STORE_HALF(double, _rtp)
+STORE_HALF(double, _rtn)
 
 /* The sum may fit even if a factor is LONG_MIN. */
 

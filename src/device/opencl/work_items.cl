@@ -64,17 +64,6 @@ BUILT_IN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
     __syncthreads();
 }
 
-BUILT_IN void sub_group_barrier(cl_mem_fence_flags flags)
-{
-    __heddle_warp_ballot(ALL_LANES, true);
-}
-
-BUILT_IN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
-{
-    atomic_work_item_fence(flags, memory_order_acq_rel, scope);
-    __heddle_warp_ballot(ALL_LANES, true);
-}
-
 global void *__to_global(void *pointer)
 {
     return __nvvm_isspacep_global(pointer) ? (global void *)pointer : NULL;

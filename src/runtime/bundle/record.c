@@ -36,10 +36,11 @@ bool record_read(const char **at, const char *end, struct record *record)
     if (!take(&next, end, sizeof head))
         return false;
     memcpy(&head, *at, sizeof head);
-    *record = (struct record){.kind = head.kind,
-                              .subject = {head.subject[0], head.subject[1]},
-                              .specialization = {{head.block[0], head.block[1], head.block[2]}, head.range},
-                              .bytes = head.content_bytes};
+    *record = (struct record){
+        .kind = head.kind,
+        .subject = {head.subject[0], head.subject[1]},
+        .specialization = {{head.block[0], head.block[1], head.block[2]}, .range = head.range},
+        .bytes = head.content_bytes};
     record->name = take_text(&next, end, head.name_bytes);
     record->selector = take_text(&next, end, head.selector_bytes);
     record->content = take(&next, end, head.content_bytes);

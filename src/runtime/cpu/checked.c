@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/log.h"
@@ -37,7 +38,7 @@ struct checked_code *checked_open(const struct heddle_device_info *device,
         return NULL;
     }
     /* The trace gains little from knowing the block. */
-    order.specialization = (struct specialization){.range = order.specialization.range};
+    memset(order.specialization.block, 0, sizeof order.specialization.block);
     *code = (struct checked_code){kernel, device, object, order, .records = records};
     return code;
 }

@@ -17,6 +17,19 @@ static bool is_buffer(const struct heddle_manifest_parameter *parameter)
     return parameter->space == HEDDLE_PARAMETER_GLOBAL || parameter->space == HEDDLE_PARAMETER_CONSTANT;
 }
 
+static bool is_image(const struct heddle_manifest_parameter *parameter)
+{
+    return parameter->space >= HEDDLE_PARAMETER_READ_IMAGE;
+}
+
+/* The memory that the argument stands for, or null. */
+static char *memory_of(const struct heddle_manifest_parameter *parameter, uint64_t slot)
+{
+    if (is_image(parameter))
+        return heddle_image_in_slot(slot)->image.texels;
+    return is_buffer(parameter) ? (char *)slot : NULL;
+}
+
 static void add_loan(struct checked_arguments *arguments, struct loan loan)
 {
     for (size_t i = arguments->loan_count; i-- > 0;) {
@@ -56,12 +69,13 @@ bool checked_arguments_open(struct checked_arguments *arguments, const struct he
     *arguments = (struct checked_arguments){.slots = calloc(count + 1, sizeof *arguments->slots),
                                             .shared = calloc(count + 1, sizeof *arguments->shared),
                                             .shared_end = shared_start,
-                                            .loans = calloc(count + 1, sizeof *arguments->loans)};
-    if (!arguments->slots || !arguments->shared || !arguments->loans)
+                                            .loans = calloc(count + 1, sizeof *arguments->loans),
+                                            .images = calloc(count + 1, sizeof *arguments->images)};
+    if (!arguments->slots || !arguments->shared || !arguments->loans || !arguments->images)
         return false;
     for (size_t i = 0; i < count; i++) {
-        char *address = (char *)launch->arguments[i];
-        if (is_buffer(&kernel->parameters[i]) && address && !check_owns(address))
+        char *address = memory_of(&kernel->parameters[i], launch->arguments[i]);
+        if (address && launch->argument_bytes[i] && !check_owns(address))
             add_loan(arguments, (struct loan){address, .end = address + launch->argument_bytes[i]});
     }
     for (size_t i = 0; i < arguments->loan_count; i++)
@@ -74,6 +88,13 @@ bool checked_arguments_open(struct checked_arguments *arguments, const struct he
             arguments->slots[i] = translate(arguments, launch->arguments[i]);
             check_name_argument((void *)arguments->slots[i], name);
             check_give_window((void *)arguments->slots[i], launch->argument_bytes[i]);
+        } else if (is_image(&kernel->parameters[i])) {
+            const struct heddle_opencl_image *given = heddle_image_in_slot(launch->arguments[i]);
+            struct heddle_opencl_image *copy = &arguments->images[i];
+            *copy = *given;
+            copy->image.texels = (char *)translate(arguments, (uintptr_t)given->image.texels);
+            arguments->slots[i] += (uintptr_t)copy - (uintptr_t)given;
+            check_name_argument(copy->image.texels, name);
         } else if (kernel->parameters[i].space == HEDDLE_PARAMETER_SHARED) {
             uint64_t offset = heddle_spaced_offset(arguments->shared_end);
             arguments->shared[arguments->shared_count++] =
@@ -101,4 +122,5 @@ void checked_arguments_close(struct checked_arguments *arguments, const struct h
     free(arguments->slots);
     free(arguments->shared);
     free(arguments->loans);
+    free(arguments->images);
 }

@@ -3,6 +3,7 @@
 #ifndef HEDDLE_RUNTIME_CPU_CHECKED_ARGUMENTS_H
 #define HEDDLE_RUNTIME_CPU_CHECKED_ARGUMENTS_H
 
+#include "abi/opencl_image.h"
 #include "check/check.h"
 #include "runtime/runtime.h"
 
@@ -13,6 +14,7 @@ struct checked_arguments {
     uint64_t shared_end;
     struct loan *loans;
     size_t loan_count;
+    struct heddle_opencl_image *images; /* for each parameter */
 };
 
 /* The checker's lock is held. Dynamic shared memory starts at `shared_start`. */

@@ -188,6 +188,7 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
         .device_count = heddle_device_count(),
         .teams_limit = launch->teams_limit,
         .launcher = launch->launcher,
+        .most_workers = launch->most_workers,
     };
     if (launch->range)
         model.range = *launch->range;

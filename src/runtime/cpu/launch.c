@@ -39,6 +39,8 @@ static void plan_grid(struct grid *grid, struct ranges *blocks, const struct hed
         .workers = block_count == 1 ? 1 : (uint32_t)MIN(block_count, (uint64_t)heddle_max_threads()),
         .error = error,
     };
+    if (model->most_workers)
+        grid->workers = MIN(grid->workers, model->most_workers);
     ranges_open(blocks, block_count, kernel->blocks_never_wait ? MIN(grid->workers, MOST_RANGES) : 1);
     grid->model.size[0] += kernel->extra_threads;
     grid->model.warp_size = (uint32_t)kernel->warp_size;

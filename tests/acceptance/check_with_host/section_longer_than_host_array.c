@@ -10,8 +10,7 @@ int main(void)
 #ifdef BUG
     length = N * sizeof *v;
 #endif
-#pragma omp target teams distribute parallel for reduction(+ : sum) \
-    map(to : v[0 : length]) // bug: out-of-bounds
+#pragma omp target teams distribute reduction(+ : sum) map(to : v[0 : length]) // bug: out-of-bounds
     for (int i = 0; i < N; i++)
         sum += v[i];
     return sum != 0;
