@@ -6,15 +6,17 @@ SEED ?= 1
 BENCH ?=
 INPUTS ?= 5000000
 ROUNDS ?= 9
+PEERS ?=
 EXTENT ?= full
 PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
 	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
-	bench-cuda bench-check bench-compile lint format clean configure
+	bench-cuda bench-check bench-filters bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
+	@scripts/install-translator.sh "$(BUILD)"
 	cmake --build "$(BUILD)"
 
 configure: packages-build
@@ -22,6 +24,7 @@ configure: packages-build
 
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)" --component translator
 
 package: packages-package all
 	cmake --build "$(BUILD)" --target package
@@ -83,6 +86,9 @@ bench-cuda: packages-test all
 
 bench-check: all
 	bench/check/race.py "$(BUILD)/bin/heddle"
+
+bench-filters: packages-outside all
+	bench/filters/race.py "$(BUILD)/bin/heddle" $(PEERS)
 
 bench-compile: all
 	bench/compile_time.sh "$(BUILD)"

@@ -17,6 +17,8 @@ install(TARGETS heddle_compile heddle_clang_plugin heddle_cuda_plugin heddle_hos
   heddle_cublas heddle_curand heddle_cufft heddle_cusparse
   DESTINATION lib/heddle)
 install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/cuda ${HEDDLE_PRIVATE_DIR}/hip DESTINATION lib/heddle USE_SOURCE_PERMISSIONS)
+# Not for the package, which holds nothing of conda-forge's.
+install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/spirv DESTINATION lib/heddle OPTIONAL COMPONENT translator EXCLUDE_FROM_ALL)
 install(DIRECTORY src/clang/include DESTINATION lib/heddle)
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_opencl.cmake)
 

@@ -12,7 +12,7 @@ test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev gdb meso
 package) packages=(dpkg-dev file git) ;;
 bench) packages=(pocl-opencl-icd libpthreadpool-dev gcc) ;;
 lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
-outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests piglit) ;;
+outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests piglit pocl-opencl-icd ffmpeg darktable) ;;
 *)
     echo "usage: $0 build|test|package|bench|lint|outside" >&2
     exit 2

@@ -74,8 +74,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
                 info->name);
         argument->value = bytes;
     } else {
-        REQUIRE(value || is_pointer(parameter), CL_INVALID_ARG_VALUE,
-                "the value of the argument %s of %s is null.", name, info->name);
+        REQUIRE(value || is_pointer(parameter) || parameter->space == HEDDLE_PARAMETER_SAMPLER,
+                CL_INVALID_ARG_VALUE, "the value of the argument %s of %s is null.", name, info->name);
         REQUIRE(bytes == parameter->bytes, CL_INVALID_ARG_SIZE,
                 "the argument %s of %s has %lu bytes, not %zu.", name, info->name, parameter->bytes, bytes);
         if (parameter->space != HEDDLE_PARAMETER_VALUE)

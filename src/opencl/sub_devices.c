@@ -24,7 +24,8 @@ static cl_int read_partition(const cl_device_partition_property *list, cl_uint w
             CL_INVALID_VALUE, "the device is divided equally or by counts.");
     if (*list == CL_DEVICE_PARTITION_EQUALLY) {
         REQUIRE(list[1] > 0 && !list[2], CL_INVALID_VALUE, "an equal partition takes one positive number.");
-        REQUIRE(list[1] <= workers, CL_DEVICE_PARTITION_FAILED, "the device has only %u compute units.",
+        REQUIRE(list[1] != workers, CL_DEVICE_PARTITION_FAILED, "one part would be the whole.");
+        REQUIRE(list[1] < workers, CL_INVALID_DEVICE_PARTITION_COUNT, "the device has only %u compute units.",
                 workers);
         *partition = (struct partition){(cl_uint)(workers / list[1]), 3};
         return CL_SUCCESS;

@@ -78,7 +78,7 @@ test_commands_on_cuda() {
     sed 's/atomicAdd(&sum, i \* i)/sum += i/' squares.cu >race.cu
     heddle nvcc -g race.cu -o race
     heddle check ./race >report 2>&1 || [[ $? == 66 ]]
-    grep -E 'fix: .*atomicAdd' report
+    grep -E 'fix: Update it with an atomic function' report
 }
 
 test_cuda_pointers_go_to_mpi() {

@@ -29,8 +29,8 @@ endfunction()
 file(GLOB cases CONFIGURE_DEPENDS ../acceptance/*/*.c)
 # The stand-in runs one block at a time, and does not keep a warp's lanes in step.
 list(FILTER cases EXCLUDE REGEX "/waiting/(grid_barrier|volatile_sum)_")
-# These need the checker, or what only the CPU has.
-list(FILTER cases EXCLUDE REGEX "/check_with_host/|/opencl/(image_planes|shared_virtual_memory)")
+# These need the checker, or what only the CPU has, or launch nothing.
+list(FILTER cases EXCLUDE REGEX "/check_with_host/|/opencl/(context_property_value|image_planes|shared_virtual_memory)")
 foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   if(case MATCHES "/opencl/[^/]*$")

@@ -1,4 +1,6 @@
 /* OpenCL on a device whose memory the host cannot address. */
+#include <string.h>
+
 #include "opencl/support.h"
 
 enum { WORDS = 1000, PART = 32 };
@@ -23,6 +25,24 @@ TEST(the_device_is_a_gpu)
     assert_int_equal(ASK(cl_uint, clGetDeviceInfo, device, CL_DEVICE_MAX_CLOCK_FREQUENCY), 1500);
     assert_int_equal(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 0, NULL, &(cl_uint){0}),
                      CL_DEVICE_NOT_FOUND);
+}
+
+TEST(it_lacks_what_needs_the_hosts_memory)
+{
+    char extensions[4096];
+    OK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL));
+    assert_true(strstr(extensions, "cl_khr_fp16") && !strstr(extensions, "image") &&
+                !strstr(extensions, "intel"));
+    assert_false(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT));
+    assert_false(ASK(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES));
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 1};
+    REFUSED(clCreateImage(context, 0, &(cl_image_format){CL_R, CL_FLOAT}, &shape, NULL, &status),
+            CL_INVALID_OPERATION);
+    REFUSED(clCreateSamplerWithProperties(context, NULL, &status), CL_INVALID_OPERATION);
+    assert_null(clSVMAlloc(context, 0, 4, 0));
+    build("#if defined __IMAGE_SUPPORT__ || defined __opencl_c_images\n#error\n#endif\nkernel void run(void) "
+          "{}",
+          "-cl-std=CL3.0");
 }
 
 TEST(the_programs_memory_is_up_to_date_while_it_is_mapped)
@@ -79,6 +99,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_device_is_a_gpu),
+        cmocka_unit_test(it_lacks_what_needs_the_hosts_memory),
         cmocka_unit_test(the_programs_memory_is_up_to_date_while_it_is_mapped),
         cmocka_unit_test(only_a_mapping_for_writing_goes_back),
         cmocka_unit_test(constant_data_is_in_global_memory),

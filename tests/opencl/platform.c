@@ -33,23 +33,9 @@ TEST(absent_features_say_so)
     cl_uint floats = ASK(cl_uint, clGetDeviceInfo, device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     assert_in_range(floats, 4, 16);
     assert_int_equal(ASK(cl_uint, clGetDeviceInfo, device, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE), floats / 2);
-    assert_false(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT));
     assert_false(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_PIPE_SUPPORT));
-    assert_false(ASK(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES));
     assert_false(ASK(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES));
-    cl_image_format format = {CL_R, CL_FLOAT};
-    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 1};
-    REFUSED(clCreateImage(context, 0, &format, &shape, NULL, &status), CL_INVALID_OPERATION);
-    REFUSED(clCreateImageWithProperties(context, NULL, 0, &format, &shape, NULL, &status),
-            CL_INVALID_OPERATION);
-    REFUSED(clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &status),
-            CL_INVALID_OPERATION);
-    REFUSED(clCreateSamplerWithProperties(context, NULL, &status), CL_INVALID_OPERATION);
     REFUSED(clCreatePipe(context, 0, 4, 4, NULL, &status), CL_INVALID_OPERATION);
-    REFUSED(clCreateProgramWithIL(context, "x", 1, &status), CL_INVALID_OPERATION);
-    REFUSED(clEnqueueMapImage(queue, NULL, CL_TRUE, 0, NULL, NULL, NULL, NULL, NO_EVENTS, &status),
-            CL_INVALID_OPERATION);
-    assert_null(clSVMAlloc(context, 0, 4, 0));
     const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES,
                                              CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     REFUSED(clCreateCommandQueueWithProperties(context, device, on_device, &status),

@@ -39,9 +39,8 @@ TEST(errors_are_in_the_log)
                        "program.cl:2:43: error: use of undeclared identifier");
     assert_build_fails("int elsewhere(void);" GIVES("elsewhere()"), NULL, CL_BUILD_PROGRAM_FAILURE,
                        "it calls elsewhere, which");
-    assert_build_fails(
-        "kernel void run(read_only image2d_t image, global int *out) { *out = get_image_width(image); }",
-        NULL, CL_BUILD_PROGRAM_FAILURE, "get_image_width");
+    assert_build_fails("kernel void run(read_only pipe int words) {}", "-cl-std=CL3.0",
+                       CL_BUILD_PROGRAM_FAILURE, "pipe");
     assert_build_fails("#warning careful\n", "-Werror", CL_BUILD_PROGRAM_FAILURE, "careful");
 }
 

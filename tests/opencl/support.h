@@ -26,6 +26,8 @@
         OK(function(__VA_ARGS__, sizeof(type), &asked, NULL)); \
         asked;                                                 \
     })
+/* A function of an extension, of this type. */
+#define EXTENSION(name, type) ((__typeof__(type) *)clGetExtensionFunctionAddressForPlatform(platform, #name))
 #define RUN_TESTS(tests) cmocka_run_group_tests(tests, open_device, NULL)
 
 extern cl_platform_id platform;

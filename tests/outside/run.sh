@@ -27,6 +27,8 @@ if grep ': error -[0-9]' "$results/clinfo.txt"; then
 fi
 step pyopencl /usr/bin/python3 "$here/pyopencl_checks.py"
 
+/usr/bin/python3 "$here/pictures.py" "$build/bin/heddle" "$results" "$extent"
+
 routines=(xaxpy xdot)
 slice=(-t '^api@' -t '^custom@' -t '^program@build@' -t '^program@execute@(local-memory|get-|scalar-arith|calls-struct)')
 if [[ $extent == full ]]; then

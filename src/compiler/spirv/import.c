@@ -32,16 +32,39 @@ static void take_target(struct compilation *compilation)
     set_number(compilation->module, LANGUAGE_METADATA, HEDDLE_LANGUAGE_OPENCL);
 }
 
+/* As C does for a variadic function, which here is printf. */
+static void promote_arguments(struct compilation *compilation, LLVMValueRef call)
+{
+    emit_before(compilation, call);
+    for (unsigned i = LLVMCountParamTypes(LLVMGetCalledFunctionType(call)); i < LLVMGetNumArgOperands(call);
+         i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(argument));
+        if (kind == LLVMFloatTypeKind || kind == LLVMHalfTypeKind)
+            LLVMSetOperand(call, i,
+                           LLVMBuildFPExt(compilation->builder, argument,
+                                          LLVMDoubleTypeInContext(compilation->context), ""));
+        else if (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(LLVMTypeOf(argument)) < 32)
+            LLVMSetOperand(call, i, LLVMBuildZExt(compilation->builder, argument, compilation->i32, ""));
+    }
+}
+
 /* SPIR-V does not say which functions wait for other work-items. */
-static void adopt(LLVMValueRef function)
+static void adopt(struct compilation *compilation, LLVMValueRef function)
 {
     bool is_kernel = LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
     LLVMSetFunctionCallConv(function, is_kernel ? LLVMPTXKernelCallConv : LLVMCCallConv);
     if (!starts_with(name_of(function), "llvm."))
         add_attribute(function, FUNCTION_ITSELF, "convergent", 0);
-    for_each_instruction_in (instruction, function)
-        if (LLVMIsACallInst(instruction))
-            LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
+    /* Or else the linker would drop it before it has seen the part that calls it. */
+    if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage)
+        LLVMSetLinkage(function, LLVMWeakODRLinkage);
+    for_each_instruction_in (instruction, function) {
+        if (!LLVMIsACallInst(instruction))
+            continue;
+        LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
+        promote_arguments(compilation, instruction);
+    }
 }
 
 void import_spirv(const struct request *request, const char *translator)
@@ -53,7 +76,7 @@ void import_spirv(const struct request *request, const char *translator)
     take_target(&compilation);
     renumber_address_spaces(compilation.module);
     for_each_function (function, compilation.module)
-        adopt(function);
+        adopt(&compilation, function);
     rename_built_ins(&compilation);
     verify(&compilation);
     if (LLVMWriteBitcodeToFile(compilation.module, request->output) != 0)

@@ -1,5 +1,6 @@
 /* A mangled name holds the numbers of address spaces, and refers back to its own earlier parts by their
- * count. So names are compared as signatures, without what makes no difference to the callee. */
+ * count, which the translator does not always get right. But a function's type tells most overloads apart,
+ * and the start of its name the signed from the unsigned. */
 #include "compiler/spirv/names.h"
 
 #include <string.h>
@@ -8,46 +9,39 @@
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
 
-static void erase_all(char *text, const char *word)
-{
-    for (char *at; (at = strstr(text, word));)
-        memmove(at, at + strlen(word), strlen(at + strlen(word)) + 1);
-}
-
-static char *signature_of(const char *name, bool is_spir)
-{
-    char *signature = demangled(name);
-    erase_all(signature, " const");
-    erase_all(signature, " volatile");
-    if (is_spir)
-        erase_all(signature, " AS4");
-    for (char *at; is_spir && (at = strstr(signature, " AS2"));)
-        at[strlen(" AS")] = '4';
-    return signature;
-}
-
 /* That of "_Z3dot" in "_Z3dotff". */
 static size_t length_of_stem(const char *name)
 {
     char *letters;
     size_t length = strtoul(name + strlen("_Z"), &letters, 10);
-    return (size_t)(letters - name) + length;
+    return (size_t)(letters - name) + strnlen(letters, length);
 }
 
-static const char *find_like(LLVMModuleRef library, const char *name)
+static const char *past_qualifiers(const char *at)
 {
-    char *wanted = signature_of(name, true);
+    at += starts_with(at, "U3AS") && at[strlen("U3AS")] ? strlen("U3AS1") : 0;
+    return at + strspn(at, "VK");
+}
+
+static int likeness(const char *a, const char *b)
+{
+    int count = 0;
+    for (; *(a = past_qualifiers(a)) && *a == *(b = past_qualifiers(b)); a++, b++)
+        count++;
+    return count;
+}
+
+static const char *find_like(LLVMModuleRef library, const char *name, LLVMTypeRef type)
+{
     const char *found = NULL;
     size_t stem = length_of_stem(name);
-    for (LLVMValueRef function = LLVMGetFirstFunction(library); function && !found;
-         function = LLVMGetNextFunction(function)) {
-        if (strncmp(name_of(function), name, stem) != 0 || LLVMIsDeclaration(function))
-            continue;
-        char *given = signature_of(name_of(function), false);
-        found = strcmp(given, wanted) == 0 ? name_of(function) : NULL;
-        free(given);
+    for_each_function (function, library) {
+        const char *other = name_of(function);
+        if (LLVMGlobalGetValueType(function) == type && strncmp(other, name, stem) == 0 &&
+            !LLVMIsDeclaration(function) &&
+            (!found || likeness(name + stem, other + stem) > likeness(name + stem, found + stem)))
+            found = other;
     }
-    free(wanted);
     return found;
 }
 
@@ -71,7 +65,9 @@ void rename_built_ins(struct compilation *compilation)
     for (size_t i = 0, left = arrlenu(built_ins); left > 0 && i < COUNT_OF(libraries); i++) {
         LLVMModuleRef library = open_library(compilation, libraries[i]);
         for_each_item (built_in, built_ins) {
-            const char *name = built_in->is_found ? NULL : find_like(library, built_in->name);
+            const char *name = built_in->is_found ? NULL
+                                                  : find_like(library, built_in->name,
+                                                              LLVMGlobalGetValueType(built_in->function));
             if (!name)
                 continue;
             free(built_in->name);

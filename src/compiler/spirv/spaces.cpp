@@ -138,9 +138,12 @@ void renumber_address_spaces(LLVMModuleRef handle)
         remove_idle_casts(*twin);
     }
     for (GlobalObject *old : all) {
-        cast<GlobalObject>(values[old])->takeName(old);
+        /* takeName would not make it an intrinsic. */
+        const std::string name = old->getName().str();
+        Value *twin = values[old];
         old->replaceAllUsesWith(PoisonValue::get(old->getType()));
         old->eraseFromParent();
+        twin->setName(name);
     }
     for (Function &function : make_early_inc_range(module)) {
         if (const std::optional<Function *> renamed = Intrinsic::remangleIntrinsicFunction(&function)) {

@@ -147,19 +147,20 @@ static int print_vector(struct printer *printer, const struct conversion *conver
     size_t bytes = conversion->integer_bytes, room = conversion->elements + (conversion->elements == 3);
     bool is_real = strchr("fFeEgGaA", conversion->letter);
     if (!conversion->letter || room > MAX_ELEMENTS || !powerof2(room) ||
-        (is_real ? bytes < sizeof(float) : !strchr("diouxX", conversion->letter)))
+        (is_real ? bytes < sizeof(_Float16) : !strchr("diouxX", conversion->letter)))
         return print_text(printer, start);
     char vector[sizeof(double[MAX_ELEMENTS])] = {0};
     take_argument(printer, vector, room * bytes);
     int printed = 0;
     for (unsigned i = 0; i < conversion->elements; i++) {
         union {
+            _Float16 half;
             float narrow;
             double wide;
         } element = {.wide = 0};
         memcpy(&element, vector + i * bytes, bytes);
-        if (is_real && bytes == sizeof(float))
-            element.wide = element.narrow;
+        if (is_real && bytes < sizeof(double))
+            element.wide = bytes == sizeof(float) ? element.narrow : (float)element.half;
         struct printer single = {
             .stream = printer->stream, .format = printer->format, .arguments = (const char *)&element};
         int length =
