@@ -7,7 +7,7 @@ set_target_properties(heddle_runtime_library heddle_omptarget heddle_opencl hedd
   PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
 install(TARGETS heddle_cli DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/bin/heddle-cc ${PROJECT_BINARY_DIR}/bin/heddle-c++ ${PROJECT_BINARY_DIR}/bin/heddle-nvcc
-  ${PROJECT_BINARY_DIR}/bin/heddle-hipcc ${PROJECT_BINARY_DIR}/bin/heddle-hip
+  ${PROJECT_BINARY_DIR}/bin/heddle-fortran ${PROJECT_BINARY_DIR}/bin/heddle-hipcc ${PROJECT_BINARY_DIR}/bin/heddle-hip
   DESTINATION bin)
 install(TARGETS heddle EXPORT Heddle DESTINATION lib)
 install(DIRECTORY include/heddle DESTINATION include)

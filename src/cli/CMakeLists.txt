@@ -1,10 +1,12 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_executable(heddle_cli ${sources} ../opencl/options.c ../opencl/extensions.c ../runtime/tool.c)
+add_executable(heddle_cli ${sources} ../opencl/options.c ../opencl/extensions.c ../runtime/tool.c ../runtime/files.c)
 set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
 find_program(HEDDLE_SYMBOLIZER llvm-symbolizer-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_program(HEDDLE_CLANGXX clang++-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_program(HEDDLE_ARCHIVER llvm-ar-${HEDDLE_LLVM_VERSION} REQUIRED)
-target_compile_definitions(heddle_cli PRIVATE HEDDLE_CLANGXX="${HEDDLE_CLANGXX}" HEDDLE_ARCHIVER="${HEDDLE_ARCHIVER}"
+execute_process(COMMAND ${HEDDLE_CLANG} -dumpmachine OUTPUT_VARIABLE host_triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+target_compile_definitions(heddle_cli PRIVATE HEDDLE_LLVM_TOOLS="${HEDDLE_LLVM_PREFIX}/bin" HEDDLE_HOST_TRIPLE="${host_triple}"
+  HEDDLE_CLANGXX="${HEDDLE_CLANGXX}" HEDDLE_ARCHIVER="${HEDDLE_ARCHIVER}"
   HEDDLE_LLVM_LINK="${HEDDLE_LLVM_LINK}" HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
 target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON PkgConfig::XXHASH)
@@ -13,7 +15,7 @@ if(NOT HEDDLE_SANITIZE)
   add_dependencies(heddle_cli heddle_host_pass heddle_clang_plugin heddle_cuda_plugin heddle_cudart)
 endif()
 
-foreach(command cc c++ nvcc hipcc hip)
+foreach(command cc c++ fortran nvcc hipcc hip)
   add_custom_command(TARGET heddle_cli POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink heddle ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heddle-${command})
 endforeach()

@@ -12,6 +12,9 @@ struct command_line {
 
 void line_add(struct command_line *line, const char *word);
 void line_add_all(struct command_line *line, const char *const *words, size_t count);
+#define LINE_ADD(line, ...)                                \
+    line_add_all(line, (const char *const[]){__VA_ARGS__}, \
+                 sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
 bool line_has(const struct command_line *line, const char *word);
 
 /* Adds the words, with each @FILE that can be read replaced by what it holds. Returns whether there was one.

@@ -13,6 +13,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/host_check.h"
+#include "cli/offload.h"
 #include "runtime/tool.h"
 
 /* clang-format off */
@@ -40,7 +41,7 @@ static const char *const link_flags[] = {
 };
 /* clang-format on */
 
-enum treatment { KEEP, DROP, HOST_ONLY };
+enum treatment { KEEP, HOST_ONLY };
 
 /* An option of the user's that needs more than to be passed on. A name that ends in '=' is a prefix. */
 struct special_flag {
@@ -50,24 +51,6 @@ struct special_flag {
 };
 
 static const struct special_flag special_flags[] = {
-    /* These choose an OpenMP library or a GPU, which is ours to do. */
-    {"-fopenmp=", DROP, false},
-    {"-fopenmp-targets=", DROP, false},
-    {"--offload-targets=", DROP, false},
-    {"--offload-arch=", DROP, false},
-    {"--no-offload-arch=", DROP, false},
-    {"--cuda-gpu-arch=", DROP, false},
-    {"--cuda-path=", DROP, false},
-    {"--cuda-feature=", DROP, false},
-    {"--rocm-path=", DROP, false},
-    {"--libomptarget-nvptx-bc-path=", DROP, false},
-    {"--libomptarget-amdgpu-bc-path=", DROP, false},
-    {"--libomptarget-amdgcn-bc-path=", DROP, false},
-    {"-foffload=", DROP, false},
-    {"-foffload-lto=", DROP, false},
-    {"-fno-offload-lto", DROP, false},
-    {"-fno-openmp-target-jit", DROP, false},
-    {"--offload-compress", DROP, false},
     /* Common in distributions' build flags, and errors for the device. */
     {"-fcf-protection", HOST_ONLY, false},
     {"-fcf-protection=", HOST_ONLY, false},
@@ -103,9 +86,7 @@ static bool introduces_device_option(const char *argument)
 /* It goes to our device whichever triple it was meant for, unless it only names a GPU. */
 static void add_device_option(struct command_line *line, const char *value)
 {
-    const struct special_flag *option = find_option(value);
-    if (starts_with(value, "-march=") || starts_with(value, "-mcpu=") ||
-        (option && option->treatment == DROP))
+    if (starts_with(value, "-march=") || starts_with(value, "-mcpu=") || chooses_offload(value))
         return;
     line_add(line, "-Xopenmp-target");
     line_add(line, value);
@@ -136,7 +117,7 @@ static void add_user_arguments(struct command_line *line, size_t count, const ch
             line_add(line, "--end-no-unused-arguments");
         } else if (strcmp(arguments[i], "-") == 0) {
             add_standard_input(line);
-        } else if (!option || option->treatment != DROP) {
+        } else if (!chooses_offload(arguments[i])) {
             if (option && option->treatment == HOST_ONLY)
                 line_add(line, "-Xarch_host");
             line_add(line, arguments[i]);
@@ -144,40 +125,6 @@ static void add_user_arguments(struct command_line *line, size_t count, const ch
                 line_add(line, arguments[++i]);
         }
     }
-}
-
-/* Linker flags count as inputs, so with them a bare `cc -v` would try to link. */
-static bool names_an_input(const struct command_line *line)
-{
-    for (size_t i = 0; i < line->count; i++) {
-        const char *word = line->words[i];
-        if (word[0] != '-' || starts_with(word, "-l") || starts_with(word, "-Wl,"))
-            return true;
-    }
-    return false;
-}
-
-/* Ours goes ahead of every other library: it replaces a few routines of libomp, and the -lomptarget that
- * clang adds must not find LLVM's. -Xlinker, unlike -Wl, leaves a comma in the path alone. */
-static void add_runtime(struct command_line *line)
-{
-    char *folder = private_folder();
-    if (strchr(folder, ':'))
-        heddle_die("programs cannot load Heddle's runtime from '%s', as a library path may not hold a colon. "
-                   "Move Heddle to a folder without one.",
-                   folder);
-    const char *const flags[] = {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lomptarget"};
-    line_add_all(line, flags, COUNT_OF(flags));
-}
-
-static void refuse_impossible(const struct command_line *user)
-{
-    if (line_has(user, "-static") || line_has(user, "-static-pie"))
-        heddle_die("a program that uses Heddle loads its kernels at run time, so it cannot be linked "
-                   "statically. Remove -static.");
-    if (line_has(user, "-fno-openmp"))
-        heddle_die("-fno-openmp would turn every target region into host code. Remove it, or compile this "
-                   "file with plain clang.");
 }
 
 /* The number that the command prints first, which is 0 if there is none, or -1 if it fails. */

@@ -16,6 +16,7 @@ int command_cc(int count, char **arguments);
 int command_check(int count, char **arguments);
 int command_cxx(int count, char **arguments);
 int command_explain(int count, char **arguments);
+int command_fortran(int count, char **arguments);
 int command_info(int count, char **arguments);
 int command_nvcc(int count, char **arguments);
 int command_hipcc(int count, char **arguments);

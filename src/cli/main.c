@@ -20,6 +20,8 @@ static const struct command commands[] = {
     {"cc", "cc ARGUMENTS...", "compile and link C with OpenMP offload; takes clang's arguments", NULL,
      command_cc},
     {"c++", "c++ ARGUMENTS...", "the same for C++", NULL, command_cxx},
+    {"fortran", "fortran ARGUMENTS...", "the same for Fortran; takes flang's arguments", NULL,
+     command_fortran},
     {"nvcc", "nvcc ARGUMENTS...", "compile and link CUDA; takes nvcc's arguments", NULL, command_nvcc},
     {"hipcc", "hipcc ARGUMENTS...", "compile and link HIP; takes hipcc's arguments", NULL, command_hipcc},
     {"run", "run PROGRAM...", "run a program with Heddle as its only OpenCL platform", "", command_run},

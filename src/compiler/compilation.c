@@ -1,6 +1,8 @@
 #include "compiler/compilation.h"
 
+#include <errno.h>
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdarg.h>
@@ -43,6 +45,13 @@ void compilation_close(struct compilation *compilation)
     LLVMContextDispose(compilation->context);
     if (compilation->machine)
         LLVMDisposeTargetMachine(compilation->machine);
+}
+
+void write_bitcode(const struct compilation *compilation)
+{
+    const char *path = compilation->request->output;
+    if (LLVMWriteBitcodeToFile(compilation->module, path) != 0)
+        compiler_fail("the compiler cannot write %s (%s).", path, strerror(errno));
 }
 
 bool is_skipped_by(const struct request *request, const char *name)

@@ -196,6 +196,9 @@ static inline bool is_skipped(const struct compilation *compilation, const char 
 /* Verifies the module after the named step, and dumps it if that was asked for. */
 void checkpoint(struct compilation *compilation, const char *step);
 
+/* To the request's output. */
+void write_bitcode(const struct compilation *compilation);
+
 /* Gives the module the target's triple and the data layout of `machine`, and drops its top-level assembly. */
 void fit_module_to_machine(struct compilation *compilation);
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "compiler/cuda/pack.h"
+#include "compiler/fortran/pack.h"
 #include "compiler/ir/ir.h"
 #include "compiler/nvidia/pipeline.h"
 #include "compiler/opt.h"
@@ -21,6 +22,7 @@ static const char usage[] =
     "                      [--warp-size 32|64] [--tags PARAMETER=TAG,...] SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
     "       heddle-compile pack CUDA.bc OUT.bc\n"
+    "       heddle-compile fortran FLANG.bc OUT.bc\n"
     "       heddle-compile spirv --translator LIBRARY IN.spv -o OUT.bc\n"
     "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
     "       heddle-compile steps\n"
@@ -216,6 +218,8 @@ int main(int argc, char **argv)
         run_named_steps(&request);
     else if (strcmp(argv[1], "cut") == 0 && !request.kernel)
         cut_module(&request);
+    else if (strcmp(argv[1], "fortran") == 0)
+        pack_fortran_module(&request);
     else if (strcmp(argv[1], "pack") == 0)
         pack_cuda_module(&request);
     else if (strcmp(argv[1], "kernel") == 0 && request.kernel && !request.arch)

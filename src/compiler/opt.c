@@ -4,17 +4,19 @@
 
 #include "compiler/cpu/optimize.h"
 #include "compiler/cuda/pack.h"
+#include "compiler/fortran/pack.h"
 #include "compiler/ir/ir.h"
 #include "compiler/nvidia/pipeline.h"
 #include "compiler/pipeline.h"
 #include "compiler/support/symbols.h"
 
-enum { LIST_COUNT = 5 };
+enum { LIST_COUNT = 6 };
 
 static struct step_list list_at(int number)
 {
-    return (struct step_list[LIST_COUNT]){steps_of_module(), steps_of_kernel(), steps_of_gpu(),
-                                          steps_before_vectorizers(), steps_of_packing()}[number];
+    return (struct step_list[LIST_COUNT]){
+        steps_of_module(),          steps_of_kernel(),  steps_of_gpu(),
+        steps_before_vectorizers(), steps_of_packing(), steps_for_flang()}[number];
 }
 
 void list_steps(void)

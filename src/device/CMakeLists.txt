@@ -29,7 +29,7 @@ function(link_for_device name)
   add_custom_command(OUTPUT ${name}.bc COMMAND ${HEDDLE_LLVM_LINK} ${ARGN} -o ${name}.bc DEPENDS ${ARGN} VERBATIM)
 endfunction()
 
-compile_for_device(common *.c openmp/*.c libc/*.c)
+compile_for_device(common *.c openmp/*.c libc/*.c fortran/*.c)
 compile_for_device(math math/*.c)
 compile_for_device(direct team/direct.c)
 compile_for_device(state_machine team/state_machine.c)

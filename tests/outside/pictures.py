@@ -1,7 +1,8 @@
 """pictures.py HEDDLE FOLDER quick|full: ffmpeg's OpenCL filters and darktable give on Heddle what they give on PoCL."""
 
 import os
-import shutil
+import re
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -36,6 +37,8 @@ def on_both(name, command_for):
     """Runs the command that writes a file on each driver, and gives the two files."""
     peer = {key: value for key, value in os.environ.items() if not key.startswith("OCL_ICD_")}
     peer["OCL_ICD_VENDORS"] = "pocl.icd"
+    # Debian's PoCL does not find a folder of headers whose name is in quotes.
+    peer["POCL_EXTRA_BUILD_FLAGS"] = "-I/usr/share/darktable/kernels"
     paths = []
     for driver, prefix in (("heddle", [HEDDLE, "run"]), ("pocl", [])):
         paths.append(FOLDER / f"{driver}-{name}")
@@ -62,17 +65,36 @@ def check_filter(name, pixels, graph):
     compare(name, ours, theirs, 1)
 
 
+# darktable's modules, each with the version and the values of its parameters.
+EDITS = [("sharpen", 1, [2, 0.8, 0.5]), ("velvia", 2, [40, 1]), ("vibrance", 2, [30]), ("bloom", 1, [10, 90, 20]),
+         ("soften", 1, [20, 100, 0.2, 40]), ("nlmeans", 2, [2, 50, 0.5, 1])]
+
+
+def write_edits(path):
+    items = "".join(f'<rdf:li darktable:num="{i}" darktable:operation="{name}" darktable:enabled="1" darktable:modversion="{version}" '
+                    f'darktable:params="{struct.pack(f"<{len(values)}f", *values).hex()}" darktable:multi_priority="0"/>'
+                    for i, (name, version, values) in enumerate(EDITS))
+    path.write_text('<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+                    '<rdf:Description rdf:about="" xmlns:darktable="http://darktable.sf.net/" darktable:xmp_version="4" '
+                    f'darktable:history_end="{len(EDITS)}" darktable:iop_order_version="2"><darktable:history><rdf:Seq>{items}'
+                    '</rdf:Seq></darktable:history></rdf:Description></rdf:RDF></x:xmpmeta>')
+
+
 def check_darktable():
-    picture = FOLDER / "picture.png"
+    picture, edits = FOLDER / "picture.png", FOLDER / "edits.xmp"
+    write_edits(edits)
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-filter_complex", SOURCE, "-frames:v", "1", str(picture)], check=True)
 
     def command(path):
         settings = path.with_suffix("")
-        shutil.rmtree(settings, ignore_errors=True)
-        return ["darktable-cli", str(picture), str(Path(__file__).with_name("picture.xmp")), str(path), "--width", "200",
+        return ["darktable-cli", str(picture), str(edits), str(path), "--width", "200",
                 "--core", "--configdir", str(settings), "--cachedir", str(settings), "-d", "opencl", "-d", "perf",
                 "--conf", "opencl=TRUE", "--conf", "opencl_scheduling_profile=very fast GPU"]
 
+    # darktable turns a CPU off when it first meets one, by the eighth number of the device's setting.
+    for path in on_both("darktable.pfm", command):
+        settings = path.with_suffix("") / "darktablerc"
+        settings.write_text(re.sub(r"(?m)^(cldevice_v4_\w+=(?:\S+ ){7})1", r"\g<1>0", settings.read_text()))
     paths = on_both("darktable.pfm", command)
     for path in paths:
         assert Path(f"{path}.txt").read_text().count("on GPU") >= 5, f"{path} was not made by OpenCL"

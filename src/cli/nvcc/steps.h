@@ -6,10 +6,6 @@
 
 #include "cli/nvcc/request.h"
 
-#define LINE_ADD(line, ...)                                \
-    line_add_all(line, (const char *const[]){__VA_ARGS__}, \
-                 sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
-
 /* tools.c */
 const char *toolkit_folder(const struct nvcc_request *request);
 void run_tool(const struct nvcc_request *request, struct command_line *command);

@@ -1,7 +1,5 @@
 #include "compiler/cuda/pack.h"
 
-#include <errno.h>
-#include <llvm-c/BitWriter.h>
 #include <string.h>
 
 #include "compiler/ir/ir.h"
@@ -60,8 +58,7 @@ void pack_cuda_module(const struct request *request)
     for (size_t i = 0; i < COUNT_OF(packing_steps); i++)
         run_step(&compilation, &packing_steps[i]);
     checkpoint(&compilation, "pack");
-    if (LLVMWriteBitcodeToFile(compilation.module, request->output) != 0)
-        compiler_fail("the compiler cannot write %s (%s).", request->output, strerror(errno));
+    write_bitcode(&compilation);
     check_all_kernels(&compilation);
     compilation_close(&compilation);
 }

@@ -7,6 +7,7 @@
 #include "compiler/support/symbols.h"
 
 #define NVVM_PREFIX "__heddle_nvvm_"
+#define FORTRAN_PREFIX "_FortranA"
 
 static bool is_missing(LLVMValueRef global)
 {
@@ -67,6 +68,10 @@ static _Noreturn void report(const struct compilation *compilation, struct findi
     if (starts_with(name, NVVM_PREFIX))
         compiler_fail("it uses __nvvm_%s%s, which Heddle does not have. Use %s.", name + strlen(NVVM_PREFIX),
                       where, instead);
+    if (starts_with(name, FORTRAN_PREFIX))
+        compiler_fail("it needs %s%s, which is a part of Fortran's runtime that the device lacks. Write that "
+                      "as a loop, or do it on the host.",
+                      name + strlen(FORTRAN_PREFIX), where);
     compiler_fail("it %s %s%s, which the device lacks. %s",
                   LLVMIsAFunction(finding.culprit) ? "calls" : "uses", demangled(name), where,
                   is_cuda_or_hip(compilation)

@@ -8,6 +8,8 @@
  *     turn = 0;
  *     do { if (__heddle_thread_combines(turn)) combine; } while (__heddle_thread_has_combined(turn++));
  */
+#include "compiler/module/reductions.h"
+
 #include <string.h>
 
 #include "abi/reductions.h"
@@ -77,7 +79,7 @@ static LLVMValueRef emit_step(struct compilation *compilation, const char *name,
     return emit_call_to(compilation, name, LLVMInt1TypeInContext(compilation->context), VALUES(turn));
 }
 
-static void take_turns(struct compilation *compilation, LLVMValueRef branch)
+void combine_in_turns(struct compilation *compilation, LLVMValueRef branch)
 {
     LLVMBuilderRef builder = compilation->builder;
     LLVMValueRef test = LLVMGetCondition(branch), reduce = LLVMGetOperand(test, 0);
@@ -140,7 +142,7 @@ static void combine_in_function(struct compilation *compilation, LLVMValueRef fu
     }
     graph_free(&graph);
     for (ptrdiff_t i = 0; i < hmlen(branches); i++)
-        take_turns(compilation, branches[i].key);
+        combine_in_turns(compilation, branches[i].key);
     hmfree(branches);
 }
 

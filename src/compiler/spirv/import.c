@@ -1,8 +1,6 @@
 #include "compiler/spirv/import.h"
 
-#include <errno.h>
 #include <llvm-c/Analysis.h>
-#include <llvm-c/BitWriter.h>
 #include <string.h>
 
 #include "compiler/kernel/libraries.h"
@@ -79,7 +77,6 @@ void import_spirv(const struct request *request, const char *translator)
         adopt(&compilation, function);
     rename_built_ins(&compilation);
     verify(&compilation);
-    if (LLVMWriteBitcodeToFile(compilation.module, request->output) != 0)
-        compiler_fail("the compiler cannot write %s (%s).", request->output, strerror(errno));
+    write_bitcode(&compilation);
     compilation_close(&compilation);
 }

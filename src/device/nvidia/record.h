@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "abi/fortran.h"
 #include "abi/gpu.h"
 
 struct packer {
@@ -104,7 +105,7 @@ static inline void pass_vector(struct packer *packer, char letter, uint64_t elem
 {
     uint64_t room = elements + (elements == 3);
     bool is_known =
-        is_among(letter, "fFeEgGaA") ? element_bytes >= sizeof(float) : is_among(letter, "diouxX");
+        is_among(letter, "fFeEgGaA") ? element_bytes >= sizeof(int16_t) : is_among(letter, "diouxX");
     if (is_known && room <= 16 && !(room & (room - 1)))
         pass_argument(packer, room * element_bytes);
 }
@@ -126,7 +127,7 @@ static inline void pack_conversion(struct packer *packer)
         pass_argument(packer, length == sizeof(int64_t) ? length : sizeof(int32_t));
     else if (is_among(letter, "cC"))
         pass_argument(packer, sizeof(int32_t));
-    else if (is_among(letter, "fFeEgGaAp"))
+    else if (is_among(letter, "fFeEgGaAp") || letter == HEDDLE_LIST_REAL)
         pass_argument(packer, sizeof(double));
     else if (is_among(letter, "sS"))
         pack_pointer(packer, letter == 'S' || length == sizeof(int64_t) ? sizeof(int32_t) : 1, precision);

@@ -102,7 +102,7 @@ BUILT_IN int sub_group_inverse_ballot(uint4 ballot)
 
 BUILT_IN uint sub_group_ballot_bit_count(uint4 ballot)
 {
-    return __builtin_popcountl(lanes_of(ballot) & first_lanes(get_sub_group_size()));
+    return __builtin_popcountl(lanes_of(ballot));
 }
 
 BUILT_IN uint sub_group_ballot_inclusive_scan(uint4 ballot)

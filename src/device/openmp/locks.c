@@ -38,6 +38,17 @@ void omp_unset_lock(struct lock *lock)
     unlock(&lock->owner);
 }
 
+/* flang's `critical`, at which all lanes of a warp arrive together. */
+void __kmpc_critical_among_lanes(struct ident *, int32_t, struct lock *lock)
+{
+    omp_set_lock(lock);
+}
+
+void __kmpc_critical_with_hint_among_lanes(struct ident *, int32_t, struct lock *lock, uint32_t)
+{
+    omp_set_lock(lock);
+}
+
 static bool is_with_this_thread(const struct lock *lock)
 {
     return __atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == own_identity();

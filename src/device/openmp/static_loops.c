@@ -91,6 +91,23 @@ DEFINE_STATIC_INIT(4u, uint32_t, int32_t)
 DEFINE_STATIC_INIT(8, int64_t, int64_t)
 DEFINE_STATIC_INIT(8u, uint64_t, int64_t)
 
+/* For flang's `distribute parallel do`, whose threads find their team's chunks themselves. */
+
+EXPANDED uint64_t __heddle_chunk_for_team(uint64_t count, int64_t chunk)
+{
+    return chunk <= HEDDLE_ONE_CHUNK_PER_TEAM ? chunk_per_team(count, team_count()) : (uint64_t)chunk;
+}
+
+EXPANDED uint64_t __heddle_start_of_team(uint64_t chunk)
+{
+    return team_number() * chunk;
+}
+
+EXPANDED uint64_t __heddle_next_for_team(uint64_t start, uint64_t chunk)
+{
+    return start + team_count() * chunk;
+}
+
 /* For the checker. */
 EXPANDED uint32_t __heddle_sharers_of_loop(int32_t among_teams)
 {

@@ -9,6 +9,9 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "abi/fortran.h"
+#include "runtime/cpu/list_real.h"
+
 #include "base/bounds.h"
 
 static const char flag_letters[] = "-+ #0'";
@@ -129,6 +132,11 @@ static int print_conversion(struct printer *printer, const struct conversion *co
     }
     if (strchr("fFeEgGaA", conversion->letter))
         PRINT_AS(double, "");
+    if (conversion->letter == HEDDLE_LIST_REAL) {
+        double value = 0;
+        take_argument(printer, &value, sizeof value);
+        return print_list_real(printer->stream, value, !is_long);
+    }
     if (strchr("cC", conversion->letter))
         PRINT_AS(int, is_long ? "l" : "");
     if (strchr("sSp", conversion->letter))

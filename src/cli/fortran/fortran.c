@@ -1,0 +1,156 @@
+/* `heddle fortran`. flang's driver plans a build for the host alone, which keeps all of its options working.
+ * Here each compilation of that plan gets a device side, and the link gets Heddle's runtime. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/bounds.h"
+#include "base/words.h"
+#include "cli/commands.h"
+#include "cli/fortran/jobs.h"
+#include "cli/offload.h"
+#include "runtime/files.h"
+#include "runtime/tool.h"
+
+static const char flang[] = HEDDLE_LLVM_TOOLS "/flang";
+
+/* With these flang makes no code. */
+static const char *const questions[] = {"-E",           "-fsyntax-only", "--version", "-dumpversion",
+                                        "-dumpmachine", "--help",        "-help",     "-###"};
+
+static char *folder;
+
+static void remove_folder(void)
+{
+    remove_tree(folder);
+}
+
+static bool only_asks(const struct command_line *user)
+{
+    for (size_t i = 0; i < COUNT_OF(questions); i++)
+        if (line_has(user, questions[i]))
+            return true;
+    for (size_t i = 0; i < user->count; i++)
+        if (strncmp(user->words[i], "-print-", strlen("-print-")) == 0)
+            return true;
+    return !names_an_input(user) && !line_has(user, "-");
+}
+
+static struct command_line take_arguments(const struct command_line *given, struct fortran_build *build)
+{
+    struct command_line user = {0};
+    for (size_t i = 0; i < given->count; i++) {
+        const char *word = given->words[i];
+        bool has_value = i + 1 < given->count;
+        if (strcmp(word, "--check") == 0)
+            build->checks_host = true;
+        else if (strncmp(word, "-Xopenmp-target", strlen("-Xopenmp-target")) == 0)
+            i += has_value;
+        else if (has_value && (strcmp(word, "-o") == 0 || strcmp(word, "-Xlinker") == 0))
+            line_add_all(&user, &given->words[i++], 2);
+        else if (!chooses_offload(word) && strcmp(word, "-nogpulib") != 0)
+            line_add(&user, word);
+    }
+    return user;
+}
+
+static struct command_line read_job(const char *text)
+{
+    struct command_line job = {0};
+    struct splitter splitter = {text, allocated(malloc(strlen(text) + 1)), 0};
+    for (const char *word = splitter.room; splitter_append_word(&splitter); word = ++splitter.room)
+        line_add(&job, word);
+    return job; /* NOLINT(clang-analyzer-unix.Malloc): the words are in the room */
+}
+
+/* The linker's wrapper gathers the device code of all objects, as it does for `heddle cc`. */
+static void link_program(const struct fortran_build *build, const struct command_line *job)
+{
+    struct command_line line = {0};
+    LINE_ADD(&line, HEDDLE_LLVM_TOOLS "/clang-linker-wrapper", "--embed-bitcode",
+             "--host-triple=" HEDDLE_HOST_TRIPLE, "--cuda-path=/nonexistent",
+             "--device-compiler=--cuda-path=/nonexistent", "--device-compiler=-flto=full",
+             "--device-compiler=--cuda-feature=+ptx80", "--device-compiler=-O0", "--device-linker=-mllvm",
+             "--device-linker=-openmp-opt-disable", format_or_die("--linker-path=%s", job->words[0]));
+    if (strstr(basename(job->words[0]), "lld"))
+        LINE_ADD(&line, "-z", "nostart-stop-gc");
+    /* Build systems learn from the linker's own command what to link a Fortran object with. */
+    if (build->is_verbose)
+        line_add(&line, "--wrapper-verbose");
+    line_add_all(&line, job->words + 1, job->count - 1);
+    run_job(build, &line);
+}
+
+static void follow_plan(struct fortran_build *build, char *plan)
+{
+    for (const char *text; (text = strsep(&plan, "\n"));) {
+        if (strncmp(text, " \"", 2) != 0) {
+            if (strstr(text, "error: ") || strstr(text, "warning: ") ? !strstr(text, "OpenMP support for")
+                                                                     : build->is_verbose && *text)
+                fprintf(stderr, "%s\n", text);
+            continue;
+        }
+        struct command_line job = read_job(text);
+        if (compiles_fortran(&job)) {
+            if (strcmp(job.words[job.count - 1], "-") == 0)
+                job.words[job.count - 1] = standard_input_as_file();
+            compile_fortran(build, &job);
+        } else if (line_has(&job, "-lomptarget")) {
+            link_program(build, &job);
+        } else {
+            run_job(build, &job);
+        }
+    }
+}
+
+int command_fortran(int count, char **arguments)
+{
+    if (access(flang, X_OK) != 0)
+        heddle_die("Fortran needs flang %d, which is not at %s. On Debian, install flang-%d.",
+                   HEDDLE_LLVM_VERSION, flang, HEDDLE_LLVM_VERSION);
+    struct fortran_build build = {0};
+    struct command_line given = {0}, line = {0};
+    bool had_response_file = line_add_expanded(&given, count, arguments);
+    struct command_line user = take_arguments(&given, &build);
+    refuse_impossible(&user);
+    LINE_ADD(&line, flang, "-fopenmp");
+    if (only_asks(&user)) {
+        if (names_an_input(&user))
+            line_add(&line, "-fopenmp-version=52");
+        line_add_all(&line, user.words, user.count);
+        line_add(&line, NULL);
+        execv(flang, (char *const *)line.words);
+        heddle_die("cannot run %s: %s.", flang, strerror(errno));
+    }
+
+    build.is_verbose = line_has(&user, "-v");
+    const char *temporaries = getenv("TMPDIR");
+    build.folder = folder =
+        format_or_die("%s/heddle-XXXXXX", temporaries && *temporaries ? temporaries : P_tmpdir);
+    if (!mkdtemp(folder) || atexit(remove_folder) != 0 || setenv("TMPDIR", folder, true) != 0)
+        heddle_die("cannot make the folder %s: %s.", folder, strerror(errno));
+    LINE_ADD(&line, "-###", "-fopenmp-version=52");
+    if (build.checks_host)
+        line_add(&line, "-gline-tables-only");
+    if (!line_has(&user, "-c") && !line_has(&user, "-S"))
+        add_runtime(&line);
+    if (had_response_file)
+        line_add(&line, line_as_response_file(&user));
+    else
+        line_add_all(&line, user.words, user.count);
+    line_add(&line, NULL);
+    struct tool_outcome plan;
+    struct heddle_error error;
+    if (!tool_run(line.words, NULL, NULL, &plan, &error))
+        heddle_die("%s", error.message);
+    if (plan.status) {
+        for (const char *text; (text = strsep(&plan.printed, "\n"));)
+            if (strstr(text, "error: "))
+                fprintf(stderr, "%s\n", text);
+        return EXIT_FAILURE;
+    }
+    follow_plan(&build, plan.printed);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,259 @@
+#include "cli/fortran/jobs.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bounds.h"
+#include "cli/commands.h"
+#include "cli/fortran/repairs.h"
+#include "runtime/tool.h"
+
+#define DEVICE_TRIPLE "nvptx64-nvidia-cuda"
+
+static const char *const actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"};
+
+/* An option's name, or the start of it. A space at the end stands for a value in the next word. */
+static const char *const of_host_only[] = {"-triple ",
+                                           "-target-cpu ",
+                                           "-tune-cpu ",
+                                           "-target-feature ",
+                                           "-O",
+                                           "-debug-info-kind",
+                                           "-dwarf-",
+                                           "-split-dwarf-file ",
+                                           "-split-dwarf-output ",
+                                           "-pic-is-pie",
+                                           "-vectorize-",
+                                           "-fveclib",
+                                           "-mcmodel",
+                                           "-mlarge-data",
+                                           "-mprefer-vector",
+                                           "-mabi",
+                                           "-flto",
+                                           "-ffat-lto",
+                                           "-fpass-plugin",
+                                           "-fprofile",
+                                           "-opt-record-file ",
+                                           "-opt-record-format ",
+                                           "-R",
+                                           "-save-temps",
+                                           "-Werror",
+                                           "-fstack-arrays",
+                                           "-finstrument"};
+
+static struct tool_outcome run_quietly(const struct fortran_build *build, struct command_line *job)
+{
+    if (build->is_verbose) {
+        char *text = line_as_text(job);
+        for (char *end = text; (end = strstr(end, "\"\n"));)
+            *++end = ' ';
+        fprintf(stderr, " %s\n", text);
+        free(text);
+    }
+    line_add(job, NULL);
+    struct tool_outcome outcome;
+    struct heddle_error error;
+    if (!tool_run(job->words, NULL, NULL, &outcome, &error))
+        heddle_die("%s", error.message);
+    return outcome;
+}
+
+/* flang follows the line that names a missing feature with a dump of its own state, or with a request for a
+ * report. */
+static void explain_missing_feature(const char *printed)
+{
+    static const char words[] = "not yet implemented: ";
+    const char *found = strstr(printed, words);
+    if (!found)
+        return;
+    const char *line = found, *feature = found + strlen(words);
+    while (line > printed && line[-1] != '\n')
+        line--;
+    const char *place = strstr(line, "loc(\""),
+               *quote = place && place < found ? strchr(place += strlen("loc(\""), '"') : NULL;
+    if (quote)
+        fprintf(stderr, "%.*s%.*s: ", (int)(quote - place), place, (int)strcspn(quote + 1, ")"), quote + 1);
+    fprintf(stderr, "error: flang %d cannot compile this yet: %.*s\n", HEDDLE_LLVM_VERSION,
+            (int)strcspn(feature, "\n"), feature);
+    exit(EXIT_FAILURE);
+}
+
+/* The version is our choice, so the user can do nothing about that warning. */
+static void show(const char *printed)
+{
+    static const char noise[] = "warning: OpenMP support for version ";
+    for (size_t length; *printed; printed += length) {
+        length = strcspn(printed, "\n") + (strchr(printed, '\n') != NULL);
+        if (strncmp(printed, noise, strlen(noise)) != 0)
+            fprintf(stderr, "%.*s", (int)length, printed);
+    }
+}
+
+static void run_step(const struct fortran_build *build, struct command_line *job, bool shows_warnings)
+{
+    struct tool_outcome outcome = run_quietly(build, job);
+    if (outcome.status)
+        explain_missing_feature(outcome.printed);
+    if (outcome.status || shows_warnings)
+        show(outcome.printed);
+    if (outcome.status)
+        exit(outcome.status > 0 && outcome.status < STATUS_SIGNAL ? outcome.status : EXIT_FAILURE);
+    free(outcome.printed);
+}
+
+void run_job(const struct fortran_build *build, struct command_line *job)
+{
+    run_step(build, job, true);
+}
+
+static const char *action_of(const struct command_line *job)
+{
+    for (size_t i = 0; i < COUNT_OF(actions); i++)
+        if (line_has(job, actions[i]))
+            return actions[i];
+    return NULL;
+}
+
+/* Such a job ends with "-o OUTPUT -x LANGUAGE INPUT". */
+enum { LAST_WORDS = 5 };
+
+bool compiles_fortran(const struct command_line *job)
+{
+    return job->count > LAST_WORDS && strcmp(job->words[1], "-fc1") == 0 && action_of(job) &&
+           strcmp(job->words[job->count - LAST_WORDS], "-o") == 0 &&
+           strncmp(job->words[job->count - 2], "f95", strlen("f95")) == 0;
+}
+
+/* How many words it has, or 0 if the device takes it too. */
+static size_t length_if_for_host(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(of_host_only); i++) {
+        size_t length = strcspn(of_host_only[i], " ");
+        if (strncmp(word, of_host_only[i], length) == 0)
+            return 1 + (of_host_only[i][length] == ' ');
+    }
+    return 0;
+}
+
+/* One source on its way through flang. */
+struct unit {
+    const struct fortran_build *build;
+    const struct command_line *job;
+    const char *language, *source;
+};
+
+static const char *temporary(const struct unit *unit, const char *name)
+{
+    return format_or_die("%s/%s", unit->build->folder, name);
+}
+
+static struct command_line for_host(const struct unit *unit, const char *action)
+{
+    struct command_line line = {0};
+    for (size_t i = 0; i < unit->job->count - LAST_WORDS; i++)
+        line_add(&line,
+                 strcmp(unit->job->words[i], action_of(unit->job)) == 0 ? action : unit->job->words[i]);
+    line_add(&line, "--offload-targets=" DEVICE_TRIPLE);
+    return line;
+}
+
+/* At -O2 flang expands the intrinsics on arrays. Only the host's run may write the modules that other files
+ * read. */
+static struct command_line for_device(const struct unit *unit, const char *action)
+{
+    struct command_line line = {0};
+    for (size_t i = 0, length; i < unit->job->count - LAST_WORDS; i += length ? length : 1) {
+        const char *word = unit->job->words[i];
+        length = strcmp(word, action_of(unit->job)) == 0 ? 1 : length_if_for_host(word);
+        if (!length)
+            line_add(&line, strcmp(word, "-module-dir") == 0 || strcmp(word, "-J") == 0 ? "-I" : word);
+    }
+    LINE_ADD(&line, action, "-triple", DEVICE_TRIPLE, "-target-cpu", "sm_80", "-target-feature", "+ptx80",
+             "-nogpulib", "-O2", "-debug-info-kind=line-tables-only", "-module-dir", unit->build->folder,
+             "-fopenmp-is-target-device", "-fopenmp-host-ir-file-path", temporary(unit, "host.bc"));
+    /* flang cannot call a function that takes a complex number on this target. */
+    LINE_ADD(&line, "-complex-range=improved", "-mllvm", "--force-mlir-complex");
+    return line;
+}
+
+static struct command_line lower(const struct unit *unit, struct command_line line, bool shows_warnings)
+{
+    const char *path = temporary(unit, "lowered.mlir");
+    LINE_ADD(&line, "-mmlir", "--mlir-print-op-generic", "-mmlir", "--mlir-print-debuginfo", "-mmlir",
+             "--mlir-print-local-scope", "-o", path, "-x", unit->language, unit->source);
+    run_step(unit->build, &line, shows_warnings);
+    return read_hlfir(path);
+}
+
+/* The file's name becomes that of the unit in the debug information. */
+static const char *save(const struct unit *unit, const struct command_line *hlfir)
+{
+    const char *path = temporary(unit, basename(unit->source));
+    write_hlfir(hlfir, path);
+    return path;
+}
+
+static void finish_host(const struct unit *unit, struct command_line line, const char *language,
+                        const char *input)
+{
+    if (unit->build->checks_host)
+        line_add(&line, format_or_die("-fpass-plugin=%s/heddle-host-pass.so", private_folder()));
+    LINE_ADD(&line, "-o", unit->job->words[unit->job->count - LAST_WORDS + 1], "-x", language, input);
+    run_step(unit->build, &line, false);
+}
+
+static void compile_host(const struct unit *unit, struct command_line *hlfir, bool device_prints)
+{
+    bool is_repaired = map_concurrent_reductions(hlfir);
+    is_repaired |= wait_in_place_of_dependences(hlfir);
+    is_repaired |= device_prints && flush_before_regions(hlfir);
+    struct command_line line = for_host(unit, "-emit-llvm-bc");
+    LINE_ADD(&line, "-o", temporary(unit, "host.bc"), "-x", is_repaired ? "fir" : unit->language,
+             is_repaired ? save(unit, hlfir) : unit->source);
+    run_step(unit->build, &line, false);
+}
+
+/* Returns the path of what the host's object is to embed. */
+static const char *compile_device(const struct unit *unit, struct command_line *hlfir)
+{
+    const char *raw = temporary(unit, "raw.bc"), *device = temporary(unit, "device.bc"),
+               *image = temporary(unit, "image");
+    map_concurrent_reductions(hlfir);
+    add_marks(hlfir);
+    struct command_line flang = for_device(unit, "-emit-llvm-bc"), rewrite = {0}, pack = {0};
+    /* The kernel compiler wants the code before LLVM's passes, and flang has no other way to turn those off.
+     */
+    LINE_ADD(&flang, "-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false", "-mllvm",
+             "-openmp-opt-disable", "-o", raw, "-x", "fir", save(unit, hlfir));
+    run_step(unit->build, &flang, false);
+    LINE_ADD(&rewrite, format_or_die("%s/heddle-compile", private_folder()), "fortran", raw, device);
+    run_step(unit->build, &rewrite, true);
+    LINE_ADD(&pack, HEDDLE_LLVM_TOOLS "/llvm-offload-binary", "-o", image,
+             format_or_die("--image=file=%s,triple=" DEVICE_TRIPLE ",arch=sm_80,kind=openmp,feature=+ptx80",
+                           device));
+    run_step(unit->build, &pack, true);
+    return image;
+}
+
+static bool concerns_device(const struct command_line *hlfir)
+{
+    return hlfir_has(hlfir, "\"omp.target") || hlfir_has(hlfir, "omp.declare_target");
+}
+
+void compile_fortran(const struct fortran_build *build, const struct command_line *job)
+{
+    const struct unit unit = {build, job, job->words[job->count - 2], job->words[job->count - 1]};
+    struct command_line host = lower(&unit, for_host(&unit, "-emit-hlfir"), true),
+                        last = for_host(&unit, action_of(job));
+    if (!concerns_device(&host)) {
+        finish_host(&unit, last, unit.language, unit.source);
+        return;
+    }
+    /* flang wants the file to be there, but reads it only when it makes code. */
+    write_hlfir(&(struct command_line){0}, temporary(&unit, "host.bc"));
+    struct command_line device = lower(&unit, for_device(&unit, "-emit-hlfir"), false);
+    compile_host(&unit, &host, hlfir_has(&device, "@_FortranAioBegin"));
+    line_add(&last, format_or_die("-fembed-offload-object=%s", compile_device(&unit, &device)));
+    finish_host(&unit, last, "ir", temporary(&unit, "host.bc"));
+}

@@ -1,0 +1,27 @@
+#include "compiler/fortran/pack.h"
+
+#include "compiler/ir/ir.h"
+
+static const struct step flang_steps[] = {
+    STEP(tidy_flang_module),         STEP(rewrite_flang_loops),
+    STEP(pass_flang_captures),       STEP(combine_descriptors_in_place),
+    STEP(keep_temporaries_on_stack),
+};
+
+struct step_list steps_for_flang(void)
+{
+    return STEP_LIST(flang_steps);
+}
+
+void pack_fortran_module(const struct request *request)
+{
+    struct compilation compilation;
+    compilation_open(&compilation, request);
+    load_module(&compilation);
+    for (size_t i = 0; i < COUNT_OF(flang_steps); i++) {
+        run_step(&compilation, &flang_steps[i]);
+        checkpoint(&compilation, flang_steps[i].name);
+    }
+    write_bitcode(&compilation);
+    compilation_close(&compilation);
+}
