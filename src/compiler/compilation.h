@@ -46,7 +46,8 @@ struct request {
     uint64_t first_kernel;
     bool is_for_bundle;
 
-    bool check; /* instrument it for `heddle check` */
+    bool may_be_of_host; /* the module */
+    bool check;          /* instrument it for `heddle check` */
 };
 
 struct kernel {

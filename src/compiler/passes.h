@@ -33,8 +33,8 @@ pass read_built_in_variables, fail_at_host_calls, describe_child_kernels, define
     count_printed_arguments, wrap_shared_indices;
 
 /* fortran/: flang's OpenMP code. */
-pass tidy_flang_module, rewrite_flang_loops, pass_flang_captures, combine_descriptors_in_place,
-    keep_temporaries_on_stack;
+pass locate_flang_directives, tidy_flang_module, rewrite_flang_loops, pass_flang_captures,
+    combine_descriptors_in_place, keep_temporaries_on_stack;
 
 /* check/: for `heddle check` only. */
 pass watch_lane_masks, mark_strands, instrument_program, instrument_library, settle_screened_locals,

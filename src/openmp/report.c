@@ -43,6 +43,9 @@ struct phrase name_storage(const char *name)
     struct phrase phrase = {""};
     if (name && strncmp(name, unknown, strlen(unknown)) != 0) {
         name += name[0] == ';';
+        /* flang has the file's whole path first. */
+        if (name[0] == '/' && strchr(name, ';'))
+            name = strchr(name, ';') + 1;
         snprintf(phrase.text, sizeof phrase.text, "%.*s", (int)strcspn(name, ";"), name);
         char *addition = strstr(phrase.text, "[:" HEDDLE_ITEM_NAME_MARK "]");
         if (addition)

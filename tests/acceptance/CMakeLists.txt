@@ -43,6 +43,13 @@ foreach(source IN LISTS sources)
   endforeach()
 endforeach()
 
+file(GLOB sources CONFIGURE_DEPENDS fortran/*.f90)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  heddle_program_test(acceptance.fortran.${name} ${source} OPTIMIZE O0 O2 ENGINES simd)
+  heddle_run_test(acceptance.fortran.${name}.O0 acceptance.fortran.${name}.O0 CHECK)
+endforeach()
+
 file(GLOB sources CONFIGURE_DEPENDS cuda/runs/*.cu)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)

@@ -10,7 +10,7 @@ file(MAKE_DIRECTORY ${HEDDLE_TEST_PROGRAMS})
 # heddle_test_program(PROGRAM SOURCE [FLAG ...])
 #
 # Builds ${HEDDLE_TEST_PROGRAMS}/PROGRAM, in the test PROGRAM.build, which sets up the fixture PROGRAM. A source
-# that ends in .cpp is C++, and one in .cu is CUDA. It may include "expect.h", and the flags may name more sources.
+# that ends in .cpp is C++, and so on for .cu, .hip and .f90. It may include "expect.h", and the flags may name more sources.
 function(heddle_test_program program source)
   cmake_path(ABSOLUTE_PATH source)
   set(driver cc -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Werror> ${HEDDLE_SANITIZE_PROGRAM})
@@ -22,6 +22,10 @@ function(heddle_test_program program source)
     string(REPLACE "," ";" sanitizers "${HEDDLE_SANITIZE}")
     list(TRANSFORM sanitizers PREPEND -Xcompiler=-fsanitize=)
     list(APPEND driver ${sanitizers})
+  elseif(source MATCHES "\\.f90$")
+    set(modules ${HEDDLE_TEST_PROGRAMS}/${program}.modules)
+    file(MAKE_DIRECTORY ${modules})
+    set(driver fortran -J${modules})
   elseif(source MATCHES "\\.hip$")
     set(driver hipcc -Wall $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
   endif()

@@ -117,8 +117,9 @@ int command_fortran(int count, char **arguments)
     refuse_impossible(&user);
     LINE_ADD(&line, flang, "-fopenmp");
     if (only_asks(&user)) {
+        /* -w is for its warning about that version, which CMake would show for each file. */
         if (names_an_input(&user))
-            line_add(&line, "-fopenmp-version=52");
+            LINE_ADD(&line, "-fopenmp-version=52", line_has(&user, "-E") ? "-w" : "-fopenmp");
         line_add_all(&line, user.words, user.count);
         line_add(&line, NULL);
         execv(flang, (char *const *)line.words);

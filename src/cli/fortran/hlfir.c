@@ -24,6 +24,20 @@ void write_hlfir(const struct command_line *lines, const char *path)
     finish_output(file, path);
 }
 
+void separate_lines(struct command_line *lines)
+{
+    struct command_line apart = {0};
+    for (size_t i = 0; i < lines->count; i++) {
+        char *rest = strchr(lines->words[i], '\n') ? allocated(strdup(lines->words[i])) : NULL;
+        if (!rest)
+            line_add(&apart, lines->words[i]);
+        for (const char *line; (line = strsep(&rest, "\n"));)
+            line_add(&apart, line);
+    }
+    free(lines->words);
+    *lines = apart;
+}
+
 bool hlfir_has(const struct command_line *lines, const char *text)
 {
     for (size_t i = 0; i < lines->count; i++)
@@ -35,6 +49,8 @@ bool hlfir_has(const struct command_line *lines, const char *text)
 bool is_operation(const char *line, const char *name)
 {
     line += strspn(line, " ");
+    if (*line == '%')
+        line += strcspn(line, "=") + strlen("= ");
     return *line == '"' && strncmp(line + 1, name, strlen(name)) == 0 && line[1 + strlen(name)] == '"';
 }
 
@@ -78,6 +94,36 @@ const char *operands_of(const char *line)
     return after(line, "\"(");
 }
 
+char *operand(const char *line, size_t index)
+{
+    return item_of(operands_of(line), index, ",)");
+}
+
+const char *with_operand(const char *line, size_t index, const char *value)
+{
+    const char *old = from_item(operands_of(line), index);
+    return spliced(line, old, old + length_up_to(old, ",)"), value);
+}
+
+char *result_of(const char *line)
+{
+    return item_of(line + strspn(line, " "), 0, " :");
+}
+
+char *place_in(const char *text)
+{
+    const char *file = strstr(text, "loc(\""), *quote = file ? strchr(file += strlen("loc(\""), '"') : NULL;
+    return quote ? format_or_die("%.*s%.*s: ", (int)(quote - file), file, (int)strcspn(quote + 1, ")"),
+                                 quote + 1)
+                 : format_or_die("%s", "");
+}
+
+void refuse(const char *line, const char *fault)
+{
+    fprintf(stderr, "%serror: flang %d %s\n", place_in(line), HEDDLE_LLVM_VERSION, fault);
+    exit(EXIT_FAILURE);
+}
+
 const char *group_sizes_of(const char *line)
 {
     return after(line, "operandSegmentSizes = array<i32: ");
@@ -96,12 +142,17 @@ size_t start_of_group(const char *line, size_t group)
     return start;
 }
 
-const char *types_of(const char *const *line)
+const char *const *end_of(const char *const *line)
 {
     size_t indent = strspn(*line, " ");
     while (strspn(*line, " ") != indent || strncmp(*line + indent, "})", 2) != 0)
         line++;
-    return after(*line, " : (");
+    return line;
+}
+
+const char *types_of(const char *const *line)
+{
+    return after(*end_of(line), " : (");
 }
 
 const char **definition_of(const struct command_line *lines, size_t user, const char *value)

@@ -7,6 +7,7 @@
 /* The words are lines. An edit may leave several in one. */
 struct command_line read_hlfir(const char *path);
 void write_hlfir(const struct command_line *lines, const char *path);
+void separate_lines(struct command_line *lines);
 bool hlfir_has(const struct command_line *lines, const char *text);
 
 /* An operation is
@@ -27,6 +28,16 @@ const char *from_item(const char *list, size_t index);
 char *item_of(const char *list, size_t index, const char *ends);
 
 const char *operands_of(const char *line);
+char *operand(const char *line, size_t index);
+const char *with_operand(const char *line, size_t index, const char *value);
+char *result_of(const char *line);
+
+/* As "FILE:LINE:COLUMN: ", or empty. */
+char *place_in(const char *text);
+
+/* Ends with an error at the line's place. The fault is the rest of a sentence that starts with flang's name.
+ */
+_Noreturn void refuse(const char *line, const char *fault);
 
 /* The operands of an operation with many clauses are in groups. */
 const char *group_sizes_of(const char *line);
@@ -36,6 +47,7 @@ size_t size_of_group(const char *line, size_t group);
 size_t start_of_group(const char *line, size_t group);
 
 /* For the operation of this line, which has a region. */
+const char *const *end_of(const char *const *line);
 const char *types_of(const char *const *line);
 
 /* Null if it is an argument. */

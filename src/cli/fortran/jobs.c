@@ -70,13 +70,8 @@ static void explain_missing_feature(const char *printed)
     const char *line = found, *feature = found + strlen(words);
     while (line > printed && line[-1] != '\n')
         line--;
-    const char *place = strstr(line, "loc(\""),
-               *quote = place && place < found ? strchr(place += strlen("loc(\""), '"') : NULL;
-    if (quote)
-        fprintf(stderr, "%.*s%.*s: ", (int)(quote - place), place, (int)strcspn(quote + 1, ")"), quote + 1);
-    fprintf(stderr, "error: flang %d cannot compile this yet: %.*s\n", HEDDLE_LLVM_VERSION,
-            (int)strcspn(feature, "\n"), feature);
-    exit(EXIT_FAILURE);
+    refuse(format_or_die("%.*s", (int)(found - line), line),
+           format_or_die("cannot compile this yet: %.*s", (int)strcspn(feature, "\n"), feature));
 }
 
 /* The version is our choice, so the user can do nothing about that warning. */
@@ -90,9 +85,8 @@ static void show(const char *printed)
     }
 }
 
-static void run_step(const struct fortran_build *build, struct command_line *job, bool shows_warnings)
+static void judge(struct tool_outcome outcome, bool shows_warnings)
 {
-    struct tool_outcome outcome = run_quietly(build, job);
     if (outcome.status)
         explain_missing_feature(outcome.printed);
     if (outcome.status || shows_warnings)
@@ -100,6 +94,11 @@ static void run_step(const struct fortran_build *build, struct command_line *job
     if (outcome.status)
         exit(outcome.status > 0 && outcome.status < STATUS_SIGNAL ? outcome.status : EXIT_FAILURE);
     free(outcome.printed);
+}
+
+static void run_step(const struct fortran_build *build, struct command_line *job, bool shows_warnings)
+{
+    judge(run_quietly(build, job), shows_warnings);
 }
 
 void run_job(const struct fortran_build *build, struct command_line *job)
@@ -141,7 +140,15 @@ struct unit {
     const struct fortran_build *build;
     const struct command_line *job;
     const char *language, *source;
+    bool concerns_device, has_private_on_target;
 };
+
+/* flang has `private` and `firstprivate` on `target`, but only under this option. */
+static void add_privatization(const struct unit *unit, struct command_line *line)
+{
+    if (unit->has_private_on_target)
+        LINE_ADD(line, "-mmlir", "--enable-delayed-privatization-staging");
+}
 
 static const char *temporary(const struct unit *unit, const char *name)
 {
@@ -155,6 +162,13 @@ static struct command_line for_host(const struct unit *unit, const char *action)
         line_add(&line,
                  strcmp(unit->job->words[i], action_of(unit->job)) == 0 ? action : unit->job->words[i]);
     line_add(&line, "--offload-targets=" DEVICE_TRIPLE);
+    /* Without lines, flang does not tell the runtime where a directive is. */
+    bool has_lines = false;
+    for (size_t i = 0; i < line.count; i++)
+        has_lines |= strncmp(line.words[i], "-debug-info-kind", strlen("-debug-info-kind")) == 0;
+    if (!has_lines && unit->concerns_device)
+        line_add(&line, "-debug-info-kind=line-tables-only");
+    add_privatization(unit, &line);
     return line;
 }
 
@@ -174,15 +188,26 @@ static struct command_line for_device(const struct unit *unit, const char *actio
              "-fopenmp-is-target-device", "-fopenmp-host-ir-file-path", temporary(unit, "host.bc"));
     /* flang cannot call a function that takes a complex number on this target. */
     LINE_ADD(&line, "-complex-range=improved", "-mllvm", "--force-mlir-complex");
+    add_privatization(unit, &line);
     return line;
 }
 
-static struct command_line lower(const struct unit *unit, struct command_line line, bool shows_warnings)
+static struct command_line lower(struct unit *unit, bool is_for_host)
 {
     const char *path = temporary(unit, "lowered.mlir");
+    struct command_line line = (is_for_host ? for_host : for_device)(unit, "-emit-hlfir");
     LINE_ADD(&line, "-mmlir", "--mlir-print-op-generic", "-mmlir", "--mlir-print-debuginfo", "-mmlir",
              "--mlir-print-local-scope", "-o", path, "-x", unit->language, unit->source);
-    run_step(unit->build, &line, shows_warnings);
+    struct tool_outcome outcome = run_quietly(unit->build, &line);
+    if (outcome.status && !unit->has_private_on_target && strstr(outcome.printed, "PRIVATE in TARGET")) {
+        unit->has_private_on_target = true;
+        free(outcome.printed);
+        return lower(unit, is_for_host);
+    }
+    /* After some errors, as for a step in a section, flang goes on as if nothing had happened. */
+    if (!outcome.status && strstr(outcome.printed, "error: loc("))
+        outcome.status = EXIT_FAILURE;
+    judge(outcome, is_for_host);
     return read_hlfir(path);
 }
 
@@ -203,11 +228,21 @@ static void finish_host(const struct unit *unit, struct command_line line, const
     run_step(unit->build, &line, false);
 }
 
+static void rewrite(const struct unit *unit, const char *input, const char *output)
+{
+    struct command_line line = {0};
+    LINE_ADD(&line, format_or_die("%s/heddle-compile", private_folder()), "fortran", input, output);
+    run_step(unit->build, &line, true);
+}
+
 static void compile_host(const struct unit *unit, struct command_line *hlfir, bool device_prints)
 {
-    bool is_repaired = map_concurrent_reductions(hlfir);
+    bool is_repaired = repair_for_both(hlfir);
     is_repaired |= wait_in_place_of_dependences(hlfir);
-    is_repaired |= device_prints && flush_before_regions(hlfir);
+    separate_lines(hlfir);
+    is_repaired |= restore_extents(hlfir);
+    is_repaired |= split_updates(hlfir);
+    is_repaired |= device_prints && flush_around_regions(hlfir);
     struct command_line line = for_host(unit, "-emit-llvm-bc");
     LINE_ADD(&line, "-o", temporary(unit, "host.bc"), "-x", is_repaired ? "fir" : unit->language,
              is_repaired ? save(unit, hlfir) : unit->source);
@@ -219,16 +254,17 @@ static const char *compile_device(const struct unit *unit, struct command_line *
 {
     const char *raw = temporary(unit, "raw.bc"), *device = temporary(unit, "device.bc"),
                *image = temporary(unit, "image");
-    map_concurrent_reductions(hlfir);
+    refuse_copies_in_tasks(hlfir);
+    repair_for_both(hlfir);
+    separate_lines(hlfir);
     add_marks(hlfir);
-    struct command_line flang = for_device(unit, "-emit-llvm-bc"), rewrite = {0}, pack = {0};
+    struct command_line flang = for_device(unit, "-emit-llvm-bc"), pack = {0};
     /* The kernel compiler wants the code before LLVM's passes, and flang has no other way to turn those off.
      */
     LINE_ADD(&flang, "-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false", "-mllvm",
              "-openmp-opt-disable", "-o", raw, "-x", "fir", save(unit, hlfir));
     run_step(unit->build, &flang, false);
-    LINE_ADD(&rewrite, format_or_die("%s/heddle-compile", private_folder()), "fortran", raw, device);
-    run_step(unit->build, &rewrite, true);
+    rewrite(unit, raw, device);
     LINE_ADD(&pack, HEDDLE_LLVM_TOOLS "/llvm-offload-binary", "-o", image,
              format_or_die("--image=file=%s,triple=" DEVICE_TRIPLE ",arch=sm_80,kind=openmp,feature=+ptx80",
                            device));
@@ -236,24 +272,24 @@ static const char *compile_device(const struct unit *unit, struct command_line *
     return image;
 }
 
-static bool concerns_device(const struct command_line *hlfir)
-{
-    return hlfir_has(hlfir, "\"omp.target") || hlfir_has(hlfir, "omp.declare_target");
-}
-
 void compile_fortran(const struct fortran_build *build, const struct command_line *job)
 {
-    const struct unit unit = {build, job, job->words[job->count - 2], job->words[job->count - 1]};
-    struct command_line host = lower(&unit, for_host(&unit, "-emit-hlfir"), true),
-                        last = for_host(&unit, action_of(job));
-    if (!concerns_device(&host)) {
+    struct unit unit = {.build = build,
+                        .job = job,
+                        .language = job->words[job->count - 2],
+                        .source = job->words[job->count - 1]};
+    struct command_line host = lower(&unit, true);
+    unit.concerns_device = hlfir_has(&host, "\"omp.target") || hlfir_has(&host, "omp.declare_target");
+    struct command_line last = for_host(&unit, action_of(job));
+    if (!unit.concerns_device) {
         finish_host(&unit, last, unit.language, unit.source);
         return;
     }
     /* flang wants the file to be there, but reads it only when it makes code. */
     write_hlfir(&(struct command_line){0}, temporary(&unit, "host.bc"));
-    struct command_line device = lower(&unit, for_device(&unit, "-emit-hlfir"), false);
+    struct command_line device = lower(&unit, false);
     compile_host(&unit, &host, hlfir_has(&device, "@_FortranAioBegin"));
     line_add(&last, format_or_die("-fembed-offload-object=%s", compile_device(&unit, &device)));
-    finish_host(&unit, last, "ir", temporary(&unit, "host.bc"));
+    rewrite(&unit, temporary(&unit, "host.bc"), temporary(&unit, "located.bc"));
+    finish_host(&unit, last, "ir", temporary(&unit, "located.bc"));
 }

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "abi/device.h"
 #include "abi/fortran.h"
 #include "base/bounds.h"
 #include "cli/commands.h"
@@ -12,19 +11,24 @@
 static const char **map_entry_of(const struct command_line *lines, size_t user, const char *variable)
 {
     const char **declaration = definition_of(lines, user, variable);
-    const char *argument = declaration ? item_of(operands_of(*declaration), 0, ",)") : variable;
+    const char *argument = declaration ? operand(*declaration, 0) : variable;
     size_t target = user;
     while (target > 0 && !is_operation(lines->words[target], "omp.target"))
         target--;
     const char *arguments = after(lines->words[target + 1], "^bb0(");
     for (size_t i = 0; arguments && *from_item(arguments, i) == '%'; i++)
         if (strcmp(item_of(arguments, i, ":"), argument) == 0)
-            return definition_of(lines, target, item_of(operands_of(lines->words[target]), i, ",)"));
+            return definition_of(lines, target, operand(lines->words[target], i));
     return NULL;
 }
 
+static const char *mapped_both_ways(const char *entry)
+{
+    return replaced(replaced(entry, "(ByCopy)", "(ByRef)"), "clause_map_flags ", "clause_map_flags to|from|");
+}
+
 /* flang passes the variable of a `do concurrent` reduction by value, so that the result is lost. */
-bool map_concurrent_reductions(struct command_line *lines)
+static bool map_concurrent_reductions(struct command_line *lines)
 {
     bool has_changed = false;
     for (size_t i = 0; i < lines->count; i++) {
@@ -32,15 +36,107 @@ bool map_concurrent_reductions(struct command_line *lines)
         if (!is_operation(teams, "omp.teams") || !after(after(teams, "reduction_syms = "), ".omp"))
             continue;
         for (size_t item = 0; *from_item(operands_of(teams), item) == '%'; item++) {
-            const char **entry = map_entry_of(lines, i, item_of(operands_of(teams), item, ",)"));
+            const char **entry = map_entry_of(lines, i, operand(teams, item));
             if (!entry || !after(*entry, "(ByCopy)"))
                 continue;
-            *entry = replaced(replaced(*entry, "(ByCopy)", "(ByRef)"), "clause_map_flags ",
-                              "clause_map_flags to|from|");
+            *entry = mapped_both_ways(*entry);
             has_changed = true;
         }
     }
     return has_changed;
+}
+
+/* OpenMP does not count a character among the scalars, which are firstprivate. flang does. */
+static bool map_characters(struct command_line *lines)
+{
+    bool has_changed = false;
+    for (const char **line = lines->words; line < lines->words + lines->count; line++) {
+        if (!is_operation(*line, "omp.map.info") || !after(*line, "(ByCopy)") ||
+            !after(*line, "clause_map_flags implicit>") || !after(*line, "var_type = !fir.char"))
+            continue;
+        *line = mapped_both_ways(*line);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static bool is_loaded_from(const struct command_line *lines, size_t from, const char *variable)
+{
+    const char **definition = definition_of(lines, from, variable);
+    size_t depth = definition ? strspn(*definition, " ") : strspn(lines->words[from], " ");
+    const char *load = format_or_die("\"fir.load\"(%s)", variable);
+    for (size_t i = from; i < lines->count && strspn(lines->words[i], " ") >= depth; i++)
+        if (after(lines->words[i], load))
+            return true;
+    return false;
+}
+
+/* The variable of a `loop` construct is lastprivate. flang makes it private, when it turns that into `simd`.
+ */
+static bool keep_loop_variables(struct command_line *lines)
+{
+    enum { PRIVATE_GROUP = 5 };
+    bool has_changed = false;
+    for (size_t i = 1; i + 3 < lines->count; i++) {
+        const char *simd = lines->words[i], *copies = after(lines->words[i + 1], "^bb0("),
+                   *nest = lines->words[i + 2];
+        if (!is_operation(simd, "omp.simd") || !copies || !is_operation(nest, "omp.loop_nest") ||
+            after(lines->words[i - 1], "^bb0(") || after(lines->words[i - 1], "({"))
+            continue;
+        const char *counters = after(lines->words[i + 3], "^bb0(");
+        size_t rank = 0, end = (size_t)(end_of(&lines->words[i + 2]) - lines->words);
+        while (*from_item(counters, rank) == '%')
+            rank++;
+        for (size_t k = i + 4; k < end; k++) {
+            for (size_t level = 0; level < rank && is_operation(lines->words[k], "hlfir.assign"); level++) {
+                const char *counter = item_of(counters, level, ":");
+                if (strcmp(operand(lines->words[k], 0), counter) != 0)
+                    continue;
+                const char **declaration = definition_of(lines, k, operand(lines->words[k], 1));
+                const char *type = item_of(after(from_item(counters, level), ": "), 0, " ,)");
+                for (size_t copy = 0; declaration && copy < size_of_group(simd, PRIVATE_GROUP); copy++) {
+                    const char *variable = operand(simd, start_of_group(simd, PRIVATE_GROUP) + copy);
+                    if (strcmp(item_of(copies, copy, ":"), operand(*declaration, 0)) != 0 ||
+                        !is_loaded_from(lines, end, variable))
+                        continue;
+                    lines->words[k] = format_or_die("%1$s\n%%next%2$zu = arith.addi %3$s, %4$s : "
+                                                    "%5$s\nfir.store %%next%2$zu to %6$s : !fir.ref<%5$s>",
+                                                    lines->words[k], k, counter,
+                                                    operand(nest, 2 * rank + level), type, variable);
+                    has_changed = true;
+                }
+            }
+        }
+    }
+    return has_changed;
+}
+
+/* In a task, flang gives copies of the variables that a combined `target parallel` shares, and writes to them
+ * are lost. Nothing tells those from the ones that the program has asked for. */
+void refuse_copies_in_tasks(const struct command_line *lines)
+{
+    const char *target = "";
+    for (const char **line = lines->words; line < lines->words + lines->count; line++) {
+        if (is_operation(*line, "omp.taskloop") && after(*line, "_firstprivate_box_"))
+            refuse(*end_of(line),
+                   "loses the copy of an array that is firstprivate in a taskloop. Make it shared.");
+        if (is_operation(*line, "omp.target"))
+            target = place_in(*end_of(line));
+        if (!is_operation(*line, "omp.parallel") || !*target || strcmp(place_in(*end_of(line)), target) != 0)
+            continue;
+        for (const char *const *task = line, *const *end = end_of(line); task < end; task++)
+            if ((is_operation(*task, "omp.task") || is_operation(*task, "omp.taskloop")) &&
+                after(*task, "_firstprivate_"))
+                refuse(*end_of(task), "would give this task copies of shared variables. Write `target` and "
+                                      "`parallel` as two directives.");
+    }
+}
+
+bool repair_for_both(struct command_line *lines)
+{
+    bool has_changed = map_concurrent_reductions(lines);
+    has_changed |= map_characters(lines);
+    return keep_loop_variables(lines) || has_changed;
 }
 
 /* The dependences are its first group. */
@@ -75,94 +171,25 @@ bool wait_in_place_of_dependences(struct command_line *lines)
     return has_changed;
 }
 
-/* What the host has printed waits in a buffer of Fortran's, and would come out after a kernel's lines. */
-bool flush_before_regions(struct command_line *lines)
+/* The host's lines wait in a buffer of Fortran's and a kernel's in one of C's, so they would change order. */
+bool flush_around_regions(struct command_line *lines)
 {
     enum { OUTPUT_UNIT = 6 };
     bool has_changed = false;
     for (size_t i = 0; i < lines->count; i++) {
         if (!is_operation(lines->words[i], "omp.target"))
             continue;
-        lines->words[i] = format_or_die("%%unit%zu = arith.constant %d : i32 loc(unknown)\nfir.call "
-                                        "@_FortranAFlush(%%unit%zu) : (i32) -> () loc(unknown)\n%s",
-                                        i, OUTPUT_UNIT, i, lines->words[i]);
+        const char **end = lines->words + (end_of(&lines->words[i]) - lines->words),
+                   *place = strstr(*end, " loc(");
+        lines->words[i] = format_or_die("%%unit%1$zu = arith.constant %2$d : i32%3$s\n"
+                                        "fir.call @_FortranAFlush(%%unit%1$zu) : (i32) -> ()%3$s\n%4$s",
+                                        i, OUTPUT_UNIT, place, lines->words[i]);
+        *end = format_or_die("%s\nfir.call @" HEDDLE_FLUSH_OUTPUT "() : () -> ()%s", *end, place);
         has_changed = true;
     }
-    if (has_changed)
+    if (has_changed) {
         declare(lines, "_FortranAFlush", "(i32)");
-    return has_changed;
-}
-
-static char *constant(int number)
-{
-    return format_or_die("arith.constant %d : i64", number);
-}
-
-/* The right side of an operation that gives 64 bits for the chunk in this group, or 0. The line may be null.
- */
-static char *chunk_of(const char *const *line, size_t group)
-{
-    if (!line || size_of_group(*line, group) == 0)
-        return constant(0);
-    size_t index = start_of_group(*line, group);
-    return format_or_die("fir.convert %s : (%s) -> i64", item_of(operands_of(*line), index, ",)"),
-                         item_of(types_of(line), index, ",)"));
-}
-
-/* Groups of omp.distribute and of omp.wsloop. */
-enum { TEAM_CHUNK = 2, THREAD_CHUNK = 6 };
-
-static int schedule_of(const char *loop)
-{
-    static const struct {
-        const char *name;
-        enum heddle_schedule kind;
-    } kinds[] = {{"schedulekind static", HEDDLE_SCHEDULE_STATIC},
-                 {"schedulekind dynamic", HEDDLE_SCHEDULE_DYNAMIC},
-                 {"schedulekind guided", HEDDLE_SCHEDULE_GUIDED},
-                 {"schedulekind runtime", HEDDLE_SCHEDULE_RUNTIME}};
-    int kind = HEDDLE_SCHEDULE_STATIC_CHUNKED;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (after(loop, kinds[i].name) &&
-            !(kinds[i].kind == HEDDLE_SCHEDULE_STATIC && size_of_group(loop, THREAD_CHUNK)))
-            kind = kinds[i].kind;
-    return kind + (after(loop, "ordered = ") ? HEDDLE_SCHEDULE_ORDERED_SHIFT : 0) +
-           (after(loop, "nowait, ") ? HEDDLE_LOOP_HAS_NO_BARRIER : 0);
-}
-
-/* Either may be null. */
-static char *loop_mark(size_t number, const char *const *among_teams, const char *const *among_threads)
-{
-    return format_or_die("%%kind%1$zu = %2$s loc(unknown)\n%%thread%1$zu = %3$s loc(unknown)\n%%team%1$zu = "
-                         "%4$s loc(unknown)\n"
-                         "fir.call @" HEDDLE_LOOP_MARK
-                         "(%%kind%1$zu, %%thread%1$zu, %%team%1$zu) : (i64, i64, i64) -> () loc(unknown)",
-                         number, constant(schedule_of(among_threads ? *among_threads : NULL)),
-                         chunk_of(among_threads, THREAD_CHUNK), chunk_of(among_teams, TEAM_CHUNK));
-}
-
-/* One variable is enough. */
-static char *reduction_mark(size_t number, const char *arguments)
-{
-    return format_or_die("%%sum%1$zu = fir.convert %2$s : (%3$s) -> !fir.ref<i8> loc(unknown)\n"
-                         "fir.call @" HEDDLE_REDUCTION_MARK
-                         "(%%sum%1$zu) : (!fir.ref<i8>) -> () loc(unknown)",
-                         number, item_of(arguments, 0, ":"), item_of(after(arguments, ": "), 0, " ,)"));
-}
-
-void add_marks(struct command_line *lines)
-{
-    for (size_t i = 0; i + 2 < lines->count; i++) {
-        const char **line = &lines->words[i], **inner = line + 1 + (after(line[1], "^bb0(") != NULL);
-        bool is_composite = is_operation(*line, "omp.distribute") && is_operation(*inner, "omp.wsloop");
-        if (is_operation(*line, "omp.teams") && after(*line, "reduction_syms = "))
-            line[1] = format_or_die("%s\n%s", line[1], reduction_mark(i, after(line[1], "^bb0(")));
-        else if (is_operation(*line, "omp.distribute"))
-            *line = format_or_die("%s\n%s", loop_mark(i, line, is_composite ? inner : NULL), *line);
-        else if (is_operation(*line, "omp.wsloop"))
-            *line = format_or_die("%s\n%s", loop_mark(i, NULL, line), *line);
-        i += is_composite ? (size_t)(inner - line) : 0;
+        declare(lines, HEDDLE_FLUSH_OUTPUT, "()");
     }
-    declare(lines, HEDDLE_LOOP_MARK, "(i64, i64, i64)");
-    declare(lines, HEDDLE_REDUCTION_MARK, "(!fir.ref<i8>)");
+    return has_changed;
 }

@@ -3,7 +3,9 @@
  * of a scalar that it only reads. */
 #include <llvm-c/DebugInfo.h>
 
+#include "compiler/openmp/loop_call.h"
 #include "compiler/openmp/parallel_call.h"
+#include "compiler/openmp/team_awareness.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
@@ -28,7 +30,7 @@ static void add_access(struct record *record, unsigned index, LLVMValueRef addre
     while (arrlenu(record->fields) <= index)
         arrput(record->fields, (struct field){0});
     struct field *field = &record->fields[index];
-    if (LLVMIsALoadInst(user) && LLVMGetTypeKind(LLVMTypeOf(user)) == LLVMPointerTypeKind)
+    if (LLVMIsALoadInst(user))
         arrput(field->loads, user);
     else if (LLVMIsAStoreInst(user) && !field->store && LLVMGetOperand(user, 0) != address)
         field->store = user;
@@ -49,6 +51,9 @@ static struct record survey(LLVMValueRef address)
                            LLVMGetUser(access));
         } else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == address && !record.other) {
             record.other = user;
+        } else if (LLVMIsALoadInst(user) || LLVMIsAStoreInst(user)) {
+            add_access(&record, 0, address, user);
+            continue;
         } else if (!calls_prefix(user, "llvm.lifetime.")) {
             record.is_opaque = true;
         }
@@ -97,27 +102,58 @@ static bool forward_fields(LLVMValueRef local)
     return is_plain;
 }
 
-/* Its size in bytes, or 0 unless it is a small local that only this function changes, and that the region
- * only loads. */
-static unsigned bytes_to_copy(const struct compilation *compilation, const struct field *given,
-                              const struct field *taken)
+static bool is_plain_access(LLVMValueRef user, LLVMValueRef address)
+{
+    return (LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address)) &&
+           !LLVMIsAtomic(user) && !LLVMGetVolatile(user);
+}
+
+static bool may_be_read_after(LLVMValueRef call, LLVMValueRef variable)
+{
+    struct graph graph = graph_of(function_of(call));
+    int node = node_of(&graph, call);
+    bool may = node == NO_NODE || graph.nodes[node].loop != NO_NODE;
+    for_each_use (use, variable)
+        may |= LLVMIsALoadInst(LLVMGetUser(use)) && node_of(&graph, LLVMGetUser(use)) >= node;
+    graph_free(&graph);
+    return may;
+}
+
+/* Programs leave the temporaries of a `parallel do` shared, which works on a GPU, where each thread has a
+ * copy. If nothing orders the threads, only a program with a race could tell. */
+static bool may_have_own_copy(LLVMValueRef call, LLVMValueRef variable)
+{
+    LLVMValueRef body = LLVMGetOperand(call, PARALLEL_BODY);
+    bool is_one_loop = false;
+    for_each_instruction_in (start, body)
+        is_one_loop |=
+            (starts_static_loop(start) || starts_dispatched_loop(start)) && is_combined(call, start);
+    return is_one_loop && !may_watch_threads(body) && !may_be_read_after(call, variable);
+}
+
+/* Its size in bytes, or 0 unless it is a small local whose value is enough. */
+static unsigned bytes_to_copy(const struct compilation *compilation, LLVMValueRef call,
+                              const struct field *given, const struct field *taken)
 {
     LLVMValueRef variable = LLVMIsAAllocaInst(LLVMGetOperand(given->store, 0));
     if (!variable || is_dynamic_local(variable) || LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0)) != 1)
         return 0;
     for_each_use (use, variable) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (user != given->store && !LLVMIsALoadInst(user) && !calls_prefix(user, "llvm.lifetime.") &&
-            !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != variable))
+        if (user != given->store && !calls_prefix(user, "llvm.lifetime.") && !is_plain_access(user, variable))
             return 0;
     }
-    for_each_item (address, taken->loads)
-        for_each_use (use, *address)
-            if (!LLVMIsALoadInst(LLVMGetUser(use)) || LLVMIsAtomic(LLVMGetUser(use)) ||
-                LLVMGetVolatile(LLVMGetUser(use)))
+    bool is_written = false;
+    for_each_item (address, taken->loads) {
+        for_each_use (use, *address) {
+            if (!is_plain_access(LLVMGetUser(use), *address))
                 return 0;
+            is_written |= LLVMIsAStoreInst(LLVMGetUser(use)) != NULL;
+        }
+    }
     uint64_t bytes = LLVMABISizeOfType(compilation->layout, LLVMGetAllocatedType(variable));
-    return bytes <= sizeof(uint64_t) ? (unsigned)bytes : 0;
+    return bytes <= sizeof(uint64_t) && (!is_written || may_have_own_copy(call, variable)) ? (unsigned)bytes
+                                                                                           : 0;
 }
 
 static LLVMValueRef move_body(struct compilation *compilation, LLVMValueRef old, LLVMTypeRef *parameters)
@@ -150,7 +186,7 @@ static void pass_fields(struct compilation *compilation, LLVMValueRef call, cons
         arrput(parameters, compilation->pointer);
     emit_before(compilation, call);
     for (unsigned i = 0; i < count; i++) {
-        unsigned bytes = bytes_to_copy(compilation, &given->fields[i], &taken->fields[i]);
+        unsigned bytes = bytes_to_copy(compilation, call, &given->fields[i], &taken->fields[i]);
         LLVMValueRef value = LLVMGetOperand(given->fields[i].store, 0);
         if (bytes) {
             LLVMValueRef bits =
@@ -187,7 +223,7 @@ static LLVMValueRef struct_of(LLVMValueRef call)
     for_each_use (use, LLVMGetOperand(call, PARALLEL_CAPTURES)) {
         LLVMValueRef slot = LLVMIsAGetElementPtrInst(LLVMGetUser(use));
         LLVMValueRef store =
-            slot && LLVMGetFirstUse(slot) ? LLVMIsAStoreInst(LLVMGetUser(LLVMGetFirstUse(slot))) : NULL;
+            LLVMIsAStoreInst(LLVMGetUser(slot && LLVMGetFirstUse(slot) ? LLVMGetFirstUse(slot) : use));
         if (store && LLVMIsAAllocaInst(LLVMGetOperand(store, 0)) &&
             starts_with(name_of(LLVMGetOperand(store, 0)), "structArg"))
             return LLVMGetOperand(store, 0);
@@ -206,6 +242,8 @@ static bool flatten(LLVMValueRef call, struct compilation *compilation)
                     arrlen(taken.fields) <= arrlen(given.fields);
     for_each_item (field, taken.fields)
         is_plain &= !field->store;
+    for (ptrdiff_t i = 0; is_plain && i < arrlen(given.fields); i++)
+        is_plain = LLVMTypeOf(LLVMGetOperand(given.fields[i].store, 0)) == compilation->pointer;
     if (is_plain) {
         pass_fields(compilation, call, &given, &taken);
         erase_parts(&taken);

@@ -55,13 +55,22 @@ static LLVMValueRef find_mark(LLVMValueRef call)
     return at && !is_loop_call(at) ? at : NULL;
 }
 
-/* The end of the region is the barrier of a `parallel do`. */
-static bool is_whole_region(LLVMValueRef call)
+/* Later passes know a combined construct by the one place that its two calls have. flang gives the region's
+ * call the place of whatever comes first in it. */
+static void place_region(struct compilation *compilation, LLVMValueRef call, bool is_one_construct)
 {
-    for_each_use (use, function_of(call))
-        if (callee_of(LLVMGetUser(use)) && opens_parallel_region(callee_of(LLVMGetUser(use))))
-            return is_combined(LLVMGetUser(use), call);
-    return false;
+    for_each_use (use, function_of(call)) {
+        LLVMValueRef opener = LLVMGetUser(use);
+        LLVMMetadataRef place = callee_of(opener) && opens_parallel_region(callee_of(opener))
+                                    ? LLVMInstructionGetDebugLoc(opener)
+                                    : NULL;
+        if (place && is_combined(opener, call) != is_one_construct)
+            LLVMInstructionSetDebugLoc(
+                opener, LLVMDIBuilderCreateDebugLocation(compilation->context, LLVMGetDebugLocLine(call),
+                                                         is_one_construct ? LLVMGetDebugLocColumn(call) : 0,
+                                                         LLVMDILocationGetScope(place),
+                                                         LLVMDILocationGetInlinedAt(place)));
+    }
 }
 
 static struct loop describe(struct compilation *compilation, LLVMValueRef call)
@@ -69,12 +78,15 @@ static struct loop describe(struct compilation *compilation, LLVMValueRef call)
     LLVMValueRef mark = find_mark(call), none = emit_i64(compilation, 0);
     uint64_t schedule =
         mark ? LLVMConstIntGetZExtValue(LLVMGetOperand(mark, MARK_SCHEDULE)) : HEDDLE_SCHEDULE_STATIC_CHUNKED;
+    /* The end of its region is the barrier of a combined loop. */
+    uint64_t flags = HEDDLE_LOOP_HAS_NO_BARRIER | HEDDLE_LOOP_IS_COMBINED;
+    if (!is_among_teams(call))
+        place_region(compilation, call, schedule & HEDDLE_LOOP_IS_COMBINED);
     return (struct loop){compilation,
                          call,
                          LLVMTypeOf(LLVMGetOperand(call, CALL_COUNT)),
-                         (int32_t)(schedule & ~HEDDLE_LOOP_HAS_NO_BARRIER),
-                         !(schedule & HEDDLE_LOOP_HAS_NO_BARRIER) && !is_among_teams(call) &&
-                             !is_composite(call) && !is_whole_region(call),
+                         (int32_t)(schedule & ~flags),
+                         !(schedule & flags) && !is_among_teams(call) && !is_composite(call),
                          mark ? LLVMGetOperand(mark, MARK_THREAD_CHUNK) : none,
                          .team_chunk = mark ? LLVMGetOperand(mark, MARK_TEAM_CHUNK) : none};
 }

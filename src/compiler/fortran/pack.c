@@ -3,6 +3,7 @@
 #include "compiler/ir/ir.h"
 
 static const struct step flang_steps[] = {
+    STEP(locate_flang_directives), /* the host's only one */
     STEP(tidy_flang_module),         STEP(rewrite_flang_loops),
     STEP(pass_flang_captures),       STEP(combine_descriptors_in_place),
     STEP(keep_temporaries_on_stack),
@@ -16,9 +17,12 @@ struct step_list steps_for_flang(void)
 void pack_fortran_module(const struct request *request)
 {
     struct compilation compilation;
-    compilation_open(&compilation, request);
+    struct request of_either = *request;
+    of_either.may_be_of_host = true;
+    compilation_open(&compilation, &of_either);
     load_module(&compilation);
-    for (size_t i = 0; i < COUNT_OF(flang_steps); i++) {
+    bool is_of_host = !starts_with(LLVMGetTarget(compilation.module), "nvptx");
+    for (size_t i = !is_of_host; i < (is_of_host ? 1 : COUNT_OF(flang_steps)); i++) {
         run_step(&compilation, &flang_steps[i]);
         checkpoint(&compilation, flang_steps[i].name);
     }

@@ -13,16 +13,16 @@ static bool is_number(LLVMTypeRef type)
     return LLVMGetTypeKind(type) != LLVMPointerTypeKind && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
 }
 
+/* Takes the list, or a place in it. */
 static bool lists_only_numbers(LLVMValueRef list)
 {
-    for_each_use (slot, list) {
-        if (!LLVMIsAGetElementPtrInst(LLVMGetUser(slot)))
-            continue;
-        for_each_use (store, LLVMGetUser(slot)) {
-            LLVMValueRef copy = LLVMIsAAllocaInst(LLVMGetOperand(LLVMGetUser(store), 0));
-            if (!copy || !is_number(LLVMGetAllocatedType(copy)))
-                return false;
-        }
+    for_each_use (use, list) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user) && !lists_only_numbers(user))
+            return false;
+        LLVMValueRef copy = LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 0) : NULL;
+        if (copy && !(LLVMIsAAllocaInst(copy) && is_number(LLVMGetAllocatedType(copy))))
+            return false;
     }
     return true;
 }

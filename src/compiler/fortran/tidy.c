@@ -48,8 +48,23 @@ static void tidy_declaration(LLVMModuleRef module, LLVMValueRef function)
         rename_declaration(module, function, format_text("%.*s", (int)strlen(name) - 1, name));
 }
 
-static void tidy_function(LLVMValueRef function)
+/* Returns a function of the type that clang gives the body of a task. flang's has no result. */
+static LLVMValueRef task_entry_for(struct compilation *compilation, LLVMValueRef body)
 {
+    LLVMTypeRef parameters[] = {compilation->i32, compilation->pointer};
+    LLVMValueRef entry = emit_function(compilation, ".omp_task_entry.",
+                                       LLVMFunctionType(compilation->i32, parameters, 2, false));
+    add_attribute(entry, FUNCTION_ITSELF, "convergent", 0);
+    LLVMBuildCall2(compilation->builder, LLVMGlobalGetValueType(body), body,
+                   (LLVMValueRef[]){LLVMGetParam(entry, 0), LLVMGetParam(entry, 1)}, LLVMCountParams(body),
+                   "");
+    LLVMBuildRet(compilation->builder, emit_i32(compilation, 0));
+    return entry;
+}
+
+static void tidy_function(struct compilation *compilation, LLVMValueRef function)
+{
+    enum { TASK_BODY = 5 };
     add_attribute(function, FUNCTION_ITSELF, "convergent", 0);
     for_each_instruction_in (instruction, function) {
         /* A reduction's helpers have the lines of the function that they were made for. */
@@ -57,7 +72,10 @@ static void tidy_function(LLVMValueRef function)
             LLVMInstructionSetDebugLoc(instruction, NULL);
         else if (LLVMIsACallInst(instruction)) /* for what is inlined there */
             LLVMInstructionSetDebugLoc(instruction, location_for(instruction, function));
-        if (is_call_to(instruction, HEDDLE_REDUCTION_MARK))
+        if (is_call_to(instruction, "__kmpc_omp_task_alloc"))
+            LLVMSetOperand(instruction, TASK_BODY,
+                           task_entry_for(compilation, LLVMGetOperand(instruction, TASK_BODY)));
+        else if (is_call_to(instruction, HEDDLE_REDUCTION_MARK))
             LLVMInstructionEraseFromParent(instruction);
     }
 }
@@ -74,7 +92,7 @@ void tidy_flang_module(struct compilation *compilation)
     for_each_function (function, compilation->module) {
         if (starts_with(name_of(function), "llvm."))
             continue;
-        tidy_function(function);
+        tidy_function(compilation, function);
         if (LLVMIsDeclaration(function))
             tidy_declaration(compilation->module, function);
     }

@@ -57,7 +57,8 @@ void load_module(struct compilation *compilation)
     if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
         fail_for_damage(problem);
     LLVMDisposeMessage(problem);
-    if (!compilation->request->passes && !starts_with(LLVMGetTarget(module), "nvptx64"))
+    if (!compilation->request->passes && !compilation->request->may_be_of_host &&
+        !starts_with(LLVMGetTarget(module), "nvptx64"))
         compiler_fail("the device code is for '%s', not for nvptx64. Compile the program with heddle cc.",
                       LLVMGetTarget(module));
     compilation->module = module;

@@ -22,15 +22,11 @@ static char *allocate(size_t bytes)
     return memory;
 }
 
-/* The flags are at the end of flang's record of a type. */
 static EXPANDED void require_plain_type(const struct descriptor *array)
 {
-    enum { NEEDS_NO_DESTRUCTION = 430, NEEDS_NO_FINALIZATION, HAS_NO_DEFINED_ASSIGNMENT };
-    if (array->type != TYPE_DERIVED || !(array->extra & HAS_ADDENDUM))
-        return;
-    const char *type = *(const char *const *)&array->dimensions[array->rank];
+    const struct derived_type *type = derived_type_of(array);
     if (type &&
-        !(type[NEEDS_NO_DESTRUCTION] && type[NEEDS_NO_FINALIZATION] && type[HAS_NO_DEFINED_ASSIGNMENT]))
+        !(type->needs_no_destruction && type->needs_no_finalization && type->has_no_defined_assignment))
         __heddle_fail("a kernel cannot copy or free a type with allocatable components, a finalizer or its "
                       "own assignment",
                       NULL);
@@ -157,6 +153,35 @@ void _FortranACopyOutAssign(const struct descriptor *array, const struct descrip
     free(copy->base);
 }
 
+static EXPANDED uint64_t bytes_of(const struct component *component)
+{
+    uint64_t bytes = component->type ? component->type->bytes : component->kind;
+    bytes *= component->category == CATEGORY_COMPLEX     ? 2
+             : component->category == CATEGORY_CHARACTER ? component->length.value
+                                                         : 1;
+    for (size_t i = 0; i < component->rank; i++)
+        bytes *= __builtin_elementwise_max(
+            component->bounds[2 * i + 1].value - component->bounds[2 * i].value + 1, INT64_C(0));
+    return bytes;
+}
+
+/* Gives the components their default values. */
+EXPANDED void _FortranAInitialize(const struct descriptor *array, const char *, int)
+{
+    const struct derived_type *type = derived_type_of(array);
+    for (int64_t k = 0; type && !type->needs_no_initialization && k < type->component_dimension.extent; k++) {
+        const struct component *component = &type->components[k];
+        if (component->genre != GENRE_DATA ||
+            (!component->initial_value && component->type && !component->type->needs_no_initialization))
+            __heddle_fail(
+                "a kernel cannot yet give default values to a pointer, an allocatable or a nested type",
+                NULL);
+        for (int64_t i = 0; component->initial_value && i < count_elements(array); i++)
+            __builtin_memcpy(element_at(array, i) + component->offset, component->initial_value,
+                             bytes_of(component));
+    }
+}
+
 EXPANDED void _FortranADestroy(const struct descriptor *array)
 {
     require_plain_type(array);
@@ -195,6 +220,7 @@ EXPANDED int _FortranAAllocatableAllocate(struct descriptor *array, int64_t *, b
     if (array->base)
         return STATUS_IS_NOT_NULL;
     allocate_elements(array);
+    _FortranAInitialize(array, NULL, 0);
     return 0;
 }
 

@@ -33,6 +33,45 @@ struct descriptor {
     } dimensions[];
 };
 
+enum { GENRE_DATA = 1, CATEGORY_COMPLEX = 3, CATEGORY_CHARACTER = 4 };
+
+struct type_value {
+    uint8_t genre;
+    int64_t value;
+};
+
+/* What is of use here in flang's records of a derived type. The gaps are descriptors of other things. */
+struct component {
+    char name[24];
+    uint8_t genre, category, kind, rank;
+    uint64_t offset;
+    struct type_value length;
+    const struct derived_type *type;
+    char rest_of_type[32], length_parameters[64];
+    const struct type_value *bounds; /* lower and upper for each dimension */
+    char rest_of_bounds[80];
+    const char *initial_value;
+};
+
+struct derived_type {
+    char bindings[64], name[24];
+    uint64_t bytes;
+    char uninstantiated[40], kind_parameters[48], length_parameters[48];
+    const struct component *components;
+    char rest_of_header[16];
+    struct dimension component_dimension;
+    char addendum[16], procedure_pointers[64], special_bindings[64], special_set[4];
+    bool has_parent, needs_no_initialization, needs_no_destruction, needs_no_finalization,
+        has_no_defined_assignment;
+};
+
+/* Null for an intrinsic type. */
+static inline EXPANDED const struct derived_type *derived_type_of(const struct descriptor *array)
+{
+    bool has_one = array->type == TYPE_DERIVED && (array->extra & HAS_ADDENDUM);
+    return has_one ? *(const struct derived_type *const *)&array->dimensions[array->rank] : NULL;
+}
+
 static inline EXPANDED int64_t count_elements(const struct descriptor *array)
 {
     if (array->rank == 1)

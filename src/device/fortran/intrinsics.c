@@ -98,6 +98,14 @@ REAL_FUNCTIONS(4, float, f, __FLT_MANT_DIG__, __FLT_MIN__)
 REAL_FUNCTIONS(8, double, , __DBL_MANT_DIG__, __DBL_MIN__)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* A GPU has no flags for floating-point exceptions. */
+EXPANDED uint32_t _FortranAMapException(uint32_t)
+{
+    return 0;
+}
+
+EXPANDED void _FortranAferaiseexcept(uint32_t) {}
+
 /* The shorter counts as filled with blanks. */
 int _FortranACharacterCompareScalar1(const unsigned char *x, const unsigned char *y, size_t x_length,
                                      size_t y_length)
@@ -108,4 +116,18 @@ int _FortranACharacterCompareScalar1(const unsigned char *x, const unsigned char
             return difference < 0 ? -1 : 1;
     }
     return 0;
+}
+
+/* Both must have the same elements in the same order, and some. */
+bool _FortranAPointerIsAssociatedWith(const struct descriptor *pointer, const struct descriptor *target)
+{
+    if (!target)
+        return pointer->base != NULL;
+    bool is_same = target->base && pointer->base == target->base && pointer->rank == target->rank &&
+                   pointer->element_bytes == target->element_bytes && count_elements(target) > 0;
+    for (int i = 0; is_same && i < target->rank; i++) {
+        const struct dimension *ours = &pointer->dimensions[i], *theirs = &target->dimensions[i];
+        is_same = ours->extent == theirs->extent && (ours->extent == 1 || ours->stride == theirs->stride);
+    }
+    return is_same;
 }

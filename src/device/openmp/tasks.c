@@ -21,6 +21,7 @@ struct task {
 struct task_header {
     _Alignas(TASK_ALIGNMENT) uint64_t record_bytes;
     int32_t flags;
+    uint32_t shareds_bytes;
     uint32_t was_in_explicit_task;
     uint32_t was_in_final_task;
     struct control_variables outer_controls;
@@ -50,6 +51,7 @@ struct task *__kmpc_omp_task_alloc(struct ident *, int32_t, int32_t flags, uint6
         __heddle_fail("the device heap has no room for a task", NULL);
     struct task_header *header = (struct task_header *)(memory + alignment) - 1;
     header->record_bytes = record_bytes;
+    header->shareds_bytes = (uint32_t)shareds_bytes;
     header->flags = flags;
     struct task *task = (struct task *)(header + 1);
     *task = (struct task){.shareds = (char *)task + record_bytes, .entry = entry};
@@ -101,10 +103,11 @@ int32_t __kmpc_omp_task_with_deps(struct ident *location, int32_t thread, struct
 
 /* `lower` and `upper` point into the pattern, of which each task is a copy with bounds of its own. */
 static void run_taskloop(struct ident *location, int32_t thread, struct task *pattern, const uint64_t *lower,
-                         const uint64_t *upper, int32_t clause, uint64_t amount, bool strict,
+                         const uint64_t *upper, int64_t step, int32_t clause, uint64_t amount, bool strict,
                          task_duplicator *duplicate)
 {
-    uint64_t count = (int64_t)*upper < (int64_t)*lower ? 0 : *upper - *lower + 1;
+    uint64_t first = *lower, low = step > 0 ? first : *upper, high = step > 0 ? *upper : first;
+    uint64_t count = (int64_t)high < (int64_t)low ? 0 : (high - low) / (step > 0 ? step : -step) + 1;
     uint64_t tasks = 1;
     if (clause == TASKLOOP_GRAINSIZE && amount > 0 && amount < count)
         tasks = count / amount;
@@ -113,15 +116,16 @@ static void run_taskloop(struct ident *location, int32_t thread, struct task *pa
 
     const struct task_header *header = header_of(pattern);
     for (uint64_t index = 0, done = 0; done < count; index++) {
-        struct task *task =
-            __kmpc_omp_task_alloc(location, thread, header->flags, header->record_bytes, 0, pattern->entry);
-        __builtin_memcpy(task, pattern, header->record_bytes);
-        ((uint64_t *)task)[lower - (uint64_t *)pattern] = *lower + done;
+        struct task *task = __kmpc_omp_task_alloc(location, thread, header->flags, header->record_bytes,
+                                                  header->shareds_bytes, pattern->entry);
+        __builtin_memcpy(task, pattern, header->record_bytes + header->shareds_bytes);
+        task->shareds = (char *)task + header->record_bytes;
+        ((uint64_t *)task)[lower - (uint64_t *)pattern] = first + done * step;
         if (strict && clause == TASKLOOP_GRAINSIZE && amount > 0)
             done += amount < count - done ? amount : count - done;
         else
             done += count / tasks + (index < count % tasks);
-        ((uint64_t *)task)[upper - (uint64_t *)pattern] = *lower + done - 1;
+        ((uint64_t *)task)[upper - (uint64_t *)pattern] = first + (done - 1) * step;
         if (duplicate)
             duplicate(task, pattern, done == count);
         __kmpc_omp_task(location, thread, task);
@@ -130,18 +134,18 @@ static void run_taskloop(struct ident *location, int32_t thread, struct task *pa
 }
 
 void __kmpc_taskloop(struct ident *location, int32_t thread, struct task *pattern, int32_t,
-                     const uint64_t *lower, const uint64_t *upper, int64_t, int32_t, int32_t clause,
+                     const uint64_t *lower, const uint64_t *upper, int64_t step, int32_t, int32_t clause,
                      uint64_t amount, task_duplicator *duplicate)
 {
-    run_taskloop(location, thread, pattern, lower, upper, clause, amount, false, duplicate);
+    run_taskloop(location, thread, pattern, lower, upper, step, clause, amount, false, duplicate);
 }
 
 /* With the `strict` modifier, every task but the last has exactly the grain's size. */
 void __kmpc_taskloop_5(struct ident *location, int32_t thread, struct task *pattern, int32_t,
-                       const uint64_t *lower, const uint64_t *upper, int64_t, int32_t, int32_t clause,
+                       const uint64_t *lower, const uint64_t *upper, int64_t step, int32_t, int32_t clause,
                        uint64_t amount, int32_t strict, task_duplicator *duplicate)
 {
-    run_taskloop(location, thread, pattern, lower, upper, clause, amount, strict, duplicate);
+    run_taskloop(location, thread, pattern, lower, upper, step, clause, amount, strict, duplicate);
 }
 
 /* No two tasks of a reduction overlap in time, so all of them work on the one variable. */
