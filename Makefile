@@ -85,10 +85,10 @@ bench-cuda: packages-test all
 	"$(BUILD)/bench/cuda-libraries"
 
 bench-check: all
-	bench/check/race.py "$(BUILD)/bin/heddle"
+	bench/check/slowdown.py "$(BUILD)/bin/heddle"
 
 bench-filters: packages-outside all
-	bench/filters/race.py "$(BUILD)/bin/heddle" $(PEERS)
+	bench/filters/filters.py "$(BUILD)/bin/heddle" $(PEERS)
 
 bench-compile: all
 	bench/compile_time.sh "$(BUILD)"

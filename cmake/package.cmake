@@ -15,7 +15,7 @@ set(llvm ${HEDDLE_LLVM_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "clang-${llvm}, clang-tools-${llvm}, lld-${llvm}, llvm-${llvm}, libomp-${llvm}-dev, libsleef3, ocl-icd-libopencl1")
 set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libthrust-dev, ocl-icd-opencl-dev, bash-completion")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "flang-22, libthrust-dev, ocl-icd-opencl-dev, bash-completion")
 
 file(WRITE ${PROJECT_BINARY_DIR}/debian/conffiles "/etc/OpenCL/vendors/heddle.icd\n")
 file(WRITE ${PROJECT_BINARY_DIR}/debian/triggers "activate-noawait ldconfig\n")

@@ -53,7 +53,7 @@ _heddle() {
         if [[ $current == -* ]]; then
             _heddle_offer_only -W '--help --version'
         else
-            _heddle_offer_only -W 'cc c++ nvcc hipcc run check profile explain precompile variant cache info'
+            _heddle_offer_only -W 'cc c++ fortran nvcc hipcc run check profile explain precompile variant cache info'
         fi
         return 0
     fi

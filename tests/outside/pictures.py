@@ -58,8 +58,9 @@ def compare(name, ours, theirs, step):
 
 def check_filter(name, pixels, graph):
     def command(path):
-        return ["ffmpeg", "-v", "error", "-init_hw_device", "opencl=device:0.0", "-filter_hw_device", "device", "-filter_complex",
-                f"{SOURCE},format={pixels},hwupload,{graph},hwdownload,format={pixels}", "-f", "rawvideo", str(path)]
+        return ["ffmpeg", "-v", "error", "-init_hw_device", "opencl=device:0.0", "-filter_hw_device", "device",
+                "-filter_complex", f"{SOURCE},format={pixels},hwupload,{graph},hwdownload,format={pixels}",
+                "-f", "rawvideo", str(path)]
 
     ours, theirs = (numpy.fromfile(path, "<u2" if pixels.endswith("le") else "u1") for path in on_both(name, command))
     compare(name, ours, theirs, 1)
@@ -71,19 +72,22 @@ EDITS = [("sharpen", 1, [2, 0.8, 0.5]), ("velvia", 2, [40, 1]), ("vibrance", 2, 
 
 
 def write_edits(path):
-    items = "".join(f'<rdf:li darktable:num="{i}" darktable:operation="{name}" darktable:enabled="1" darktable:modversion="{version}" '
-                    f'darktable:params="{struct.pack(f"<{len(values)}f", *values).hex()}" darktable:multi_priority="0"/>'
-                    for i, (name, version, values) in enumerate(EDITS))
-    path.write_text('<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-                    '<rdf:Description rdf:about="" xmlns:darktable="http://darktable.sf.net/" darktable:xmp_version="4" '
-                    f'darktable:history_end="{len(EDITS)}" darktable:iop_order_version="2"><darktable:history><rdf:Seq>{items}'
-                    '</rdf:Seq></darktable:history></rdf:Description></rdf:RDF></x:xmpmeta>')
+    items = "".join(
+        f'<rdf:li darktable:num="{i}" darktable:operation="{name}" darktable:enabled="1" darktable:multi_priority="0" '
+        f'darktable:modversion="{version}" darktable:params="{struct.pack(f"<{len(values)}f", *values).hex()}"/>'
+        for i, (name, version, values) in enumerate(EDITS))
+    path.write_text(
+        '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        '<rdf:Description rdf:about="" xmlns:darktable="http://darktable.sf.net/" darktable:xmp_version="4" '
+        f'darktable:history_end="{len(EDITS)}" darktable:iop_order_version="2"><darktable:history><rdf:Seq>{items}'
+        '</rdf:Seq></darktable:history></rdf:Description></rdf:RDF></x:xmpmeta>')
 
 
 def check_darktable():
     picture, edits = FOLDER / "picture.png", FOLDER / "edits.xmp"
     write_edits(edits)
-    subprocess.run(["ffmpeg", "-v", "error", "-y", "-filter_complex", SOURCE, "-frames:v", "1", str(picture)], check=True)
+    subprocess.run(["ffmpeg", "-v", "error", "-y", "-filter_complex", SOURCE, "-frames:v", "1", str(picture)],
+                   check=True)
 
     def command(path):
         settings = path.with_suffix("")

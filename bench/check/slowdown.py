@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""race.py HEDDLE    compares the time and the memory of kernels.c under `heddle check` with those of a plain run."""
+"""slowdown.py HEDDLE    compares the time and memory of kernels.c under `heddle check` with those of a plain run."""
 
 import os
 import subprocess
@@ -23,7 +23,8 @@ def measure(command: list[str]) -> tuple[float, int, str]:
 
 
 def main(heddle: str) -> None:
-    print(f"{'':8}{'elements':>10}{'plain ms':>10}{'checked':>10}{'ratio':>7}{'plain MiB':>11}{'checked':>9}{'ratio':>7}")
+    print(f"{'':8}{'elements':>10}{'plain ms':>10}{'checked':>10}{'ratio':>7}"
+          f"{'plain MiB':>11}{'checked':>9}{'ratio':>7}")
     with tempfile.TemporaryDirectory() as scratch:
         program = f"{scratch}/kernels"
         subprocess.run([heddle, "cc", "-O2", str(SOURCE), "-o", program], check=True)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""race.py HEDDLE [PEER.icd...]    races ffmpeg's OpenCL filters on Heddle against other drivers, in ms for each frame."""
+"""filters.py HEDDLE [PEER.icd...]    races ffmpeg's OpenCL filters on Heddle against other drivers, in ms a frame."""
 
 import os
 import subprocess
@@ -44,7 +44,7 @@ def agree(a: bytes, b: bytes) -> bool:
 
 
 def race(drivers: list[Driver], frame: Path, graph: str, frames: int) -> list[float | None]:
-    """A run of one frame is taken off, for the start and the build. A result that differs from Heddle's gets no time."""
+    """A run of one frame is taken off, for the start and the build. A result unlike Heddle's gets no time."""
     results = []
     for driver in drivers:
         driver.run(frame, graph, 1, ["-f", "rawvideo", f"{frame}.out"])
@@ -56,17 +56,20 @@ def race(drivers: list[Driver], frame: Path, graph: str, frames: int) -> list[fl
 
 
 def main(heddle: str, *peers: str) -> None:
-    drivers = [Driver("Heddle", [heddle, "run"], None)] + [Driver(Path(icd).stem, [], icd) for icd in peers or ["pocl.icd"]]
+    drivers = [Driver("Heddle", [heddle, "run"], None)]
+    drivers += [Driver(Path(icd).stem, [], icd) for icd in peers or ["pocl.icd"]]
     print(f"{'':12}" + "".join(f"{driver.name:>15}" for driver in drivers) + f"{'best peer / Heddle':>20}")
     with tempfile.TemporaryDirectory() as scratch:
         frame = Path(scratch, "frame")
-        subprocess.run(["ffmpeg", "-v", "error", "-filter_complex", f"testsrc2=size={SIZE},noise=alls=20,format=yuv420p",
-                        "-frames:v", "1", "-f", "rawvideo", str(frame)], check=True)
+        source = f"testsrc2=size={SIZE},noise=alls=20,format=yuv420p"
+        subprocess.run(["ffmpeg", "-v", "error", "-filter_complex", source, "-frames:v", "1", "-f", "rawvideo",
+                        str(frame)], check=True)
         for name, (graph, frames) in FILTERS.items():
             times = race(drivers, frame, graph, frames)
             others = [each for each in times[1:] if each]
             ratio = f"{min(others) / times[0]:20.2f}" if others and times[0] else ""
-            print(f"{name:12}" + "".join(f"{each:15.1f}" if each else f"{'differs':>15}" for each in times) + ratio, flush=True)
+            cells = "".join(f"{each:15.1f}" if each else f"{'differs':>15}" for each in times)
+            print(f"{name:12}{cells}{ratio}", flush=True)
 
 
 if __name__ == "__main__":
