@@ -19,6 +19,7 @@ install(TARGETS heddle_compile heddle_clang_plugin heddle_cuda_plugin heddle_hos
 install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/cuda ${HEDDLE_PRIVATE_DIR}/hip DESTINATION lib/heddle USE_SOURCE_PERMISSIONS)
 # Not for the package, which holds nothing of conda-forge's.
 install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/spirv DESTINATION lib/heddle OPTIONAL COMPONENT translator EXCLUDE_FROM_ALL)
+install(FILES src/cli/heddle_gdb.py DESTINATION lib/heddle)
 install(DIRECTORY src/clang/include DESTINATION lib/heddle)
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_opencl.cmake)
 

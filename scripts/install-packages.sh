@@ -8,11 +8,11 @@ build)
         libstdc++-12-dev libsleef-dev libxxhash-dev libstb-dev uthash-dev libcmocka-dev libclc-22 ocl-icd-opencl-dev
         libtbb-dev libjansson-dev libopenblas-dev libkissfft-dev cmake ninja-build pkg-config python3)
     ;;
-test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev gdb meson libthrust-dev flang-22) ;;
+test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev gdb meson libthrust-dev flang-22 gcovr) ;;
 package) packages=(dpkg-dev file git) ;;
 bench) packages=(pocl-opencl-icd libpthreadpool-dev gcc gfortran flang-22) ;;
 lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
-outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests piglit pocl-opencl-icd ffmpeg darktable) ;;
+outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests piglit pocl-opencl-icd ffmpeg darktable chromium) ;;
 *)
     echo "usage: $0 build|test|package|bench|lint|outside" >&2
     exit 2

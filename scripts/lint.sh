@@ -23,6 +23,8 @@ tidy() {
             -- --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent -nogpulib
             -cl-std=CL3.0 -Xclang -cl-ext=+all -Dindex_t=int -Dcl_khr_subgroup_{ballot,shuffle,shuffle_relative}
             -D__opencl_c_{atomic_order_seq_cst,atomic_scope_device,work_group_collective_functions})
+        # Only the driver declares those functions.
+        [[ $file != tests/* ]] || flags+=(-Xclang -cl-ext=-cl_intel_subgroups)
     elif [[ $file == *.cu || $file == *.hip || $file == */@(cuda|hip)_client/* ]]; then
         # Kernels make ints of their unsigned ids, and share variables that clang takes for uninitialized statics.
         # CUDA is written much as C is, and shares headers with it.

@@ -60,4 +60,7 @@ static inline int32_t heddle_schedule_without_order(int32_t kind)
     return heddle_schedule_is_ordered(kind) ? kind - HEDDLE_SCHEDULE_ORDERED_SHIFT : kind;
 }
 
+/* The attribute that asks for a function's variables to be kept under a debugger, where -O0 cannot. */
+#define HEDDLE_DEBUGGABLE "heddle-debuggable"
+
 #endif

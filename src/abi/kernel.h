@@ -65,6 +65,7 @@ struct heddle_block {
     struct heddle_launcher *launcher; /* null unless the kernel is CUDA's */
     struct heddle_screen *screen;     /* null unless the checker screens the launch */
     uint32_t most_workers;            /* or 0; only the runtime reads it */
+    uint64_t *counters;               /* the worker's own, one for each of the descriptor's counter_ids */
 };
 
 /* On the SIMD engine one call runs the whole block, and `number` more that follow it in x. On the reference
@@ -88,7 +89,11 @@ struct heddle_kernel_descriptor {
     /* The sum of the numbers of lanes, each a power of two, that might be faster and give the same results.
      */
     uint32_t other_lanes;
-    uint32_t blocks_never_wait; /* for each other, so they may start in any order */
+    uint32_t blocks_never_wait;  /* for each other, so they may start in any order */
+    const uint64_t *counter_ids; /* as abi/counts.h has them */
+    uint64_t counter_count;
+    const char *const *counted_lines; /* for `heddle profile --gpu`: each is "PATH:LINE" */
+    uint64_t counted_line_count;
 };
 
 /* In a site's number: the language promises that the lanes of a warp meet again, however long some take. */
@@ -152,6 +157,11 @@ struct heddle_services {
 
     /* Both engines hand this to the block's launcher. */
     uint32_t (*launch_child)(const struct heddle_block *block, const struct heddle_child_launch *child);
+
+    /* The reference engine's. It waits as active_mask does, and then counts what those lanes do together.
+     * `what` is a heddle_warp_action, and `line` an index of counted_lines, or any larger number. */
+    void (*count_warp)(const struct heddle_block *block, uint32_t site, uint32_t line, uint32_t what,
+                       const char *address, uint32_t bytes);
 };
 
 #endif

@@ -240,18 +240,41 @@ static bool read_choices(struct heddle_settings *settings, struct heddle_error *
     return are_valid;
 }
 
+/* Any other tracer, such as strace, is to see the program as it usually runs. */
+static bool is_under_debugger(void)
+{
+    char text[64] = "";
+    long tracer = 0;
+    FILE *file = fopen("/proc/self/status", "re");
+    while (file && fgets(text, sizeof text, file) && !tracer)
+        if (strncmp(text, "TracerPid:", strlen("TracerPid:")) == 0)
+            tracer = strtol(text + strlen("TracerPid:"), NULL, 10) ?: -1;
+    if (file)
+        fclose(file);
+    snprintf(text, sizeof text, "/proc/%ld/comm", tracer);
+    file = tracer > 0 ? fopen(text, "re") : NULL;
+    bool is_debugger =
+        file && fgets(text, sizeof text, file) && (strstr(text, "gdb") || strstr(text, "lldb"));
+    if (file)
+        fclose(file);
+    return is_debugger;
+}
+
 bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error *error)
 {
     *settings = (struct heddle_settings){
         .check = exact_value_of("HEDDLE_CHECK"),
         .profile = exact_value_of("HEDDLE_PROFILE"),
+        .profile_gpu = exact_value_of("HEDDLE_PROFILE_GPU") != NULL,
+        .has_debugger = is_under_debugger(),
         .cpu_devices = 1,
         .cache_bytes = DEFAULT_CACHE_BYTES,
         /* perf sets this for the program that it starts. */
         .unpack = exact_value_of("PERF_BUILDID_DIR") != NULL,
         .backend = "pool",
     };
-    return read_choices(settings, error) &&
+    settings->debug = settings->has_debugger;
+    return read_choices(settings, error) && read_switch("HEDDLE_DEBUG", &settings->debug, error) &&
            read_switch("HEDDLE_ROUND_TEAMS", &settings->round_teams, error) &&
            read_switch("HEDDLE_EXPLAIN", &settings->explain, error) &&
            read_switch("HEDDLE_UNPACK", &settings->unpack, error) &&
@@ -260,7 +283,7 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
            read_count("HEDDLE_DEVICES", HEDDLE_MAX_CPU_DEVICES, &settings->cpu_devices, error) &&
            read_size("HEDDLE_CACHE_SIZE", &settings->cache_bytes, error) &&
            heddle_setting_read_text("HEDDLE_BACKEND", settings->backend, sizeof settings->backend, error) &&
-           (settings->check || read_device(settings, error)) &&
+           (settings->check || settings->profile_gpu || read_device(settings, error)) &&
            read_path("HEDDLE_BUNDLE", settings->bundle, sizeof settings->bundle, error) &&
            read_path("HEDDLE_SPIRV_PREFIX", settings->spirv_prefix, sizeof settings->spirv_prefix, error) &&
            read_cache_directory(settings, error);

@@ -39,7 +39,10 @@ struct heddle_settings {
     bool round_teams;
     bool log;
     bool explain;
-    bool unpack; /* a bundle's CPU images go into the cache, where profilers can read their symbols */
+    bool has_debugger;
+    bool debug;       /* kernels that were built for a debugger keep their variables */
+    bool profile_gpu; /* `heddle profile --gpu` runs */
+    bool unpack;      /* a bundle's CPU images go into the cache, where profilers can read their symbols */
     bool cache_directory_was_named; /* by HEDDLE_CACHE_DIR */
     char cache_directory[PATH_MAX]; /* the default if unset; empty if there is no home for that either */
     char bundle[PATH_MAX];          /* empty if unset */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 #include <uthash.h>
 
 #include "base/bounds.h"
+#include "base/settings.h"
 #include "check/host/watch.h"
 #include "check/order.h"
 
@@ -139,6 +141,16 @@ static void describe_place(FILE *event, const struct checked_thread *thread, con
         add_frames(event, "stack", thread->calls[depth - 1]);
 }
 
+/* The host's stale copy may yet turn out to be harmless. */
+static void stop_in_debugger(enum bug_kind kind, const struct checked_thread *thread, const char *location)
+{
+    if (!heddle_settings_get(&(struct heddle_error){0})->has_debugger || (kind == BUG_STALE_DATA && !thread))
+        return;
+    fprintf(stderr, "heddle: %s%s%s. The report follows when the program goes on.\n", bug_names[kind],
+            thread ? " at " : "", thread ? location : "");
+    raise(SIGTRAP);
+}
+
 FILE *begin_finding(enum bug_kind kind, const struct checked_thread *thread, const struct heddle_site *site,
                     const char *location)
 {
@@ -159,6 +171,7 @@ FILE *begin_finding(enum bug_kind kind, const struct checked_thread *thread, con
         count(finding);
         return NULL;
     }
+    stop_in_debugger(kind, thread, location);
     finding = zeroed(1, sizeof *finding);
     finding->location = copy_of(location);
     finding->count = 1;
@@ -345,6 +358,7 @@ void withdraw_findings(const struct object *object)
     {
         if (finding->awaited != object)
             continue;
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses track of the table */
         HASH_DEL(findings.by_location[BUG_STALE_DATA], finding);
         fclose(finding->description);
         free(finding->text);

@@ -1,5 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_executable(heddle_cli ${sources} ../opencl/options.c ../opencl/extensions.c ../runtime/tool.c ../runtime/files.c)
+add_executable(heddle_cli ${sources} ../opencl/options.c ../opencl/extensions.c ../runtime/tool.c ../runtime/files.c
+  ../compiler/support/demangling.c)
+configure_file(heddle_gdb.py ${HEDDLE_PRIVATE_DIR}/heddle_gdb.py COPYONLY)
 set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
 find_program(HEDDLE_SYMBOLIZER llvm-symbolizer-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_program(HEDDLE_CLANGXX clang++-${HEDDLE_LLVM_VERSION} REQUIRED)
@@ -9,7 +11,7 @@ target_compile_definitions(heddle_cli PRIVATE HEDDLE_LLVM_TOOLS="${HEDDLE_LLVM_P
   HEDDLE_CLANGXX="${HEDDLE_CLANGXX}" HEDDLE_ARCHIVER="${HEDDLE_ARCHIVER}"
   HEDDLE_LLVM_LINK="${HEDDLE_LLVM_LINK}" HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
-target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON PkgConfig::XXHASH)
+target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON PkgConfig::XXHASH stdc++)
 add_dependencies(heddle_cli heddle_host_check)
 if(NOT HEDDLE_SANITIZE)
   add_dependencies(heddle_cli heddle_host_pass heddle_clang_plugin heddle_cuda_plugin heddle_cudart)

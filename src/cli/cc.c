@@ -12,6 +12,7 @@
 #include "base/settings.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/coverage.h"
 #include "cli/host_check.h"
 #include "cli/offload.h"
 #include "runtime/tool.h"
@@ -225,6 +226,8 @@ static _Noreturn void run_clang(const char *driver_mode, int count, char **argum
         line_add(&line, line_as_response_file(&user));
     else
         line_add_all(&line, user.words, user.count);
+    if (asks_for_coverage(&user) && !line_has(&user, "-###"))
+        build_with_coverage(&line);
     line_add(&line, NULL);
     /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user names the compiler */
     execvp(clang, (char *const *)line.words);

@@ -21,6 +21,7 @@ int command_info(int count, char **arguments);
 int command_nvcc(int count, char **arguments);
 int command_hipcc(int count, char **arguments);
 int command_precompile(int count, char **arguments);
+int command_gdb(int count, char **arguments);
 int command_profile(int count, char **arguments);
 int command_run(int count, char **arguments);
 int command_variant(int count, char **arguments);

@@ -34,7 +34,12 @@ static const struct command commands[] = {
      "  --sarif FILE         the same, for code review tools\n",
      command_check},
     {"profile", "profile PROGRAM...", "run it, and show its kernels and transfers by source line",
-     "  --trace FILE       also write a timeline that Perfetto opens\n", command_profile},
+     "  --gpu              count, for each line, what would be slow on a GPU\n"
+     "  --html FILE        also write a page with a timeline and the source\n"
+     "  --trace FILE       also write a timeline that Perfetto opens\n",
+     command_profile},
+    {"gdb", "gdb ARGUMENTS...", "run gdb, with commands for a block's threads; takes gdb's arguments", NULL,
+     command_gdb},
     {"explain", "explain PROGRAM...", "show how each kernel is vectorized; also takes a .cl file",
      "  --block X,Y,Z      after a .cl file: the block for kernels that require none\n", command_explain},
     {"precompile", "precompile PROGRAM...", "compile its kernels ahead of time, into a bundle beside it",

@@ -18,7 +18,7 @@ static json_t *uri_of(const char *path, size_t length)
 {
     char *uri = allocated(malloc(sizeof "file://" + length * strlen("%20"))),
          *end = stpcpy(uri, *path == '/' ? "file://" : "");
-    for (const unsigned char *byte = (const unsigned char *)path; length > 0; length--, byte++)
+    for (const unsigned char *byte = (const unsigned char *)path; length > 0 && *byte; length--, byte++)
         end += sprintf(end, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);
     json_t *text = json_string(uri);
     free(uri);

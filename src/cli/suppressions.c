@@ -62,12 +62,14 @@ void read_suppressions(json_t *rules, const char *path)
         char *text =
             line +
             (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0);
+        /* NOLINTBEGIN(clang-analyzer-security.ArrayBound): a letter as the index into ctype's table */
         for (char *sign = text; (sign = strchr(sign, '#')); sign++)
             if (sign == text || isspace((unsigned char)sign[-1]))
                 sign[0] = sign[1] = '\0';
         char *source = format_or_die("%s:%d", path, number);
         if (*trimmed(text))
             add_rule(rules, trimmed(text), source);
+        /* NOLINTEND(clang-analyzer-security.ArrayBound) */
         free(source);
     }
     if (!file || ferror(file))

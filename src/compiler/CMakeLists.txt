@@ -28,3 +28,5 @@ add_dependencies(heddle_compile heddle_device_library)
 target_link_options(heddle_compile PRIVATE LINKER:--export-dynamic-symbol=*addSPIRVBIsLoweringPass*)
 # The cache knows the compiler by it.
 target_link_options(heddle_compile PRIVATE LINKER:--build-id=sha1)
+execute_process(COMMAND ${HEDDLE_CLANG} -dumpmachine OUTPUT_VARIABLE host_triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_property(SOURCE watch/coverage.c APPEND PROPERTY COMPILE_DEFINITIONS HEDDLE_HOST_TRIPLE="${host_triple}")

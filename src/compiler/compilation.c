@@ -39,6 +39,8 @@ void compilation_close(struct compilation *compilation)
 {
     fclose(compilation->object.explanation_stream);
     free(compilation->object.explanation);
+    arrfree(compilation->object.counter_ids);
+    arrfree(compilation->object.counted_lines);
     if (compilation->debug_builder)
         LLVMDisposeDIBuilder(compilation->debug_builder);
     LLVMDisposeBuilder(compilation->builder);

@@ -15,6 +15,10 @@
 #include "compiler/support/failure.h"
 #include "compiler/target.h"
 
+/* On a function that is to keep its variables, and on a slice whose kernel is one. */
+#define DEBUGGED_ATTRIBUTE "heddle-debugged"
+#define DEBUGGED_METADATA "heddle.debugged"
+
 /* What a slice says of where its source is. */
 enum places {
     PLACES_EXACT,
@@ -45,8 +49,10 @@ struct request {
     enum places places;
     uint64_t first_kernel;
     bool is_for_bundle;
+    bool debug; /* kernels that were built for a debugger keep their variables */
 
     bool may_be_of_host; /* the module */
+    bool counts_warps;   /* for `heddle profile --gpu` */
     bool check;          /* instrument it for `heddle check` */
 };
 
@@ -114,6 +120,7 @@ struct object_facts {
     uint64_t user_shared_bytes;
     struct heddle_shared_variable *checked_shared; /* an array, with names from malloc */
     uint64_t screened_sites, screened_locals;
+    LLVMValueRef *counter_ids, *counted_lines; /* arrays of constants */
     uint64_t most_extra_blocks;
     unsigned other_lanes;
     int64_t site_count; /* of the regions that have been vectorized */
@@ -129,6 +136,7 @@ struct compilation {
     const struct request *request;
     enum heddle_language language;
     unsigned warp_size;
+    bool is_debugged; /* of a slice */
     const struct target *target;
 
     /* The code, and the tools for changing it. */

@@ -14,14 +14,17 @@
 #include "compiler/opt.h"
 #include "compiler/pipeline.h"
 #include "compiler/spirv/import.h"
+#include "compiler/watch/coverage.h"
 
 static const char usage[] =
-    "usage: heddle-compile cut [--places exact|lines|movable] [--first N] [--bundle] [--check] IN.bc OUT\n"
+    "usage: heddle-compile cut [--places exact|lines|movable] [--first N] [--bundle] [--check] [--debug]\n"
+    "                      IN.bc OUT\n"
     "       heddle-compile kernel --name NAME [--engine auto|simd|reference] [--isa avx512|avx2|sse4.2]\n"
     "                      [--block X,Y,Z] [--range none|small|any] [--lanes 1|8|16|32] [--check]\n"
-    "                      [--warp-size 32|64] [--tags PARAMETER=TAG,...] SLICE.bc OUT.so\n"
+    "                      [--warp-size 32|64] [--tags PARAMETER=TAG,...] [--count-warps] SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
     "       heddle-compile pack CUDA.bc OUT.bc\n"
+    "       heddle-compile cover DEVICE.bc HOST.bc\n"
     "       heddle-compile fortran FLANG.bc OUT.bc\n"
     "       heddle-compile spirv --translator LIBRARY IN.spv -o OUT.bc\n"
     "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
@@ -102,6 +105,8 @@ static struct request parse_request(int count, char **words)
         {"dump", required_argument, NULL, 'd'},
         {"range", required_argument, NULL, 'r'},
         {"check", no_argument, NULL, 'c'},
+        {"debug", no_argument, NULL, 'g'},
+        {"count-warps", no_argument, NULL, 'W'},
         {"arch", required_argument, NULL, 'a'},
         {"lanes", required_argument, NULL, 'l'},
         {"warp-size", required_argument, NULL, 'w'},
@@ -111,40 +116,64 @@ static struct request parse_request(int count, char **words)
     struct request request = {.engine = ENGINE_AUTO, .target = cpu_targets, .warp_size = HEDDLE_WARP_SIZE};
     opterr = 0;
     for (int option; (option = getopt_long(count, words, "", options, NULL)) != -1;) {
-        if (option == 'n')
+        switch (option) {
+        case 'n':
             request.kernel = optarg;
-        else if (option == 'e')
+            break;
+        case 'e':
             request.engine = choose("engine", optarg, engines);
-        else if (option == 'i')
+            break;
+        case 'i':
             request.target = &cpu_targets[choose("isa", optarg, isas)];
-        else if (option == 'b')
+            break;
+        case 'b':
             parse_block(optarg, request.block);
-        else if (option == 'l')
+            break;
+        case 'l':
             request.lanes = parse_lanes(optarg);
-        else if (option == 'w')
+            break;
+        case 'w':
             request.warp_size = parse_warp_size(optarg);
-        else if (option == 't')
+            break;
+        case 't':
             parse_tags(optarg, &request);
-        else if (option == 'r')
+            break;
+        case 'r':
             request.range = choose("range", optarg, ranges);
-        else if (option == 'p')
+            break;
+        case 'p':
             request.places = choose("places", optarg, places);
-        else if (option == 'f')
+            break;
+        case 'f':
             request.first_kernel = strtoull(optarg, NULL, 10);
-        else if (option == 'P')
+            break;
+        case 'P':
             request.passes = optarg;
-        else if (option == 's')
+            break;
+        case 's':
             request.skip = optarg;
-        else if (option == 'u')
+            break;
+        case 'u':
             request.is_for_bundle = true;
-        else if (option == 'a')
+            break;
+        case 'a':
             request.arch = optarg;
-        else if (option == 'c')
+            break;
+        case 'c':
             request.check = true;
-        else if (option == 'd')
+            break;
+        case 'g':
+            request.debug = true;
+            break;
+        case 'W':
+            request.counts_warps = true;
+            break;
+        case 'd':
             request.dump = optarg;
-        else
+            break;
+        default:
             compiler_fail("%s", usage);
+        }
     }
     if (count - optind != 2 && !(request.passes && count - optind == 1))
         compiler_fail("%s", usage);
@@ -220,6 +249,8 @@ int main(int argc, char **argv)
         cut_module(&request);
     else if (strcmp(argv[1], "fortran") == 0)
         pack_fortran_module(&request);
+    else if (strcmp(argv[1], "cover") == 0)
+        split_off_coverage(&request);
     else if (strcmp(argv[1], "pack") == 0)
         pack_cuda_module(&request);
     else if (strcmp(argv[1], "kernel") == 0 && request.kernel && !request.arch)

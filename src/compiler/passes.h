@@ -32,6 +32,9 @@ pass check_opencl_symbols, allow_zero_divisors, link_opencl_builtins, relax_alig
 pass read_built_in_variables, fail_at_host_calls, describe_child_kernels, define_results_as_ptx,
     count_printed_arguments, wrap_shared_indices;
 
+/* watch/: debuggers, coverage and `heddle profile --gpu`. */
+pass describe_for_debugger, number_counters, bind_counters, watch_warps, number_counted_lines;
+
 /* fortran/: flang's OpenMP code. */
 pass locate_flang_directives, tidy_flang_module, rewrite_flang_loops, pass_flang_captures,
     combine_descriptors_in_place, keep_temporaries_on_stack;

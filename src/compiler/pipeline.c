@@ -30,6 +30,7 @@ static const struct step module_steps[] = {
     STEP(lay_out_variables),
     STEP(check_opencl_symbols),
     STEP(make_manifest),
+    STEP(describe_for_debugger),
     STEP(detach_variables),
     STEP(write_cut),
 };
@@ -38,6 +39,7 @@ static const struct step kernel_steps[] = {
     STEP(load_module),
     STEP(detach_shared_memory),
     STEP(select_kernel),
+    STEP(number_counters),
     STEP(narrow_component_accesses),
     STEP(allow_zero_divisors),
     STEP(watch_lane_masks),
@@ -48,6 +50,7 @@ static const struct step kernel_steps[] = {
     STEP(relax_alignment),
     STEP(mark_strands),
     STEP(instrument_program),
+    STEP(watch_warps),
     STEP(keep_only_line_tables),
     STEP(retarget),
     STEP(relax_attributes),
@@ -84,6 +87,8 @@ static const struct step kernel_steps[] = {
 
     STEP(lower_for_engine),
 
+    STEP(number_counted_lines),
+    STEP(bind_counters),
     STEP(bind_screening),
     STEP(bind_variables),
     STEP(bind_primitives),
@@ -160,7 +165,8 @@ static bool attempt(enum heddle_engine engine, const struct request *request, bo
 /* The size of a team shows in the rounding of its reductions, so the reference engine asks the other one. */
 static void compile_for_reference_engine(const struct request *request, struct history *history)
 {
-    if (attempt(HEDDLE_ENGINE_REFERENCE, request, !history->refusal && !request->check, history))
+    if (attempt(HEDDLE_ENGINE_REFERENCE, request,
+                !history->refusal && !request->check && !request->counts_warps, history))
         return;
     attempt(HEDDLE_ENGINE_SIMD, request, true, history);
     attempt(HEDDLE_ENGINE_REFERENCE, request, false, history);

@@ -8,6 +8,7 @@ add_library(heddle_cudart SHARED ${sources})
 set_target_properties(heddle_cudart PROPERTIES
   OUTPUT_NAME heddle-cuda NO_SONAME ON LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_PRIVATE_DIR})
 target_link_options(heddle_cudart PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete ${HEDDLE_NO_UNDEFINED})
+target_sources(heddle_cudart PRIVATE ../openmp/coverage.c)
 target_link_libraries(heddle_cudart PRIVATE heddle_runtime_library heddle_base)
 target_include_directories(heddle_cudart PRIVATE ${HEDDLE_PRIVATE_DIR}/hip/include)
 export_hip_names(heddle_cudart)

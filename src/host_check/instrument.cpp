@@ -64,7 +64,7 @@ class instrumenter
 
     void instrument(Function &function)
     {
-        SmallVector<Instruction *> all(make_pointer_range(instructions(function)));
+        const SmallVector<Instruction *> all(make_pointer_range(instructions(function)));
         /* The hook captures what it is given, so this is settled first. */
         SmallPtrSet<const Value *, 16> unshared;
         bool has_directive = false;
@@ -72,7 +72,8 @@ class instrumenter
             if (isa<AllocaInst>(instruction) && !PointerMayBeCaptured(instruction, true))
                 unshared.insert(instruction);
             auto *call = dyn_cast<CallBase>(instruction);
-            StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+            const StringRef name =
+                call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
             has_directive |= name.starts_with("__tgt_target") || name == "__kmpc_omp_target_task_alloc";
         }
         for (Instruction *instruction : all) {
@@ -101,7 +102,7 @@ class instrumenter
         sys::path::remove_dots(path);
         if (path.starts_with("/usr/"))
             return ConstantPointerNull::get(builder.getPtrTy());
-        std::string text = (path + ":" + Twine(location->getLine())).str();
+        const std::string text = (path + ":" + Twine(location->getLine())).str();
         Constant *&place = places[text];
         return place = place ? place : builder.CreateGlobalString(text);
     }
@@ -126,7 +127,7 @@ class instrumenter
         auto size_of = [&](const Value *value) {
             return builder.getInt64(layout.getTypeStoreSize(value->getType()).getKnownMinValue());
         };
-        unsigned manner = instruction.isAtomic() || instruction.isVolatile() ? HEDDLE_SYNCHRONIZES : 0;
+        const unsigned manner = instruction.isAtomic() || instruction.isVolatile() ? HEDDLE_SYNCHRONIZES : 0;
         if (auto *load = dyn_cast<LoadInst>(&instruction)) {
             note(load->getPointerOperand(), size_of(load),
                  HEDDLE_READS | manner | (load->getType()->isAggregateType() ? 0 : HEDDLE_USES));
@@ -161,7 +162,7 @@ struct instrument_host : PassInfoMixin<instrument_host> {
     {
         if (module.getTargetTriple().isGPU())
             return PreservedAnalyses::all();
-        SmallVector<Function *> functions(make_pointer_range(module));
+        const SmallVector<Function *> functions(make_pointer_range(module));
         instrumenter instrumenter(module);
         for (Function *function : functions)
             if (!function->hasFnAttribute(Attribute::Naked))

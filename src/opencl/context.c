@@ -40,6 +40,7 @@ static cl_int take_devices(cl_context context, cl_uint count, const cl_device_id
 {
     context->devices = (cl_device_id *)calloc(count, sizeof(cl_device_id));
     REQUIRE_MEMORY(context->devices);
+    context->device_count = 0;
     for (cl_uint i = 0; i < count; i++)
         if (!context_has(context, devices[i]))
             context->devices[context->device_count++] = retain(devices[i]);

@@ -8,6 +8,7 @@
 
 #include "base/machine.h"
 #include "opencl/event.h"
+#include "opencl/extensions.h"
 #include "opencl/platform.h"
 #include "runtime/source.h"
 

@@ -1,7 +1,7 @@
 #include "opencl/extensions.h"
 
 #include "base/settings.h"
-#include "opencl/platform.h"
+#include "runtime/runtime.h"
 #include "runtime/source.h"
 
 #define EXTENSION(name, traits) {{CL_MAKE_VERSION(1, 0, 0), #name}, traits}
@@ -74,7 +74,8 @@ _Static_assert(COUNT_OF(extensions) <= MOST_EXTENSIONS, "callers have room for a
 size_t list_extensions(unsigned traits, cl_name_version list[MOST_EXTENSIONS])
 {
     bool poses_as_gpu = heddle_settings_get(&(struct heddle_error){0})->opencl_type == HEDDLE_OPENCL_GPU;
-    unsigned unmet = (is_cpu() ? 0 : NEEDS_CPU) | (heddle_spirv_translator() ? 0 : NEEDS_TRANSLATOR) |
+    bool is_cpu = heddle_device_describe(heddle_device_at(0))->kind == HEDDLE_DEVICE_CPU;
+    unsigned unmet = (is_cpu ? 0 : NEEDS_CPU) | (heddle_spirv_translator() ? 0 : NEEDS_TRANSLATOR) |
                      (poses_as_gpu ? NOT_AS_GPU : 0);
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(extensions); i++)

@@ -4,6 +4,8 @@
 
 #include "opencl/api.h"
 
+#define OPENCL_3_0 CL_MAKE_VERSION(3, 0, 0)
+
 enum { MOST_EXTENSIONS = 64 };
 
 enum extension_trait {

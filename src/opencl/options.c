@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/device.h"
 #include "base/words.h"
 #include "opencl/platform.h"
 
@@ -84,7 +85,7 @@ static const char *const passed_on[] = {
     "-cl-std=CL3.0",
 };
 
-/* Hints, and what holds anyway. */
+/* Hints, what holds anyway, and what matters only to a debugger. */
 static const char *const ignored[] = {
     "-g",
     "-cl-opt-disable",
@@ -114,6 +115,10 @@ static bool is_among(const char *word, const char *const *list, size_t count)
 }
 
 enum { DEVICE_WORDS = 2, INCLUDING_WORDS = 2 };
+
+/* The options that ask for these have more letters than they are words. */
+static const char *const for_debugger[] = {"-Xclang=-debug-info-kind=constructor",
+                                           "-Xclang=-default-function-attr", "-Xclang", HEDDLE_DEBUGGABLE};
 
 /* Returns how many words it has added. */
 static size_t describe_device(struct compiler_options *options, const char **words)
@@ -158,7 +163,10 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
     options->clang.own_count = count;
     options->clang.prelude = prelude;
     struct splitter splitter = {text, options->text, 0};
+    bool has_information = false, is_optimized = true;
     for (const char *word; (word = next_word(&splitter));) {
+        has_information |= strcmp(word, "-g") == 0;
+        is_optimized &= strcmp(word, "-cl-opt-disable") != 0 && strcmp(word, "-O0") != 0;
         if (splitter.open_quote)
             return heddle_fail(problem, "the option '%s' lacks a closing %c.", word, splitter.open_quote);
         if (takes_value(word) && !word[2])
@@ -170,6 +178,8 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
         else if (!IS_AMONG(word, ignored))
             return heddle_fail(problem, "'%s' is no option of OpenCL's compiler.", word);
     }
+    if (has_information && !is_optimized)
+        memcpy(options->clang.words + count, for_debugger, sizeof for_debugger);
     return true;
 }
 

@@ -5,7 +5,6 @@
 #include "opencl/object.h"
 
 #define PLATFORM_VERSION "OpenCL 3.0 Heddle " HEDDLE_VERSION
-#define OPENCL_3_0 CL_MAKE_VERSION(3, 0, 0)
 
 enum {
     BUFFER_ALIGNMENT = 128, /* that of a long16 */

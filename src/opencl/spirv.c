@@ -54,10 +54,9 @@ cl_int spirv_read(const void *module, size_t bytes, uint32_t **words)
 }
 
 /* All that matters here comes before the first function. */
-#define for_each_declaration(at, words, count)                         \
-    for (uint32_t *at = (words) + HEADER_WORDS;                        \
-         (at) < (words) + (count) && !is_at_least(at, OP_FUNCTION, 1); \
-         (at) += length_of(at)) /* NOLINT(bugprone-macro-parentheses) */
+#define for_each_declaration(at, words, count)    \
+    for (uint32_t *(at) = (words) + HEADER_WORDS; \
+         (at) < (words) + (count) && !is_at_least(at, OP_FUNCTION, 1); (at) += length_of(at))
 
 /* 0 if it is no number. */
 static size_t bytes_of_type(uint32_t *words, size_t count, uint32_t type)

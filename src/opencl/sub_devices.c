@@ -47,7 +47,7 @@ static cl_device_id create_part(cl_device_id parent, const cl_device_partition_p
         return NULL;
     part->parent = retain(parent);
     part->workers = (cl_uint)list[*list == CL_DEVICE_PARTITION_EQUALLY ? 1 : 1 + index];
-    part->partition = (struct properties){calloc(length, sizeof *list), length * sizeof *list};
+    part->partition = (struct properties){calloc(length, sizeof(cl_properties)), length * sizeof *list};
     if (part->partition.list) {
         memcpy(part->partition.list, list, (length - 1) * sizeof *list);
         return part;

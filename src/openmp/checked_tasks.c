@@ -158,10 +158,8 @@ static void end_tool(ompt_data_t *tool)
     (void)tool;
 }
 
-HEDDLE_EXPORT ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime);
-
 /* A tool of the program's own comes first. */
-ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime)
+HEDDLE_EXPORT ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime)
 {
     static ompt_start_tool_result_t tool = {begin_tool, end_tool, {0}};
     __typeof__(ompt_start_tool) *next = (__typeof__(next))dlsym(RTLD_NEXT, "ompt_start_tool");

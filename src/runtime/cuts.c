@@ -26,7 +26,8 @@ static const char *places_for(const struct module_code *code, const struct heddl
 {
     if (target->code_form != HEDDLE_CODE_OBJECT)
         return "lines";
-    return code->is_for_bundle || target->checks || target->explains ? "exact" : "movable";
+    return code->is_for_bundle || target->checks || target->explains || target->counts_for_gpu ? "exact"
+                                                                                               : "movable";
 }
 
 struct reader {
@@ -88,10 +89,12 @@ static bool fetch_cut(const struct module_code *code, const struct heddle_device
 {
     char number[sizeof "18446744073709551615"];
     snprintf(number, sizeof number, "%" PRIu64, first);
-    const char *options[] = {"cut", "--places", cut->places, "--first", number, NULL, NULL, NULL};
-    const char **next = options + COUNT_OF(options) - 3;
+    const char *options[] = {"cut", "--places", cut->places, "--first", number, NULL, NULL, NULL, NULL};
+    const char **next = options + COUNT_OF(options) - 4;
     if (code->is_for_bundle)
         *next++ = "--bundle";
+    if (target->debugs && !code->is_for_bundle)
+        *next++ = "--debug";
     if (target->checks)
         *next = "--check";
     struct cache_request request = {.directory = target->cache_directory,

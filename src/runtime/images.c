@@ -75,6 +75,8 @@ static struct cache_request request_for(const struct heddle_device_info *target,
         add_option(&next, "--warp-size", "64");
     if (target->checks)
         *next = "--check";
+    else if (target->counts_for_gpu)
+        *next = "--count-warps";
     return (struct cache_request){target->cache_directory, &slice->bitcode,
                                   call->options,           target->name,
                                   is_ptx ? "ptx" : "so",   .may_link_libdevice = is_ptx};

@@ -10,6 +10,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "abi/counts.h"
 #include "base/bounds.h"
 #include "base/caller.h"
 #include "base/clock.h"
@@ -142,6 +143,28 @@ void profile_launch(const struct heddle_kernel *kernel, const char *engine,
     event_add(event, "engine", "%s", engine);
     event_add(event, "shape", "%u x %u x %u blocks of %u x %u x %u", launch->grid[0], launch->grid[1],
               launch->grid[2], launch->block[0], launch->block[1], launch->block[2]);
+    end_event(event);
+}
+
+void profile_line(const char *line, const uint64_t *counts, uint64_t stride)
+{
+    FILE *event = is_profiling ? begin_event("line", line, 0, 0) : NULL;
+    if (!event)
+        return;
+    event_add(event, "stride", "%" PRIu64, stride);
+    for (int i = 0; i < HEDDLE_LINE_COUNTS; i++)
+        event_add(event, "n", "%" PRIu64, counts[i]);
+    end_event(event);
+}
+
+void heddle_profile_mark(char phase, const char *name, uint64_t id)
+{
+    uint64_t now = nanoseconds_now();
+    FILE *event = begin_event("mark", name, now, now);
+    if (!event)
+        return;
+    event_add(event, "phase", "%c", phase);
+    event_add(event, "id", "%" PRIu64, id);
     end_event(event);
 }
 

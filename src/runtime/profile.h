@@ -16,5 +16,7 @@ void profile_launch(const struct heddle_kernel *kernel, const char *engine,
 /* `direction` is "to device", "to host" or "on device"; `host` is null for the last. */
 void profile_transfer(const struct heddle_device *device, const char *direction, const void *host,
                       size_t bytes, uint64_t began);
+/* `counts` has HEDDLE_LINE_COUNTS sums, over one block in `stride`. */
+void profile_line(const char *line, const uint64_t *counts, uint64_t stride);
 
 #endif

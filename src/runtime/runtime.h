@@ -27,6 +27,8 @@ struct heddle_device_info {
     bool has_own_cores;       /* so the host loses nothing while it works */
     bool specializes_blocks;  /* a kernel gains by being compiled for the shape of its blocks */
     bool checks;              /* it runs kernels under the checker */
+    bool debugs;              /* kernels that were built for a debugger keep their variables */
+    bool counts_for_gpu;      /* it runs kernels under `heddle profile --gpu` */
     bool explains;            /* it prints how it runs each kernel */
     const char *isa;          /* such as "avx2" or "sm_90" */
     const char *engine;
@@ -101,6 +103,15 @@ HEDDLE_EXPORT bool heddle_is_profiling(void);
 /* Under `heddle profile`, says what the calling thread's transfers are for from now on. A null place stays as
  * it was, and an empty one stands for the caller's. */
 HEDDLE_EXPORT void heddle_profile_purpose(const char *place, const char *name);
+
+/* Under `heddle profile`, marks the timeline. `phase` is a letter of Chrome's trace format, and `id` pairs
+ * the two ends of a range that need not nest. */
+HEDDLE_EXPORT void heddle_profile_mark(char phase, const char *name, uint64_t id);
+
+/* Where kernels that are built for coverage count. See abi/counts.h. */
+struct heddle_counters;
+HEDDLE_EXPORT void heddle_counters_add(const struct heddle_counters *counters);
+HEDDLE_EXPORT void heddle_counters_remove(const struct heddle_counters *counters);
 
 HEDDLE_EXPORT void heddle_memory_describe(struct heddle_device *device,
                                           const struct heddle_memory_note *note);

@@ -49,7 +49,7 @@ static void iterations_in_order(void)
         total += *own;
         free(own);
     }
-    expect_equal(total + slots[1] + teams[1] + b[N - 1], 3 * N + N / THREADS + N / 4 + 7);
+    expect_true(total + slots[1] + teams[1] + b[N - 1] == 3 * N + N / THREADS + N / 4 + 7);
 }
 
 static void lanes(int bug)

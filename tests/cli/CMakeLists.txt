@@ -1,6 +1,6 @@
 # Each function test_NAME of these scripts is the test cli.NAME.
 foreach(script cache_hits.sh limits.sh commands.sh builds.sh bundles.sh check.sh faults.sh watching.sh nvcc.sh hipcc.sh
-    fortran.sh)
+    fortran.sh tuning.sh debugging.sh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(STRINGS ${script} functions REGEX "^test_[a-z_0-9]+\\(\\)")
   list(TRANSFORM functions REPLACE "^test_([a-z_0-9]+).*" "\\1")

@@ -7,14 +7,14 @@ test_profile_shows_kernels_and_wasted_transfers() {
     heddle cc -g -O2 "$here/wasteful.c" -o program
     heddle profile --trace trace.json ./program 2>table
     cat table
-    grep -E '^ +5 .* SIMD +wasteful.c:[0-9]+$' table
+    grep -E '^ +5 .* SIMD +wasteful.c:[0-9]+ \(main\)$' table
     grep -E '^ +5 .* 39.1 KiB .* 4 +[^ ]*wasteful.c:[0-9]+, table to device$' table
     grep -E '^ +5 .* 0 +[^ ]*wasteful.c:[0-9]+, changing to device$' table
     grep -E '^ +1 .*wasteful.c:[0-9]+, to device$' table
     [[ $(grep 'same unchanged data' table) == *'table to device: the same unchanged data was sent 4 times over'* ]]
     [[ $(grep -c 'same unchanged data' table) == 1 ]]
     [[ $(python3 -m json.tool trace.json | grep -c '"cat": "launch"') == 5 ]]
-    grep -E '"name":"compile wasteful.c:[0-9]+","cat":"compile","ph":"X","ts":[0-9.]+,"dur":' trace.json
+    grep -E '"name":"compile wasteful.c:[0-9]+ \(main\)","cat":"compile","ph":"X","ts":[0-9.]+,"dur":' trace.json
 
     HEDDLE_ENGINE=reference heddle profile "$build/tests/programs/acceptance_untaken_early_return" 2>table
     grep -E 'reference +program.cl:[0-9]+ \(run\)' table
@@ -29,7 +29,7 @@ test_profile_keeps_kernels_apart_and_outlives_the_program() {
         heddle profile ./program $ending 2>table || true
         cat table
         for launches in 3 2000; do
-            [[ $(grep -cE "^ +$launches .* SIMD +abrupt.cpp:[0-9]+$" table) == 1 ]]
+            [[ $(grep -cE "^ +$launches .* SIMD +abrupt.cpp:[0-9]+ \(.*<.*>.*\)$" table) == 1 ]]
         done
     done
 }

@@ -75,6 +75,6 @@ int main()
 
     void *too_much;
     expect_equal(hipMalloc(&too_much, (size_t)1 << 60), hipErrorMemoryAllocation);
-    expect_equal(strcmp(hipGetErrorName(hipGetLastError()), "hipErrorOutOfMemory"), 0);
+    expect_true(strcmp(hipGetErrorName(hipGetLastError()), "hipErrorOutOfMemory") == 0);
     return expect_status();
 }

@@ -42,7 +42,7 @@ int main()
     combine<<<1, THREADS>>>(records);
     finish();
     for (int thread = 0; thread < THREADS; thread++) {
-        expect("block", thread, records[thread].of_block, thread * (thread + 1) / 2);
+        expect("block", thread, records[thread].of_block, thread * (thread + 1) / 2.0);
         expect("scan", thread, records[thread].before, thread % 64 * 2);
         expect("total", thread, records[thread].total, 128);
         expect("eight", thread, records[thread].of_eight, thread % 8 + 1);
@@ -60,8 +60,8 @@ int main()
     expect_equal(hipblasCreate(&blas), HIPBLAS_STATUS_SUCCESS);
     expect_equal(hipblasSdot(blas, count, values, 1, values, 1, &sum), HIPBLAS_STATUS_SUCCESS);
     expect_equal(sum, 4 * count);
-    expect_equal(strcmp(hipblasStatusToString(HIPBLAS_STATUS_INVALID_VALUE), "HIPBLAS_STATUS_INVALID_VALUE"),
-                 0);
+    expect_true(strcmp(hipblasStatusToString(HIPBLAS_STATUS_INVALID_VALUE), "HIPBLAS_STATUS_INVALID_VALUE") ==
+                0);
 
     hipfftHandle plan;
     expect_equal(hipfftPlan1d(&plan, 8, HIPFFT_C2C, 1), HIPFFT_SUCCESS);

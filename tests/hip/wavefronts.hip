@@ -83,14 +83,14 @@ int main()
     expect_equal(warpSize, LANES);
     expect_equal(properties.warpSize, LANES);
     expect_equal(size, LANES);
-    expect_equal(strcmp(properties.gcnArchName, LANES == 64 ? "gfx90a" : "gfx1030"), 0);
+    expect_true(strcmp(properties.gcnArchName, LANES == 64 ? "gfx90a" : "gfx1030") == 0);
     expect_equal(properties.major, LANES == 64 ? 9 : 10);
 
     record *records = managed<record>(THREADS);
     hipLaunchKernelGGL(exchange, 1, THREADS, 0, 0, records, 1U);
     add_in_step<<<1, warpSize>>>(records);
     finish();
-    expect_equal(records[5].stepped, warpSize * (warpSize - 1) / 2);
+    expect_equal(records[5].stepped, warpSize * (warpSize - 1) / 2.0);
     for (int thread = 0; thread < THREADS; thread++) {
         const record &own = records[thread];
         const int lane = thread % warpSize, first = thread - lane, count = min(warpSize, THREADS - first);
@@ -100,12 +100,12 @@ int main()
             expect("sum", thread, own.sum, count);
         expect("up", thread, own.up, (lane < 3 ? thread : thread - 3) + 0.5);
         expect("xor", thread, own.crossed, count == warpSize ? thread ^ (warpSize - 1) : 0);
-        expect("segment", thread, own.segment, thread / 8 * 8 + 2);
+        expect("segment", thread, own.segment, thread - thread % 8 + 2);
         expect("half", thread, own.halved, first + 1);
-        expect("reduction", thread, own.reduced, count * (count - 1) / 2);
+        expect("reduction", thread, own.reduced, count * (count - 1) / 2.0);
         expect("shift", thread, own.shifted, 1U << lane % 32);
         expect("id", thread, own.id, thread);
-        expect("NVIDIA's shuffle", thread, own.nvidia, thread / 32 * 32 + 1);
+        expect("NVIDIA's shuffle", thread, own.nvidia, thread - thread % 32 + 1);
         expect("rank", thread, own.rank, lane);
         expect("row", thread, own.rows, thread % 16 < 2 ? -1 : thread - 2);
         expect("swizzle", thread, own.swizzled, thread ^ 1);

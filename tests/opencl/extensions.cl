@@ -54,6 +54,7 @@ TEST(among_the_active)
     CHECK(sub_group_clustered_reduce_min(lane, 4) == (lane % 4 == 3 ? lane - 3 : lane));
 }
 
+#ifdef cl_intel_subgroups
 __attribute__((intel_reqd_sub_group_size(8))) TEST(narrow_sub_groups)
 {
     uint id = get_local_id(0), first = id & ~7, size = min(8U, (uint)get_local_size(0) - first);
@@ -71,3 +72,4 @@ __attribute__((intel_reqd_sub_group_size(8))) TEST(narrow_sub_groups)
         CHECK(((global uint *)scratch)[15 - id] == 107 - id);
     }
 }
+#endif

@@ -15,7 +15,8 @@ TEST(address_spaces_images_and_atomics_are_translated)
 {
     static char module[1 << 16];
     FILE *file = fopen(SPIRV_MODULE, "rbe");
-    assert_non_null(file);
+    if (!file)
+        abort();
     size_t bytes = fread(module, 1, sizeof module, file);
     fclose(file);
     cl_kernel kernel = kernel_of(clCreateProgramWithIL(context, module, bytes, NULL));

@@ -42,8 +42,8 @@ struct running_command {
 };
 
 /* Between these two, the calling thread acts for the command. */
-void command_enter(struct running_command *running, uint64_t number);
-void command_leave(const struct running_command *running);
+void command_enter(struct running_command *entered, uint64_t number);
+void command_leave(const struct running_command *left);
 
 /* The host has learnt that these have ended. A null queue stands for all. */
 void command_join(uint64_t number);

@@ -93,9 +93,10 @@ static void drop(struct footprint *footprint)
     free(footprint);
 }
 
-#define drop_where(each, condition)                                                    \
-    for (struct footprint * (each) = footprints, *following; each; (each) = following) \
-        if (following = (each)->next, condition)                                       \
+#define drop_where(each, condition)                                                                      \
+    for (struct footprint * (each) = footprints, *following; (each) && (following = (each)->next, true); \
+         (each) = following)                                                                             \
+        if (condition)                                                                                   \
     drop(each)
 
 void drop_joined_footprints(void)

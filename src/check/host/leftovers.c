@@ -43,7 +43,7 @@ static void leave(enum bug_kind kind, const struct object *object, uint64_t offs
         !memchr(object->states + offset, state, bytes))
         return;
     overwrite_leftovers(object->host + offset, bytes);
-    if (count == MOST_LEFTOVERS)
+    if (leftovers && count == MOST_LEFTOVERS)
         drop(leftovers);
     struct leftover *leftover = zeroed(1, sizeof *leftover);
     *leftover = (struct leftover){kind,

@@ -9,8 +9,6 @@
 #include "check/screen/local_memory.h"
 #include "check/screen/slabs.h"
 
-struct screening screening = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
 static struct object *library_memory; /* a list */
 
 static bool lies_within(uintptr_t address, uint64_t bytes, const char *start, uint64_t room)

@@ -8,24 +8,15 @@
 
 #include <stdbool.h>
 
-#include "abi/kernel.h"
 #include "abi/screen.h"
-
-enum { MOST_SCREENING_WORKERS = 255 };
+#include "check/screen/worker.h"
 
 /* Reads of memory that nothing writes meanwhile need no record. `records` has a flag for each site, set where
  * that guess has failed. The caller keeps it from launch to launch. */
 void screen_begin(_Atomic bool *records);
 
-struct screen_worker {
-    unsigned number;
-    const struct heddle_block *block; /* whose `fail` ends the attempt */
-    const char *frame;
-    size_t frame_bytes;
-};
-
 /* Each worker calls these on its own thread. The first gives it its shared memory too. */
-struct heddle_screen *screen_open(struct screen_worker worker, char **shared);
+struct heddle_screen *screen_open(struct screen_worker engine, char **shared);
 void screen_begin_block(struct heddle_screen *screen);
 
 /* Memory that is not checked, and lasts for the attempt. */

@@ -5,10 +5,11 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "abi/screen.h"
 #include "base/bounds.h"
 #include "check/host/usage.h"
-#include "check/screen/screen.h"
 #include "check/screen/tags.h"
+#include "check/screen/worker.h"
 #include "check/state.h"
 
 enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT, WIDEST_TAG_SHIFT = 4 };

@@ -7,25 +7,16 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
-#include "base/words.h"
 #include "cli/commands.h"
 #include "cli/fortran/jobs.h"
 #include "cli/offload.h"
-#include "runtime/files.h"
-#include "runtime/tool.h"
+#include "cli/plan.h"
 
 static const char flang[] = HEDDLE_LLVM_TOOLS "/flang";
 
 /* With these flang makes no code. */
 static const char *const questions[] = {"-E",           "-fsyntax-only", "--version", "-dumpversion",
                                         "-dumpmachine", "--help",        "-help",     "-###"};
-
-static char *folder;
-
-static void remove_folder(void)
-{
-    remove_tree(folder);
-}
 
 static bool only_asks(const struct command_line *user)
 {
@@ -56,21 +47,13 @@ static struct command_line take_arguments(const struct command_line *given, stru
     return user;
 }
 
-static struct command_line read_job(const char *text)
-{
-    struct command_line job = {0};
-    struct splitter splitter = {text, allocated(malloc(strlen(text) + 1)), 0};
-    for (const char *word = splitter.room; splitter_append_word(&splitter); word = ++splitter.room)
-        line_add(&job, word);
-    return job; /* NOLINT(clang-analyzer-unix.Malloc): the words are in the room */
-}
-
 /* The linker's wrapper gathers the device code of all objects, as it does for `heddle cc`. */
 static void link_program(const struct fortran_build *build, const struct command_line *job)
 {
     struct command_line line = {0};
-    LINE_ADD(&line, HEDDLE_LLVM_TOOLS "/clang-linker-wrapper", "--embed-bitcode",
-             "--host-triple=" HEDDLE_HOST_TRIPLE, "--cuda-path=/nonexistent",
+    line_add(&line, HEDDLE_LLVM_TOOLS "/clang-linker-wrapper");
+    line_add(&line, "--host-triple=" HEDDLE_HOST_TRIPLE);
+    LINE_ADD(&line, "--embed-bitcode", "--cuda-path=/nonexistent",
              "--device-compiler=--cuda-path=/nonexistent", "--device-compiler=-flto=full",
              "--device-compiler=--cuda-feature=+ptx80", "--device-compiler=-O0", "--device-linker=-mllvm",
              "--device-linker=-openmp-opt-disable", format_or_die("--linker-path=%s", job->words[0]));
@@ -83,25 +66,16 @@ static void link_program(const struct fortran_build *build, const struct command
     run_job(build, &line);
 }
 
-static void follow_plan(struct fortran_build *build, char *plan)
+static void do_job(const struct fortran_build *build, struct command_line *job)
 {
-    for (const char *text; (text = strsep(&plan, "\n"));) {
-        if (strncmp(text, " \"", 2) != 0) {
-            if (strstr(text, "error: ") || strstr(text, "warning: ") ? !strstr(text, "OpenMP support for")
-                                                                     : build->is_verbose && *text)
-                fprintf(stderr, "%s\n", text);
-            continue;
-        }
-        struct command_line job = read_job(text);
-        if (compiles_fortran(&job)) {
-            if (strcmp(job.words[job.count - 1], "-") == 0)
-                job.words[job.count - 1] = standard_input_as_file();
-            compile_fortran(build, &job);
-        } else if (line_has(&job, "-lomptarget")) {
-            link_program(build, &job);
-        } else {
-            run_job(build, &job);
-        }
+    if (compiles_fortran(job)) {
+        if (strcmp(job->words[job->count - 1], "-") == 0)
+            job->words[job->count - 1] = standard_input_as_file();
+        compile_fortran(build, job);
+    } else if (line_has(job, "-lomptarget")) {
+        link_program(build, job);
+    } else {
+        run_job(build, job);
     }
 }
 
@@ -117,9 +91,11 @@ int command_fortran(int count, char **arguments)
     refuse_impossible(&user);
     LINE_ADD(&line, flang, "-fopenmp");
     if (only_asks(&user)) {
-        /* -w is for its warning about that version, which CMake would show for each file. */
         if (names_an_input(&user))
-            LINE_ADD(&line, "-fopenmp-version=52", line_has(&user, "-E") ? "-w" : "-fopenmp");
+            line_add(&line, "-fopenmp-version=52");
+        /* CMake would show flang's warning about that version for each file. */
+        if (line_has(&user, "-E"))
+            line_add(&line, "-w");
         line_add_all(&line, user.words, user.count);
         line_add(&line, NULL);
         execv(flang, (char *const *)line.words);
@@ -127,12 +103,7 @@ int command_fortran(int count, char **arguments)
     }
 
     build.is_verbose = line_has(&user, "-v");
-    const char *temporaries = getenv("TMPDIR");
-    build.folder = folder =
-        format_or_die("%s/heddle-XXXXXX", temporaries && *temporaries ? temporaries : P_tmpdir);
-    if (!mkdtemp(folder) || atexit(remove_folder) != 0 || setenv("TMPDIR", folder, true) != 0)
-        heddle_die("cannot make the folder %s: %s.", folder, strerror(errno));
-    LINE_ADD(&line, "-###", "-fopenmp-version=52");
+    line_add(&line, "-fopenmp-version=52");
     if (build.checks_host)
         line_add(&line, "-gline-tables-only");
     if (!line_has(&user, "-c") && !line_has(&user, "-S"))
@@ -141,17 +112,9 @@ int command_fortran(int count, char **arguments)
         line_add(&line, line_as_response_file(&user));
     else
         line_add_all(&line, user.words, user.count);
-    line_add(&line, NULL);
-    struct tool_outcome plan;
-    struct heddle_error error;
-    if (!tool_run(line.words, NULL, NULL, &plan, &error))
-        heddle_die("%s", error.message);
-    if (plan.status) {
-        for (const char *text; (text = strsep(&plan.printed, "\n"));)
-            if (strstr(text, "error: "))
-                fprintf(stderr, "%s\n", text);
-        return EXIT_FAILURE;
-    }
-    follow_plan(&build, plan.printed);
+    struct plan plan = ask_for_plan(&line, build.is_verbose);
+    build.folder = plan.folder;
+    for (size_t i = 0; i < plan.count; i++)
+        do_job(&build, &plan.jobs[i]);
     return EXIT_SUCCESS;
 }

@@ -71,42 +71,55 @@ static bool is_loaded_from(const struct command_line *lines, size_t from, const 
     return false;
 }
 
+/* The variable of which this `simd` has made a private copy, or null. */
+static const char *original_of(const struct command_line *lines, size_t simd, size_t user, const char *copy)
+{
+    enum { PRIVATE_GROUP = 5 };
+    const char **declaration = definition_of(lines, user, copy), *line = lines->words[simd],
+               *copies = after(lines->words[simd + 1], "^bb0(");
+    for (size_t i = 0; declaration && i < size_of_group(line, PRIVATE_GROUP); i++)
+        if (strcmp(item_of(copies, i, ":"), operand(*declaration, 0)) == 0)
+            return operand(line, start_of_group(line, PRIVATE_GROUP) + i);
+    return NULL;
+}
+
+/* Each iteration stores the counter's next value in its original, if that is read later. */
+static bool store_counters(struct command_line *lines, size_t simd)
+{
+    const char *nest = lines->words[simd + 2], *counters = after(lines->words[simd + 3], "^bb0(");
+    size_t rank = 0, end = (size_t)(end_of(&lines->words[simd + 2]) - lines->words);
+    bool has_changed = false;
+    while (*from_item(counters, rank) == '%')
+        rank++;
+    for (size_t i = simd + 4; i < end; i++) {
+        for (size_t level = 0; level < rank && is_operation(lines->words[i], "hlfir.assign"); level++) {
+            const char *counter = item_of(counters, level, ":"), *line = lines->words[i];
+            const char *variable =
+                strcmp(operand(line, 0), counter) == 0 ? original_of(lines, simd, i, operand(line, 1)) : NULL;
+            if (!variable || !is_loaded_from(lines, end, variable))
+                continue;
+            lines->words[i] =
+                format_or_die("%1$s\n%%next%2$zu = arith.addi %3$s, %4$s : %5$s\n"
+                              "fir.store %%next%2$zu to %6$s : !fir.ref<%5$s>",
+                              line, i, counter, operand(nest, 2 * rank + level),
+                              item_of(after(from_item(counters, level), ": "), 0, " ,)"), variable);
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
 /* The variable of a `loop` construct is lastprivate. flang makes it private, when it turns that into `simd`.
  */
 static bool keep_loop_variables(struct command_line *lines)
 {
-    enum { PRIVATE_GROUP = 5 };
     bool has_changed = false;
     for (size_t i = 1; i + 3 < lines->count; i++) {
-        const char *simd = lines->words[i], *copies = after(lines->words[i + 1], "^bb0("),
-                   *nest = lines->words[i + 2];
-        if (!is_operation(simd, "omp.simd") || !copies || !is_operation(nest, "omp.loop_nest") ||
-            after(lines->words[i - 1], "^bb0(") || after(lines->words[i - 1], "({"))
-            continue;
-        const char *counters = after(lines->words[i + 3], "^bb0(");
-        size_t rank = 0, end = (size_t)(end_of(&lines->words[i + 2]) - lines->words);
-        while (*from_item(counters, rank) == '%')
-            rank++;
-        for (size_t k = i + 4; k < end; k++) {
-            for (size_t level = 0; level < rank && is_operation(lines->words[k], "hlfir.assign"); level++) {
-                const char *counter = item_of(counters, level, ":");
-                if (strcmp(operand(lines->words[k], 0), counter) != 0)
-                    continue;
-                const char **declaration = definition_of(lines, k, operand(lines->words[k], 1));
-                const char *type = item_of(after(from_item(counters, level), ": "), 0, " ,)");
-                for (size_t copy = 0; declaration && copy < size_of_group(simd, PRIVATE_GROUP); copy++) {
-                    const char *variable = operand(simd, start_of_group(simd, PRIVATE_GROUP) + copy);
-                    if (strcmp(item_of(copies, copy, ":"), operand(*declaration, 0)) != 0 ||
-                        !is_loaded_from(lines, end, variable))
-                        continue;
-                    lines->words[k] = format_or_die("%1$s\n%%next%2$zu = arith.addi %3$s, %4$s : "
-                                                    "%5$s\nfir.store %%next%2$zu to %6$s : !fir.ref<%5$s>",
-                                                    lines->words[k], k, counter,
-                                                    operand(nest, 2 * rank + level), type, variable);
-                    has_changed = true;
-                }
-            }
-        }
+        const char *const *line = &lines->words[i];
+        bool is_in_other_loop = after(line[-1], "^bb0(") || after(line[-1], "({");
+        if (is_operation(*line, "omp.simd") && after(line[1], "^bb0(") &&
+            is_operation(line[2], "omp.loop_nest") && !is_in_other_loop)
+            has_changed |= store_counters(lines, i);
     }
     return has_changed;
 }

@@ -6,8 +6,10 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "abi/device.h"
 #include "base/bounds.h"
 #include "cli/commands.h"
+#include "cli/coverage.h"
 #include "cli/files.h"
 #include "cli/host_check.h"
 #include "cli/nvcc/steps.h"
@@ -120,6 +122,7 @@ static struct command_line start_side(const struct nvcc_request *request, uint64
 struct product {
     const char *source, *language, *output;
     const char *rules, *target; /* where dependencies go, or null, and what they are of */
+    const char *arcs;           /* the stem of gcov's files, or null */
 };
 
 static void finish(const struct nvcc_request *request, struct command_line *command, struct product product)
@@ -127,6 +130,8 @@ static void finish(const struct nvcc_request *request, struct command_line *comm
     line_add_all(command, request->dependencies.words, request->dependencies.count);
     if (product.rules)
         LINE_ADD(command, request->dependency_target ? "-MT" : "-MQ", product.target, "-MF", product.rules);
+    if (product.arcs && strcmp(command->words[0], HEDDLE_CLANGXX) == 0)
+        add_arc_files(command, "-Xclang", product.arcs);
     /* After an error clang would try to remove a file in memory, and complain. gcc cannot write an object to
      * a stream. */
     bool is_streamed = product.output && strncmp(product.output, "/proc/", strlen("/proc/")) == 0 &&
@@ -149,9 +154,22 @@ static void append_rules(const char *from, const char *to)
         fclose(stream);
 }
 
+/* nvcc's own default is -O0, and hipcc's has been added by now. */
+static bool is_for_debugger(const struct nvcc_request *request)
+{
+    bool has_information = false, is_optimized = false;
+    for (size_t i = 0; i < request->device.count; i++)
+        has_information |= strncmp(request->device.words[i], "-g", 2) == 0;
+    for (size_t i = 0; i < request->host.count; i++)
+        if (strncmp(request->host.words[i], "-O", 2) == 0)
+            is_optimized = strcmp(request->host.words[i], "-O0") != 0;
+    return line_has(&request->cuda, "-D__CUDACC_DEBUG__") || (has_information && !is_optimized);
+}
+
 static void compile_cuda(const struct nvcc_request *request, struct product product, uint64_t unit)
 {
     struct product of_device = product;
+    of_device.arcs = NULL;
     if (request->phase != PHASE_PREPROCESS) {
         of_device.output = create_shared_file().path;
         of_device.rules = product.rules ? create_shared_file().path : NULL;
@@ -162,6 +180,15 @@ static void compile_cuda(const struct nvcc_request *request, struct product prod
     line_add_all(&command, request->device.words, request->device.count);
     if (request->is_hip)
         line_add(&command, "-D__HIP_DEVICE_COMPILE__");
+    if (is_for_debugger(request))
+        LINE_ADD(&command, "-Xclang=-debug-info-kind=constructor", "-Xclang=-default-function-attr",
+                 "-Xclang", HEDDLE_DEBUGGABLE);
+    bool is_covered = asks_for_coverage(&request->host) && request->phase != PHASE_DEPENDENCIES;
+    if (is_covered) {
+        add_device_coverage(&command, "-Xclang", product.arcs);
+        LINE_ADD(&command, "-Xclang",
+                 format_or_die("-fcoverage-compilation-dir=%s", (char *)allocated(getcwd(NULL, 0))));
+    }
     line_add(&command, "-emit-llvm");
     finish(request, &command, of_device);
     if (request->phase == PHASE_PREPROCESS)
@@ -169,6 +196,12 @@ static void compile_cuda(const struct nvcc_request *request, struct product prod
 
     command = start_side(request, unit);
     line_add(&command, "--cuda-host-only");
+    if (is_covered) {
+        const char *for_host = create_shared_file().path;
+        struct command_line cover = command_to_cover(of_device.output, for_host);
+        run_tool_into(request, &cover, NULL);
+        LINE_ADD(&command, "-Xclang", "-mlink-bitcode-file", "-Xclang", for_host);
+    }
     if (request->checks_host)
         add_host_check(&command);
     line_add_all(&command, request->host.words, request->host.count);
@@ -195,12 +228,24 @@ static const char *place_of_rules(const struct nvcc_request *request, const char
     return format_or_die("%.*s.d", (int)(ending ? (size_t)(ending - name) : strlen(name)), name);
 }
 
+/* It is absolute, as the program may run anywhere. */
+static const char *stem_of(const char *name)
+{
+    const char *ending = strrchr(basename(name), '.');
+    return format_or_die("%s%s%.*s", *name == '/' ? "" : (char *)allocated(getcwd(NULL, 0)),
+                         *name == '/' ? "" : "/", (int)(ending ? (size_t)(ending - name) : strlen(name)),
+                         name);
+}
+
 void compile(const struct nvcc_request *request, const char *source, const char *output, const char *name)
 {
     const char *language = language_of(request, source);
-    struct product product = {source, strcmp(language, "cu") == 0 ? "cuda" : language, output,
+    struct product product = {source,
+                              strcmp(language, "cu") == 0 ? "cuda" : language,
+                              output,
                               place_of_rules(request, output, name),
-                              request->dependency_target ? request->dependency_target : name};
+                              request->dependency_target ? request->dependency_target : name,
+                              asks_for_arcs(&request->host) ? stem_of(name) : NULL};
     if (strcmp(language, "cu") == 0) {
         compile_cuda(request, product, unit_of(request, source, name));
         return;

@@ -100,6 +100,12 @@ static bool read_phase(struct nvcc_request *request, const char *word)
     return true;
 }
 
+static bool takes_value(struct parser *parser, const char *word, const char *option, const char **value)
+{
+    *value = value_of(parser, word, option);
+    return *value;
+}
+
 static bool read_for_gpu(struct parser *parser, const char *word)
 {
     const char *value;
@@ -107,9 +113,9 @@ static bool read_for_gpu(struct parser *parser, const char *word)
         refuse_usage("%s needs AMD's own compiler.", word);
     if (IS(word, "-fopenmp-targets*"))
         refuse_usage("%s is for OpenMP offload. Compile those files with 'heddle c++'.", word);
-    if ((value = value_of(parser, word, "--offload-arch=")) ||
-        (value = value_of(parser, word, "--amdgpu-target=")) ||
-        (value = value_of(parser, word, "--cuda-gpu-arch=")))
+    if (takes_value(parser, word, "--offload-arch=", &value) ||
+        takes_value(parser, word, "--amdgpu-target=", &value) ||
+        takes_value(parser, word, "--cuda-gpu-arch=", &value))
         choose_architecture(parser, value);
     else if (IS(word, "-mwavefrontsize64", "-mno-wavefrontsize64"))
         parser->wavefront_size = IS(word, "-mno-*") ? HEDDLE_WARP_SIZE : HEDDLE_WAVEFRONT_SIZE;
@@ -118,7 +124,7 @@ static bool read_for_gpu(struct parser *parser, const char *word)
     else if (IS(word, "-fgpu-default-stream=per-thread"))
         line_add(&parser->request.everywhere, "-DHIP_API_PER_THREAD_DEFAULT_STREAM=1");
     else if (IS(word, "-Xarch_device", "-mllvm", "-Xoffload-linker") &&
-             (value = value_of(parser, word, word)))
+             takes_value(parser, word, word, &value))
         line_add_all(&parser->request.device, &value, IS(value, "-D*", "-U*", "-ffp-contract=*"));
     else
         /* These tune code for a GPU, or are about ROCm's own tools and files. */
@@ -134,18 +140,18 @@ static bool read_place(struct parser *parser, const char *word)
 {
     struct nvcc_request *request = &parser->request;
     const char *value, *kind = starts_with(word, "-I") ? "-I" : "-isystem";
-    if ((value = value_of(parser, word, kind))) {
+    if (takes_value(parser, word, kind, &value)) {
         if (!is_toolkits_include_folder(value))
             line_add(&request->everywhere, format_or_die("%s%s", kind, value));
-    } else if ((value = value_of(parser, word, "-L"))) {
+    } else if (takes_value(parser, word, "-L", &value)) {
         line_add(&request->library_folders, value);
-    } else if ((value = value_of(parser, word, "-l"))) {
+    } else if (takes_value(parser, word, "-l", &value)) {
         line_add(&request->libraries, value);
-    } else if ((value = value_of(parser, word, "-MF"))) {
+    } else if (takes_value(parser, word, "-MF", &value)) {
         request->dependency_file = value;
-    } else if ((value = value_of(parser, word, "-MT")) || (value = value_of(parser, word, "-MQ"))) {
+    } else if (takes_value(parser, word, "-MT", &value) || takes_value(parser, word, "-MQ", &value)) {
         request->dependency_target = value;
-    } else if ((value = value_of(parser, word, "-o"))) {
+    } else if (takes_value(parser, word, "-o", &value)) {
         request->output = value;
     }
     return value;
@@ -162,9 +168,9 @@ static void read_flag(struct parser *parser, const char *word)
         request->checks_host = true;
     } else if (IS(word, "-v", "-###")) {
         *(IS(word, "-v") ? &request->is_verbose : &request->is_dry_run) = true;
-    } else if ((value = value_of(parser, word, "-std=")) || (value = value_of(parser, word, "--std="))) {
+    } else if (takes_value(parser, word, "-std=", &value) || takes_value(parser, word, "--std=", &value)) {
         request->standard = value;
-    } else if ((value = value_of(parser, word, "-x"))) {
+    } else if (takes_value(parser, word, "-x", &value)) {
         choose_language(parser, value);
     } else if (IS(word, "-Xlinker")) {
         line_add(&request->inputs, format_or_die("-Wl,%s", value_of(parser, word, word)));

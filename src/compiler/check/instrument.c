@@ -117,6 +117,17 @@ static void emit_screening(struct compilation *compilation, LLVMValueRef address
                      bits ? bits : emit_i64(compilation, 0)));
 }
 
+static void screen_operation(struct compilation *compilation, const struct operation *operation,
+                             uint64_t bytes, bool is_in_variable)
+{
+    LLVMValueRef address = LLVMGetOperand(operation->instruction, operation->address_operand);
+    if (is_in_variable)
+        emit_bounds_test(compilation, address, emit_i64(compilation, bytes));
+    else
+        emit_screening(compilation, address, emit_i64(compilation, bytes), operation->flags,
+                       operation->flags & HEDDLE_HAS_VALUE ? emit_bits(compilation, operation->value) : NULL);
+}
+
 static void instrument_access(struct instrumenter *instrumenter, struct operation operation)
 {
     struct compilation *compilation = instrumenter->compilation;
@@ -137,12 +148,7 @@ static void instrument_access(struct instrumenter *instrumenter, struct operatio
         return;
     emit_before(compilation, operation.instruction);
     if (is_screened(compilation)) {
-        if (room)
-            emit_bounds_test(compilation, address, emit_i64(compilation, bytes));
-        else
-            emit_screening(compilation, address, emit_i64(compilation, bytes), operation.flags,
-                           operation.flags & HEDDLE_HAS_VALUE ? emit_bits(compilation, operation.value)
-                                                              : NULL);
+        screen_operation(compilation, &operation, bytes, room > 0);
         return;
     }
     if (room) {

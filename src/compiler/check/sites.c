@@ -24,20 +24,11 @@ struct binder {
     } *texts;
 };
 
-static LLVMValueRef add_constant(struct compilation *compilation, LLVMValueRef content)
-{
-    LLVMValueRef global = LLVMAddGlobal(compilation->module, LLVMTypeOf(content), "heddle.check");
-    LLVMSetInitializer(global, content);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
-
 /* All fields are 8 bytes wide, so this makes a struct, or an array of them. */
 static LLVMValueRef add_fields(struct compilation *compilation, LLVMValueRef *fields, size_t count)
 {
-    return add_constant(compilation,
-                        LLVMConstStructInContext(compilation->context, fields, (unsigned)count, false));
+    return emit_constant(compilation,
+                         LLVMConstStructInContext(compilation->context, fields, (unsigned)count, false));
 }
 
 static LLVMValueRef text_constant(struct binder *binder, const char *text)
@@ -180,7 +171,7 @@ void bind_checks(struct compilation *compilation)
     struct binder binder = {.compilation = compilation};
     sh_new_strdup(binder.texts);
     binder.hooks =
-        add_constant(compilation, LLVMConstNull(LLVMArrayType2(compilation->pointer, COUNT_OF(hooks))));
+        emit_constant(compilation, LLVMConstNull(LLVMArrayType2(compilation->pointer, COUNT_OF(hooks))));
     LLVMSetGlobalConstant(binder.hooks, false);
     drop_impossible_mistakes(compilation);
     if (!is_screened(compilation))

@@ -4,9 +4,7 @@
 #include "compiler/passes.h"
 #include "compiler/support/emit.h"
 
-_Static_assert(offsetof(struct heddle_kernel_descriptor, other_lanes) + sizeof(uint64_t) ==
-                       sizeof(struct heddle_kernel_descriptor) &&
-                   sizeof(struct heddle_kernel_descriptor) == 11 * sizeof(uint64_t),
+_Static_assert(sizeof(struct heddle_kernel_descriptor) == 15 * sizeof(uint64_t),
                "add_descriptor lists the fields");
 
 /* As if every function were running at once. */
@@ -29,10 +27,19 @@ static void export_constant(struct compilation *compilation, const char *name, L
     LLVMSetGlobalConstant(global, true);
 }
 
+static LLVMValueRef add_list(struct compilation *compilation, LLVMValueRef *items)
+{
+    if (!items)
+        return LLVMConstNull(compilation->pointer);
+    return emit_constant(compilation, LLVMConstArray2(LLVMTypeOf(items[0]), items, arrlen(items)));
+}
+
 void add_descriptor(struct compilation *compilation)
 {
     if (fflush(compilation->object.explanation_stream) != 0)
         compiler_fail("the compiler has run out of memory.");
+    for_each_item (line, compilation->object.counted_lines)
+        *line = emit_constant(compilation, *line);
     const char *reason = compilation->object.fallback_reason;
     LLVMValueRef fields[] = {
         compilation->root,
@@ -48,6 +55,10 @@ void add_descriptor(struct compilation *compilation)
         emit_i64(compilation, compilation->warp_size),
         emit_i32(compilation, compilation->object.other_lanes),
         emit_i32(compilation, compilation->object.blocks_never_wait),
+        add_list(compilation, compilation->object.counter_ids),
+        emit_i64(compilation, arrlen(compilation->object.counter_ids)),
+        add_list(compilation, compilation->object.counted_lines),
+        emit_i64(compilation, arrlen(compilation->object.counted_lines)),
     };
     export_constant(compilation, HEDDLE_KERNEL_SYMBOL,
                     LLVMConstStructInContext(compilation->context, fields, COUNT_OF(fields), false));

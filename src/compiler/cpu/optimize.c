@@ -10,6 +10,7 @@
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
+#include "compiler/watch/debugger.h"
 
 static const char keep_alive[] = "llvm.compiler.used";
 /* The usual pipeline, cut before the vectorizers for misread_loops.c, and after each for masked_loads.h. */
@@ -126,6 +127,10 @@ static void optimize_and_vectorize(struct compilation *compilation)
 
 void optimize_bound_kernel(struct compilation *compilation)
 {
+    if (compilation->is_debugged) {
+        run_llvm_passes(compilation, NULL, "always-inline");
+        hold_variables(compilation);
+    }
     if (compilation->execution.engine != HEDDLE_ENGINE_SIMD || compilation->object.is_all_vector_code) {
         run_llvm_passes(compilation, NULL,
                         is_huge(compilation->module) ? without_loop_analysis : without_vectorizers);

@@ -7,17 +7,23 @@
 #include "compiler/support/emit.h"
 #include "compiler/support/primitives.h"
 
+static bool sees_lanes(LLVMValueRef function)
+{
+    return traits_of(function) & SEES_LANES;
+}
+
 /* Lanes are together only if they came by the same calls, so each path needs a site of its own. */
 static void inline_paths_to_active_masks(struct compilation *compilation)
 {
-    LLVMValueRef primitive = LLVMGetNamedFunction(compilation->module, primitive_name(PRIMITIVE_ACTIVE_MASK));
-    if (!primitive)
+    function_set paths = functions_where(compilation->module, sees_lanes);
+    if (!paths)
         return;
-    function_set paths = NULL;
-    set_add(&paths, primitive);
     add_callers(&paths, NULL);
-    for (ptrdiff_t i = 1; i < hmlen(paths); i++)
-        force_inlining(paths[i].key);
+    for (ptrdiff_t i = 0; i < hmlen(paths); i++) {
+        forget_debugging(paths[i].key);
+        if (!LLVMIsDeclaration(paths[i].key))
+            force_inlining(paths[i].key);
+    }
     hmfree(paths);
     run_llvm_passes(compilation, NULL, "always-inline,globaldce");
 }
@@ -27,7 +33,7 @@ static void number_sites(struct compilation *compilation, LLVMValueRef function,
     struct graph graph = graph_of(function);
     for_each_item (node, graph.nodes)
         for_each_instruction (call, node->block)
-            if (calls_primitive(call, PRIMITIVE_ACTIVE_MASK))
+            if (calls_primitive_that(call, SEES_LANES))
                 LLVMSetOperand(call, 0, emit_i32(compilation, ++*sites));
     graph_free(&graph);
 }

@@ -7,15 +7,6 @@
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 
-static LLVMValueRef add_constant(struct compilation *compilation, LLVMValueRef value)
-{
-    LLVMValueRef global = LLVMAddGlobal(compilation->module, LLVMTypeOf(value), "");
-    LLVMSetInitializer(global, value);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
-
 /* Where flang has given a line, it is the directive's own. That of the call may be the statement's before. */
 static unsigned line_of(LLVMValueRef call)
 {
@@ -45,11 +36,11 @@ static LLVMValueRef ident_for(struct compilation *compilation, LLVMValueRef call
     LLVMValueRef fields = LLVMConstStructInContext(
         compilation->context,
         VALUES(zero, emit_i32(compilation, IS_FROM_C_INTERFACE), zero, emit_i32(compilation, strlen(text)),
-               add_constant(compilation,
-                            LLVMConstStringInContext2(compilation->context, text, strlen(text), false))),
+               emit_constant(compilation,
+                             LLVMConstStringInContext2(compilation->context, text, strlen(text), false))),
         false);
     free(text);
-    return add_constant(compilation, fields);
+    return emit_constant(compilation, fields);
 }
 
 void locate_flang_directives(struct compilation *compilation)

@@ -46,10 +46,12 @@ static LLVMValueRef find_mark(LLVMValueRef call)
     int node = node_of(&graph, call);
     LLVMValueRef at = node == NO_NODE ? NULL : LLVMGetPreviousInstruction(call);
     while (node != NO_NODE && !(at && (is_call_to(at, HEDDLE_LOOP_MARK) || is_loop_call(at)))) {
-        if (at)
+        if (at) {
             at = LLVMGetPreviousInstruction(at);
-        else if ((node = node == 0 ? NO_NODE : graph.nodes[node].dominator) != NO_NODE)
-            at = LLVMGetLastInstruction(graph.nodes[node].block);
+        } else {
+            node = node == 0 ? NO_NODE : graph.nodes[node].dominator;
+            at = node == NO_NODE ? NULL : LLVMGetLastInstruction(graph.nodes[node].block);
+        }
     }
     graph_free(&graph);
     return at && !is_loop_call(at) ? at : NULL;

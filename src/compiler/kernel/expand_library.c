@@ -6,6 +6,7 @@
 #include "compiler/support/emit.h"
 #include "compiler/support/primitives.h"
 #include "compiler/support/symbols.h"
+#include "compiler/watch/debugger.h"
 
 enum { OPERAND_WHERE = 1 };
 
@@ -50,5 +51,6 @@ void expand_library(struct compilation *compilation)
     }
     run_llvm_passes(compilation, NULL, "always-inline");
     locate_failures(compilation);
+    hold_variables(compilation);
     run_llvm_passes(compilation, NULL, "function(sroa,instsimplify,simplifycfg),globaldce");
 }

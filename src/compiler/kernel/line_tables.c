@@ -38,7 +38,7 @@ static void keep_files_of_fragments(struct compilation *compilation, LLVMValueRe
 
 void keep_only_line_tables(struct compilation *compilation)
 {
-    if (!compilation->debug_builder)
+    if (!compilation->debug_builder || compilation->is_debugged)
         return;
     for_each_function (function, compilation->module)
         keep_files_of_fragments(compilation, function);

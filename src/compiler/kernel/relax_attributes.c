@@ -60,7 +60,7 @@ static void untype_stored_parameters(LLVMValueRef function)
             set_metadata(store, "tbaa", NULL);
 }
 
-/* Kernels are always optimized, whatever the program's -O says. */
+/* Outside a debugger, kernels are optimized whatever the program's -O says. */
 static void allow_optimization(LLVMValueRef holder)
 {
     static const char *const hindrances[] = {"optnone", "noinline", "optsize", "minsize"};
@@ -71,7 +71,8 @@ static void allow_optimization(LLVMValueRef holder)
 void relax_attributes(struct compilation *compilation)
 {
     for_each_function (function, compilation->module) {
-        allow_optimization(function);
+        if (!has_attribute(function, FUNCTION_ITSELF, DEBUGGED_ATTRIBUTE))
+            allow_optimization(function);
         untype_stored_parameters(function);
         if (is_task_destructor(function)) /* it returns a value that it never sets */
             remove_attribute(function, LLVMAttributeReturnIndex, "noundef");

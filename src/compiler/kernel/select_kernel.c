@@ -106,6 +106,9 @@ void select_kernel(struct compilation *compilation)
     for_each_function (function, compilation->module)
         if (is_own_definition(compilation, function))
             make_internal(function);
+    for_each_function (function, compilation->module)
+        if (!compilation->is_debugged)
+            forget_debugging(function);
     for_each_global (global, compilation->module)
         if (is_own_definition(compilation, global))
             make_internal(global);
@@ -116,6 +119,8 @@ void select_kernel(struct compilation *compilation)
     LLVMValueRef function = kernel;
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
     force_inlining(function);
+    if (compilation->is_debugged && compilation->execution.engine == HEDDLE_ENGINE_SIMD)
+        compilation->execution.refusal = "it is being debugged";
     compilation->execution.mode = number_of(compilation->module, KERNEL_MODE_METADATA, HEDDLE_KERNEL_BARE);
     if (compilation->execution.mode == HEDDLE_KERNEL_BARE)
         function = wrap_bare_kernel(compilation, function);

@@ -49,7 +49,10 @@ static LLVMModuleRef make_slice(const struct compilation *compilation, const str
                                 enum places places, struct real_places *real)
 {
     /* The checker names variables, by their debug information. */
-    bool copies_debug_info = compilation->request->check;
+    bool is_debugged = compilation->request->debug &&
+                       has_attribute(kernel->function, FUNCTION_ITSELF, DEBUGGED_ATTRIBUTE),
+         copies_debug_info = compilation->request->check || is_debugged;
+    places = copies_debug_info ? PLACES_EXACT : places;
     struct kernel_name name = parse_kernel_name(name_of(kernel->function));
     unsigned real_line = name.line;
     name.line = line_in_slice(places, real_line);
@@ -64,6 +67,8 @@ static LLVMModuleRef make_slice(const struct compilation *compilation, const str
     set_number(slice, LANGUAGE_METADATA, compilation->language);
     if (is_cuda_or_hip(compilation))
         set_number(slice, WARP_SIZE_METADATA, compilation->warp_size);
+    if (is_debugged)
+        set_number(slice, DEBUGGED_METADATA, 1);
     set_number(slice, KERNEL_MODE_METADATA, kernel->mode);
     return slice;
 }

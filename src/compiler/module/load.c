@@ -64,5 +64,6 @@ void load_module(struct compilation *compilation)
     compilation->module = module;
     compilation->language = language_of(module);
     compilation->warp_size = number_of(module, WARP_SIZE_METADATA, compilation->warp_size);
+    compilation->is_debugged = number_of(module, DEBUGGED_METADATA, 0);
     compilation->layout = LLVMGetModuleDataLayout(module);
 }

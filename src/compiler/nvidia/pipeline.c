@@ -9,6 +9,7 @@ static const struct step gpu_steps[] = {
     STEP(load_module),
     STEP(detach_shared_memory),
     STEP(select_kernel),
+    STEP(number_counters),
     STEP(narrow_component_accesses),
     STEP(allow_zero_divisors),
     STEP(link_opencl_builtins),

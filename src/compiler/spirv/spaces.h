@@ -11,7 +11,7 @@ extern "C" {
 enum { SPIR_CONSTANT = 2, SPIR_GENERIC = 4, NVPTX_CONSTANT = 4 };
 
 /* Gives a module for spir64 the address spaces of nvptx64, and its types for images, samplers and events. */
-void renumber_address_spaces(LLVMModuleRef module);
+void renumber_address_spaces(LLVMModuleRef handle);
 
 #ifdef __cplusplus
 }

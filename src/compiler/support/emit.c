@@ -15,6 +15,15 @@ LLVMValueRef emit_i64(const struct compilation *compilation, uint64_t value)
     return LLVMConstInt(compilation->i64, value, false);
 }
 
+LLVMValueRef emit_constant(struct compilation *compilation, LLVMValueRef content)
+{
+    LLVMValueRef global = LLVMAddGlobal(compilation->module, LLVMTypeOf(content), "heddle.constant");
+    LLVMSetInitializer(global, content);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    return global;
+}
+
 LLVMValueRef emit_text(struct compilation *compilation, const char *text)
 {
     LLVMValueRef content = LLVMConstStringInContext2(compilation->context, text, strlen(text), false);
@@ -237,8 +246,16 @@ const char *text_attribute(LLVMValueRef function, const char *name)
     return length ? text : "";
 }
 
+void forget_debugging(LLVMValueRef function)
+{
+    LLVMRemoveStringAttributeAtIndex(function, FUNCTION_ITSELF, DEBUGGED_ATTRIBUTE,
+                                     strlen(DEBUGGED_ATTRIBUTE));
+}
+
 void force_inlining(LLVMValueRef function)
 {
+    if (has_attribute(function, FUNCTION_ITSELF, DEBUGGED_ATTRIBUTE))
+        return;
     remove_attribute(function, FUNCTION_ITSELF, "optnone");
     remove_attribute(function, FUNCTION_ITSELF, "noinline");
     add_attribute(function, FUNCTION_ITSELF, "alwaysinline", 0);

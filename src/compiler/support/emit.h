@@ -13,6 +13,8 @@
 
 LLVMValueRef emit_i32(const struct compilation *compilation, uint64_t value);
 LLVMValueRef emit_i64(const struct compilation *compilation, uint64_t value);
+/* A private global that holds the value. */
+LLVMValueRef emit_constant(struct compilation *compilation, LLVMValueRef content);
 LLVMValueRef emit_text(struct compilation *compilation, const char *text);
 
 /* Starts an internal function, and puts the builder in its first block. It gets the line information without
@@ -57,6 +59,8 @@ void copy_attributes(LLVMValueRef to, LLVMAttributeIndex to_index, LLVMValueRef 
 void set_text_attribute(LLVMValueRef function, const char *name, const char *text);
 /* Null if there is none. */
 const char *text_attribute(LLVMValueRef function, const char *name);
+void forget_debugging(LLVMValueRef function);
+/* Leaves one alone that is being debugged. */
 void force_inlining(LLVMValueRef function);
 /* Those of a CPU. */
 void set_target_attributes(const struct compilation *compilation, LLVMValueRef function);

@@ -75,6 +75,7 @@ enum primitive_range {
     X(LAUNCH_CHILD,     launch_child,     0,                            ANY_RESULT, SERVICE(launch_child)) \
     /* Services that only the compiler calls. */ \
     X(POLL,             poll,             0,                            ANY_RESULT, SERVICE(poll)) \
+    X(COUNT_WARP,       count_warp,       SEES_LANES,                   ANY_RESULT, SERVICE(count_warp)) \
     X(PARK,             park,             0,                            ANY_RESULT, SERVICE(park)) \
     X(UNPARK,           unpark,           0,                            ANY_RESULT, SERVICE(unpark)) \
     X(RUN_ON_FIBER,     run_on_fiber,     0,                            ANY_RESULT, SERVICE(run_on_fiber)) \

@@ -1,27 +1,14 @@
 #include "compiler/support/symbols.h"
 
-#include <ctype.h>
 #include <llvm-c/Comdat.h>
 #include <string.h>
 
+#include "compiler/support/demangling.h"
 #include "compiler/support/emit.h"
-
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
-
-/* flang's names have a capital before each scope and before the last part, as in _QMgridFstepEflux. */
-static char *fortran_name(const char *name)
-{
-    const char *last = name + strlen(name);
-    while (!isupper((unsigned char)last[-1]))
-        last--;
-    return format_text("%s", last);
-}
 
 char *demangled(const char *name)
 {
-    if (starts_with(name, "_Q") && name[2] && strchr("MFPQ", name[2]))
-        return fortran_name(name);
-    char *readable = starts_with(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    char *readable = demangle(name);
     return readable ? readable : format_text("%s", name);
 }
 

@@ -22,7 +22,7 @@
     REDUCTION(Maxval##kind, type, least, x > result ? x : result) \
     REDUCTION(Minval##kind, type, greatest, x < result ? x : result)
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
+/* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-float-loop-counter,cert-flp30-c): types, and one turn */
 REDUCTIONS(Integer4, int32_t, INT32_MIN, INT32_MAX)
 REDUCTIONS(Integer8, int64_t, INT64_MIN, INT64_MAX)
 REDUCTIONS(Real4, float, -__FLT_MAX__, __FLT_MAX__)
@@ -96,7 +96,7 @@ BIT_REDUCTIONS(8, int64_t)
 
 REAL_FUNCTIONS(4, float, f, __FLT_MANT_DIG__, __FLT_MIN__)
 REAL_FUNCTIONS(8, double, , __DBL_MANT_DIG__, __DBL_MIN__)
-/* NOLINTEND(bugprone-macro-parentheses) */
+/* NOLINTEND(bugprone-macro-parentheses,bugprone-float-loop-counter,cert-flp30-c) */
 
 /* A GPU has no flags for floating-point exceptions. */
 EXPANDED uint32_t _FortranAMapException(uint32_t)

@@ -92,7 +92,7 @@ LANE_MASK(lt, own - 1)
 
 BUILT_IN int sub_group_ballot_bit_extract(uint4 ballot, uint lane)
 {
-    return (lane < 32 ? ballot.x : ballot.y) >> lane & 1;
+    return (lane < 32 ? ballot.x : ballot.y) >> lane % 32 & 1;
 }
 
 BUILT_IN int sub_group_inverse_ballot(uint4 ballot)

@@ -205,9 +205,10 @@ static const struct record *choose_image(const struct heddle_device *device, con
 static struct bundle *usable_bundle(const struct heddle_device *device, const struct record *wanted)
 {
     const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){0});
-    bool wants_other_code = settings->check || (settings->engine == HEDDLE_CHOOSE_REFERENCE &&
-                                                device->info.code_form == HEDDLE_CODE_OBJECT &&
-                                                wanted->kind == HEDDLE_RECORD_IMAGE);
+    bool wants_other_code =
+        settings->check || settings->profile_gpu ||
+        (settings->engine == HEDDLE_CHOOSE_REFERENCE && device->info.code_form == HEDDLE_CODE_OBJECT &&
+         wanted->kind == HEDDLE_RECORD_IMAGE);
     struct bundle *bundle =
         wants_other_code || secure_getenv(JOURNAL_VARIABLE) ? NULL : bundle_for(settings, wanted->content);
     return bundle && bundle->records ? bundle : NULL;

@@ -205,7 +205,8 @@ bool checked_launch(struct checked_code *code, const struct heddle_launch *launc
     check_lock();
     bool succeeded = may_screen(code, launch) && run_with_arguments(run, screen, error);
     check_unlock();
-    if (succeeded || !(run.object = code_for_trace(code, error)))
+    run.object = succeeded ? NULL : code_for_trace(code, error);
+    if (!run.object)
         return succeeded;
     check_lock();
     succeeded = run_with_arguments(run, trace, error);

@@ -147,8 +147,9 @@ struct device_code *cpu_load_code(struct heddle_device *device, struct module_co
     if (image.is_from_bundle && cpu->settings->unpack)
         unpack(device->info.cache_directory, &image.file);
     struct cpu_code *code = open_code(cpu, &image, error);
-    if (code && device->info.checks &&
-        !(code->checked = checked_open(&device->info, kernel, &code->object, order))) {
+    if (code && device->info.checks)
+        code->checked = checked_open(&device->info, kernel, &code->object, order);
+    if (code && device->info.checks && !code->checked) {
         heddle_out_of_memory(error);
         cpu_unload_code(device, &code->code);
         code = NULL;
@@ -190,6 +191,8 @@ bool cpu_launch_code(struct heddle_device *device, const struct device_code *loa
         .launcher = launch->launcher,
         .most_workers = launch->most_workers,
     };
+    if (device->info.debugs && code->object.descriptor.engine == HEDDLE_ENGINE_REFERENCE)
+        model.most_workers = 1;
     if (launch->range)
         model.range = *launch->range;
     if (device->info.checks)

@@ -60,6 +60,7 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
     if (settings->check)
         cpu.device.heap = use_checked_memory(&operations);
     bool only_traces = settings->check && (settings->engine == HEDDLE_CHOOSE_REFERENCE || check_shuffles());
+    bool counts_for_gpu = settings->profile_gpu && !settings->check;
     enum heddle_isa isa = MIN((enum heddle_isa)(levels - 1), settings->isa_cap);
     cpu.device.info = (struct heddle_device_info){
         .name = read_brand(),
@@ -70,9 +71,11 @@ bool cpu_devices_open(const struct heddle_settings *settings, const char *cache_
         .specializes_blocks = !only_traces,
         .checks = settings->check,
         .explains = settings->explain,
-        .engine = heddle_engine_choice_name(!settings->check ? settings->engine
-                                            : only_traces    ? HEDDLE_CHOOSE_REFERENCE
-                                                             : HEDDLE_CHOOSE_AUTO),
+        .debugs = settings->debug && settings->engine != HEDDLE_CHOOSE_SIMD,
+        .counts_for_gpu = counts_for_gpu,
+        .engine = heddle_engine_choice_name(only_traces || counts_for_gpu ? HEDDLE_CHOOSE_REFERENCE
+                                            : settings->check             ? HEDDLE_CHOOSE_AUTO
+                                                                          : settings->engine),
         .lanes = settings->lanes,
         .cache_directory = cache_directory,
         .workers = (uint32_t)heddle_max_threads(),

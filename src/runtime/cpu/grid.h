@@ -44,7 +44,9 @@ struct share {
     struct trial *trial;                            /* which chooses that; or null */
     struct context host;                            /* where the worker left its own stack */
     unsigned member;
-    uint64_t blocks_left; /* of the current chunk */
+    uint64_t *counters;    /* for coverage; or null */
+    uint64_t *line_counts; /* HEDDLE_LINE_COUNTS for each of the kernel's counted_lines; or null */
+    uint64_t blocks_left;  /* of the current chunk */
     uint32_t next_id[3];
     uint64_t chunk_blocks;
     uint64_t chunk_began;      /* in ticks */

@@ -5,6 +5,7 @@
 
 #include "base/machine.h"
 #include "check/screen/screen.h"
+#include "runtime/cpu/counts.h"
 #include "runtime/cpu/engines.h"
 
 /* The program may round otherwise, trap on exceptions or, with -ffast-math, flush denormals, and workers
@@ -14,7 +15,8 @@ static void run_share(void *argument, int member, int team)
     struct grid *grid = argument;
     struct share share = {grid, ranges_enter(grid->blocks, member, team), grid->kernel,
                           .trial = member == 0 ? grid->trial : NULL, .member = (unsigned)member};
-    if (share.cursor.left == 0)
+    bool counts = grid->kernel->counter_count || grid->kernel->counted_line_count;
+    if (share.cursor.left == 0 || (counts && !counts_open(&share)))
         return;
 
     struct float_modes modes = machine_enter_float_modes(grid->model.flags & HEDDLE_LAUNCH_FLUSH_SUBNORMALS);
@@ -24,6 +26,8 @@ static void run_share(void *argument, int member, int team)
         reference_engine_run(&share);
 
     machine_restore_float_modes(modes);
+    if (counts)
+        counts_close(&share);
 }
 
 static void plan_grid(struct grid *grid, struct ranges *blocks, const struct heddle_kernel_descriptor *kernel,

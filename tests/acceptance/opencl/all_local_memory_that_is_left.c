@@ -15,7 +15,7 @@ static const char source[] = SOURCE(kernel void run(global int *out, local int *
 
 int main(void)
 {
-    int out[32];
+    int out[32] = {0};
     cl_ulong all, used;
     build(NULL, source, "");
     CHECK(clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof all, &all, NULL));

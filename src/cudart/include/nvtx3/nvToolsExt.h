@@ -1,9 +1,11 @@
-/* NVTX, as it is when no tool listens: its calls do nothing. */
+/* NVTX. Its marks and ranges go to `heddle profile`, if the program is linked with CUDA's runtime. */
 #ifndef __HEDDLE_NVTX_H
 #define __HEDDLE_NVTX_H
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define NVTX_VERSION 3
 #define NVTX_NO_PUSH_POP_TRACKING (-2)
@@ -56,33 +58,68 @@ typedef struct nvtxEventAttributes_v2 {
     nvtxMessageValue_t message;
 } nvtxEventAttributes_t;
 
+#ifdef __cplusplus
+extern "C"
+#endif
+    __attribute__((weak)) uint64_t __heddle_nvtx(char __phase, const char *__text, const wchar_t *__wide,
+                                                 uint64_t __id);
+
+static inline uint64_t __heddle_nvtx_send(char __phase, const char *__text, const wchar_t *__wide,
+                                          uint64_t __id)
+{
+    return __heddle_nvtx ? __heddle_nvtx(__phase, __text, __wide, __id) : 0;
+}
+
+static inline uint64_t __heddle_nvtxA(char __phase, const char *__text)
+{
+    return __heddle_nvtx_send(__phase, __text, NULL, 0);
+}
+
+static inline uint64_t __heddle_nvtxW(char __phase, const wchar_t *__text)
+{
+    return __heddle_nvtx_send(__phase, NULL, __text, 0);
+}
+
+/* A registered string is a copy of its text. */
+static inline uint64_t __heddle_nvtxEx(char __phase, const nvtxEventAttributes_t *__event)
+{
+    const int __type = __event ? __event->messageType : 0;
+    if (__type == NVTX_MESSAGE_TYPE_UNICODE)
+        return __heddle_nvtxW(__phase, __event->message.unicode);
+    return __heddle_nvtxA(__phase, __type ? __event->message.ascii : NULL);
+}
+
+static inline nvtxStringHandle_t __heddle_nvtx_copy(const char *__text)
+{
+    char *__copy = (char *)malloc(strlen(__text) + 1);
+    return (nvtxStringHandle_t)(__copy ? memcpy(__copy, __text, strlen(__text) + 1) : NULL);
+}
+
 /* clang-format off */
 #define __HEDDLE_NVTX(type, name, result, ...) static inline type nvtx##name(__VA_ARGS__) { return result; }
 #define __HEDDLE_NVTX_EVENTS(start, ending, ...) \
-    __HEDDLE_NVTX(void, start##Mark##ending, , __VA_ARGS__) \
-    __HEDDLE_NVTX(nvtxRangeId_t, start##RangeStart##ending, 0, __VA_ARGS__)
+    static inline void nvtx##start##Mark##ending(__VA_ARGS__) { __heddle_nvtx##ending('i', __what); } \
+    __HEDDLE_NVTX(nvtxRangeId_t, start##RangeStart##ending, __heddle_nvtx##ending('b', __what), __VA_ARGS__) \
+    __HEDDLE_NVTX(int, start##RangePush##ending, (__heddle_nvtx##ending('B', __what), NVTX_NO_PUSH_POP_TRACKING), __VA_ARGS__)
 #define __HEDDLE_NVTX_TEXTS(ending, letter) \
-    __HEDDLE_NVTX_EVENTS(, ending, const letter *__text) \
-    __HEDDLE_NVTX(int, RangePush##ending, NVTX_NO_PUSH_POP_TRACKING, const letter *__text) \
+    __HEDDLE_NVTX_EVENTS(, ending, const letter *__what) \
     __HEDDLE_NVTX(void, NameOsThread##ending, , uint32_t __id, const letter *__text) \
     __HEDDLE_NVTX(void, NameCategory##ending, , uint32_t __id, const letter *__text) \
     __HEDDLE_NVTX(nvtxDomainHandle_t, DomainCreate##ending, NULL, const letter *__text) \
-    __HEDDLE_NVTX(void, DomainNameCategory##ending, , nvtxDomainHandle_t __domain, uint32_t __id, const letter *__text) \
-    __HEDDLE_NVTX(nvtxStringHandle_t, DomainRegisterString##ending, NULL, nvtxDomainHandle_t __domain, const letter *__text)
+    __HEDDLE_NVTX(void, DomainNameCategory##ending, , nvtxDomainHandle_t __domain, uint32_t __id, const letter *__text)
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 __HEDDLE_NVTX_TEXTS(A, char)
 __HEDDLE_NVTX_TEXTS(W, wchar_t)
-__HEDDLE_NVTX_EVENTS(, Ex, const nvtxEventAttributes_t *__event)
-__HEDDLE_NVTX_EVENTS(Domain, Ex, nvtxDomainHandle_t __domain, const nvtxEventAttributes_t *__event)
-__HEDDLE_NVTX(int, RangePushEx, NVTX_NO_PUSH_POP_TRACKING, const nvtxEventAttributes_t *__event)
-__HEDDLE_NVTX(int, RangePop, NVTX_NO_PUSH_POP_TRACKING, void)
-__HEDDLE_NVTX(void, RangeEnd, , nvtxRangeId_t __range)
-__HEDDLE_NVTX(int, DomainRangePushEx, NVTX_NO_PUSH_POP_TRACKING, nvtxDomainHandle_t __domain,
-              const nvtxEventAttributes_t *__event)
-__HEDDLE_NVTX(int, DomainRangePop, NVTX_NO_PUSH_POP_TRACKING, nvtxDomainHandle_t __domain)
-__HEDDLE_NVTX(void, DomainRangeEnd, , nvtxDomainHandle_t __domain, nvtxRangeId_t __range)
+__HEDDLE_NVTX_EVENTS(, Ex, const nvtxEventAttributes_t *__what)
+__HEDDLE_NVTX_EVENTS(Domain, Ex, nvtxDomainHandle_t __domain, const nvtxEventAttributes_t *__what)
+__HEDDLE_NVTX(nvtxStringHandle_t, DomainRegisterStringA, __heddle_nvtx_copy(__text), nvtxDomainHandle_t __domain, const char *__text)
+__HEDDLE_NVTX(nvtxStringHandle_t, DomainRegisterStringW, NULL, nvtxDomainHandle_t __domain, const wchar_t *__text)
+__HEDDLE_NVTX(int, RangePop, (__heddle_nvtxA('E', NULL), NVTX_NO_PUSH_POP_TRACKING), void)
+__HEDDLE_NVTX(int, DomainRangePop, nvtxRangePop(), nvtxDomainHandle_t __domain)
+static inline void nvtxRangeEnd(nvtxRangeId_t __range) { __heddle_nvtx_send('e', NULL, NULL, __range); }
+static inline void nvtxDomainRangeEnd(nvtxDomainHandle_t __domain, nvtxRangeId_t __range) { nvtxRangeEnd(__range); }
 __HEDDLE_NVTX(void, DomainDestroy, , nvtxDomainHandle_t __domain)
 __HEDDLE_NVTX(void, Initialize, , const void *__reserved)
 #pragma GCC diagnostic pop

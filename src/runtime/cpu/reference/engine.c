@@ -5,6 +5,7 @@
 #include "runtime/cpu/reference/state.h"
 #include "runtime/cpu/services.h"
 #include "runtime/cpu/workspace.h"
+#include "runtime/runtime.h"
 
 enum {
     /* What a worker keeps for the next launch: the stacks of the largest block, unless they are very large.
@@ -33,7 +34,29 @@ static const struct heddle_services services = {
     COMMON_SERVICES,          .barrier = service_barrier,         .shuffle = service_shuffle,
     .ballot = service_ballot, .active_mask = service_active_mask, .poll = service_poll,
     .yield = service_yield,   .exit_thread = service_exit_thread, .shuffle_32 = shuffle_32,
-    .ballot_32 = ballot_32,   .active_mask_32 = active_mask_32,
+    .ballot_32 = ballot_32,   .active_mask_32 = active_mask_32,   .count_warp = service_count_warp,
+};
+
+/* What cli/heddle_gdb.py reads, since this library need not have debug information. The worker is that of the
+ * latest launch that has only one. */
+HEDDLE_EXPORT const struct worker *_Atomic heddle_debugged_worker;
+HEDDLE_EXPORT const uint64_t heddle_debugged_layout[] = {
+    offsetof(struct worker, warp),
+    offsetof(struct worker, lane),
+    offsetof(struct worker, warp_size),
+    offsetof(struct worker, threads_per_block),
+    offsetof(struct warp, resident),
+    offsetof(struct warp, number),
+    offsetof(struct warp, live),
+    offsetof(struct warp, started),
+    offsetof(struct warp, at_exchange),
+    offsetof(struct warp, at_barrier),
+    offsetof(struct warp, lanes),
+    sizeof(struct warp),
+    sizeof(struct fiber),
+    offsetof(struct resident, warps),
+    offsetof(struct heddle_block, id),
+    offsetof(struct heddle_block, size),
 };
 
 void reference_engine_run(const struct share *share)
@@ -59,7 +82,11 @@ void reference_engine_run(const struct share *share)
 
     set_advancing(&worker, true);
     workspace->running = &worker.share;
+    if (grid->workers == 1)
+        heddle_debugged_worker = &worker;
     run_warps(&worker);
+    if (grid->workers == 1)
+        heddle_debugged_worker = NULL;
     workspace->running = NULL;
     set_advancing(&worker, false);
 

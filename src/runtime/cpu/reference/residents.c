@@ -64,6 +64,7 @@ bool admit_block(struct worker *worker)
         return false;
     struct heddle_block block = grid->model;
     block.services = worker->services;
+    block.counters = worker->share.counters;
     struct resident *resident = share_next_block(&worker->share, block.id) ? find_room(worker) : NULL;
     if (!resident)
         return false;

@@ -30,6 +30,7 @@ struct fiber {
     uint32_t source_lane;
     uint32_t site;
     uint64_t result;
+    const char *address; /* that it is about to use, under `heddle profile --gpu` */
 
     /* A state that the thread has been in while it polled, and how often it has been seen in others since. */
     uint64_t fingerprint;
@@ -146,6 +147,11 @@ void set_advancing(struct worker *worker, bool advancing);
 /* After a turn that left lanes polling or yielding: admits more blocks if those here seem to wait for them.
  */
 void consider_admission(struct worker *worker, bool all_spin);
+
+/* warp_counts.c */
+
+void service_count_warp(const struct heddle_block *block, uint32_t site, uint32_t line, uint32_t what,
+                        const char *address, uint32_t bytes);
 
 /* barriers.c */
 

@@ -63,6 +63,7 @@ void simd_engine_run(const struct share *share)
         .workspace = workspace,
         .home = {.running = {grid->model, &worker.share}, .memory = workspace->block_memory}};
     worker.home.running.block.services = &services;
+    worker.home.running.block.counters = share->counters;
     if (grid->is_screened)
         worker.home.running.block.screen =
             screen_open((struct screen_worker){share->member, &worker.home.running.block, worker.home.memory,

@@ -1,0 +1,3 @@
+#include "check/screen/state.h"
+
+struct screening screening = {.lock = PTHREAD_MUTEX_INITIALIZER};

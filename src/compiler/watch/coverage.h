@@ -1,0 +1,10 @@
+#ifndef HEDDLE_COMPILER_WATCH_COVERAGE_H
+#define HEDDLE_COMPILER_WATCH_COVERAGE_H
+
+#include "compiler/compilation.h"
+
+/* Replaces the request's input, the device code of one source. The output is for linking into the host's
+ * code. */
+void split_off_coverage(const struct request *request);
+
+#endif
