@@ -12,7 +12,7 @@ PREFIX ?= /usr/local
 
 .PHONY: all install package demo test test-sanitizers test-install outside-tests \
 	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
-	bench-cuda bench-check bench-filters bench-compile lint format clean configure
+	bench-cuda bench-check bench-coverage bench-filters bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -86,6 +86,9 @@ bench-cuda: packages-test all
 
 bench-check: all
 	bench/check/slowdown.py "$(BUILD)/bin/heddle"
+
+bench-coverage: all
+	bench/coverage/race.sh "$(BUILD)/bin/heddle"
 
 bench-filters: packages-outside all
 	bench/filters/filters.py "$(BUILD)/bin/heddle" $(PEERS)

@@ -12,6 +12,7 @@ import gdb  # type: ignore
 import gdb.unwinder  # type: ignore
 
 BARRIERS = 16
+SI_TKILL = -6
 # As runtime/cpu/context.S leaves them on a fiber's stack.
 SAVED_REGISTERS = ("r15", "r14", "r13", "r12", "rbx", "rbp", "rip")
 STEPPING = ("next", "step", "finish", "until", "advance")
@@ -226,7 +227,7 @@ class BeforeGoingOn(gdb.Command):  # type: ignore
 
     def invoke(self, argument: str, _from_tty: bool) -> None:
         focus.move_to(0)
-        after_stop(None)
+        restore_conditions(None)
         is_stepped.thread = running_thread() if argument else None
         for point in gdb.breakpoints() if is_stepped.thread else ():
             if point.type == gdb.BP_BREAKPOINT and not point.pending:
@@ -236,17 +237,19 @@ class BeforeGoingOn(gdb.Command):  # type: ignore
                     conditions.append((point, before))
 
 
-def after_stop(event: Any) -> None:
+def restore_conditions(_event: Any) -> None:
     while conditions:
         point, before = conditions.pop()
         if point.is_valid():
             point.condition = before
-    # That is how the checker stops, deep in its own code.
-    if isinstance(event, gdb.SignalEvent) and event.stop_signal == "SIGTRAP":
-        with contextlib.suppress(gdb.GdbError):
-            block = Block()
-            if select_thread(block, block.running):
-                gdb.execute("frame")
+
+
+def after_raise(_event: Any) -> None:
+    """That is how the checker stops, deep in its own code."""
+    with contextlib.suppress(gdb.GdbError, gdb.error):
+        block = Block()
+        if gdb.parse_and_eval("$_siginfo")["si_code"] == SI_TKILL and select_thread(block, block.running):
+            gdb.execute("frame")
 
 
 Group("gpu", gdb.COMMAND_RUNNING, prefix=True)
@@ -255,5 +258,6 @@ Thread("gpu thread", gdb.COMMAND_RUNNING)
 BeforeGoingOn("heddle-go-on", gdb.COMMAND_OBSCURE)
 for command in (*STEPPING, "continue", "run"):
     gdb.execute(f"define hook-{command}\nheddle-go-on {'alone' if command in STEPPING else ''}\nend")
-gdb.events.stop.connect(after_stop)
-gdb.events.exited.connect(after_stop)
+gdb.events.stop.connect(restore_conditions)
+gdb.events.stop.connect(after_raise)
+gdb.events.exited.connect(restore_conditions)

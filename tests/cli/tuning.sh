@@ -122,6 +122,7 @@ test_coverage_for_llvm_cov() {
     heddle cc -fprofile-instr-generate -fcoverage-mapping omp.c -o omp
     heddle nvcc -Xcompiler -fprofile-instr-generate,-fcoverage-mapping cuda.cu -o cuda
     LLVM_PROFILE_FILE=%p.profraw run_on_both_engines
+    [[ -z $(find . -name '*.gc*') ]]
     llvm-profdata-22 merge ./*.profraw -o counts
     for program in omp cuda; do
         llvm-cov-22 export --format=lcov --instr-profile counts "$program" | tee report

@@ -29,6 +29,8 @@ step pyopencl /usr/bin/python3 "$here/pyopencl_checks.py"
 
 /usr/bin/python3 "$here/pictures.py" "$build/bin/heddle" "$results" "$extent"
 
+"$here/page.sh" "$build/bin/heddle" "$results"
+
 routines=(xaxpy xdot)
 slice=(-t '^api@' -t '^custom@' -t '^program@build@' -t '^program@execute@(local-memory|get-|scalar-arith|calls-struct)')
 if [[ $extent == full ]]; then

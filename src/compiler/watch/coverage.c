@@ -226,7 +226,8 @@ static uint64_t instrument(struct compilation *compilation)
         mark_program(*global);
     arrfree(all);
     LLVMSetTarget(compilation->module, compilation->target->triple);
-    run_llvm_passes(compilation, NULL, "insert-gcov-profiling,instrprof");
+    bool is_for_gcov = LLVMGetNamedMetadataNumOperands(compilation->module, "llvm.gcov") > 0;
+    run_llvm_passes(compilation, NULL, is_for_gcov ? "insert-gcov-profiling" : "instrprof");
     return hash;
 }
 
