@@ -53,14 +53,14 @@ _heddle() {
         if [[ $current == -* ]]; then
             _heddle_offer_only -W '--help --version'
         else
-            _heddle_offer_only -W 'cc c++ fortran nvcc hipcc run check profile explain precompile variant cache info'
+            _heddle_offer_only -W 'cc c++ fortran nvcc hipcc run check profile gdb explain precompile variant cache info'
         fi
         return 0
     fi
     case ${COMP_WORDS[1]} in
     run) _heddle_before_program '' '' ;;
     check) _heddle_before_program '--json --sarif --only --skip --suppressions --shuffle' '' ;;
-    profile) _heddle_before_program --trace '' ;;
+    profile) _heddle_before_program '--html --trace' --gpu ;;
     precompile) _heddle_before_program '--for --output -o' --run ;;
     explain)
         if [[ $COMP_CWORD -gt 2 && ${COMP_WORDS[2]} == *.cl && $current == -* ]]; then

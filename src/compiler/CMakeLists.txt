@@ -2,10 +2,15 @@
 find_program(HEDDLE_LINKER ld.lld-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_library(HEDDLE_LLVM_LIBRARY LLVM-${HEDDLE_LLVM_VERSION} HINTS ${HEDDLE_LLVM_PREFIX}/lib REQUIRED)
 
-# What kernel objects are linked against, by the names that a machine without -dev packages has too.
+# What kernel objects are linked against, by their sonames. A machine without -dev packages has those too, and so does
+# one with a later release of the library.
+find_program(HEDDLE_OBJDUMP llvm-objdump HINTS ${HEDDLE_LLVM_PREFIX}/bin REQUIRED)
 foreach(library libsleef.so libm.so.6 libgcc_s.so.1 libc.so.6)
   find_library(HEDDLE_${library} ${library} REQUIRED)
   file(REAL_PATH ${HEDDLE_${library}} path)
+  execute_process(COMMAND ${HEDDLE_OBJDUMP} --private-headers ${path} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "SONAME +([^\n]+)" headers "${headers}")
+  cmake_path(REPLACE_FILENAME path ${CMAKE_MATCH_1})
   list(APPEND kernel_libraries \"${path}\")
 endforeach()
 list(JOIN kernel_libraries "," kernel_libraries)
@@ -28,5 +33,4 @@ add_dependencies(heddle_compile heddle_device_library)
 target_link_options(heddle_compile PRIVATE LINKER:--export-dynamic-symbol=*addSPIRVBIsLoweringPass*)
 # The cache knows the compiler by it.
 target_link_options(heddle_compile PRIVATE LINKER:--build-id=sha1)
-execute_process(COMMAND ${HEDDLE_CLANG} -dumpmachine OUTPUT_VARIABLE host_triple OUTPUT_STRIP_TRAILING_WHITESPACE)
-set_property(SOURCE watch/coverage.c APPEND PROPERTY COMPILE_DEFINITIONS HEDDLE_HOST_TRIPLE="${host_triple}")
+set_property(SOURCE watch/coverage.c APPEND PROPERTY COMPILE_DEFINITIONS HEDDLE_HOST_TRIPLE="${HEDDLE_HOST_TRIPLE}")

@@ -177,4 +177,12 @@ test_an_installation_works_and_registers_the_driver() {
 }
 
 set -x
+test_examples_of_the_manual() {
+    gdb -batch -ex run /bin/true | grep -q 'exited normally' || skip 'gdb may not trace here'
+    cp -r "$here/../../examples" .
+    while read -r page; do
+        "$here/../support/console.sh" "$page"
+    done < <(grep -l '^```console' "$here"/../../docs/*.md)
+}
+
 "test_$2"

@@ -11,7 +11,7 @@ unset MAKEFLAGS MAKELEVEL BUILD CMAKE_FLAGS
 git clone --quiet "file://$top" "$scratch/clone"
 cd "$scratch/clone"
 make demo
-tests/install/readme.sh
+tests/support/console.sh README.md
 make install PREFIX="$scratch/prefix"
 make package
 mv build/heddle_*.deb "$scratch/heddle.deb"

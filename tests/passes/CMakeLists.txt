@@ -1,5 +1,4 @@
 find_program(HEDDLE_FILECHECK FileCheck-${HEDDLE_LLVM_VERSION} REQUIRED)
-find_program(HEDDLE_OBJDUMP llvm-objdump-${HEDDLE_LLVM_VERSION} REQUIRED)
 find_program(HEDDLE_ASSEMBLER llvm-as-${HEDDLE_LLVM_VERSION} REQUIRED)
 set(compiler ${HEDDLE_PRIVATE_DIR}/heddle-compile)
 

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Runs each "$ " line of README.md in the working directory, where `make demo` has run. The lines below a command have
-# to be in its output. One that ends in " ..." is cut short.
+# console.sh PAGE: runs each "$ " line of the page's console examples in the working directory. The lines below a command
+# have to be in its output. One that ends in " ..." is cut short.
 set -euo pipefail
 commands=0
 while IFS= read -r line; do
@@ -12,8 +12,8 @@ while IFS= read -r line; do
         }
         ((++commands))
     elif [[ $line != '```'* && $output != *"${line% ...}"* ]]; then
-        printf 'README.md has the line\n%s\nbut the output is\n%s\n' "$line" "$output" >&2
+        printf '%s has the line\n%s\nbut the output is\n%s\n' "$1" "$line" "$output" >&2
         exit 1
     fi
-done < <(awk '/^```console/, /^```$/' README.md)
+done < <(awk '/^```console/, /^```$/' "$1")
 ((commands > 0))
