@@ -10,7 +10,11 @@ PEERS ?=
 EXTENT ?= full
 PREFIX ?= /usr/local
 
-.PHONY: all install package demo test test-sanitizers test-install outside-tests \
+CTEST = ctest --test-dir "$(BUILD)" --parallel "$$(nproc)" --output-on-failure --no-tests=error
+# Slow runs of programs that `make test` has in another form.
+MORE_TESTS = ^(device|math|hip)\..*(\.O0\.|sse4\.2)|^(device|fortran)\..*\.check$$|^nvidia\.device\.|^generator\.quick|_with_meson
+
+.PHONY: all install package demo test test-more test-sanitizers test-install outside-tests \
 	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
 	bench-cuda bench-check bench-coverage bench-filters bench-compile lint format clean configure
 .NOTPARALLEL:
@@ -34,7 +38,10 @@ demo: configure
 	"$(BUILD)/examples/nbody"
 
 test: packages-test all
-	ctest --test-dir "$(BUILD)" --parallel "$$(nproc)" --output-on-failure --no-tests=error
+	$(CTEST) --exclude-regex '$(MORE_TESTS)'
+
+test-more: packages-test all
+	$(CTEST) --tests-regex '$(MORE_TESTS)'
 
 test-sanitizers: packages-test all
 	tests/sanitizers.sh "$(BUILD)"

@@ -76,9 +76,9 @@ static void make_device_code(struct command_line *job, const struct command_line
         output--;
     add_device_coverage(job, NULL,
                         notes ? format_or_die("%.*s", (int)(strlen(notes) - strlen(".gcno")), notes) : NULL);
-    run_directly(job);
+    run_directly(job, NULL);
     struct command_line cover = command_to_cover(job->words[output], for_host);
-    run_directly(&cover);
+    run_directly(&cover, NULL);
 }
 
 /* For each source the host's front end runs, then the device's, and last the host's back end. */
@@ -98,7 +98,7 @@ void build_with_coverage(const struct command_line *driver)
         }
         if (value_in(job, "-fembed-offload-object="))
             LINE_ADD(job, "-mlink-bitcode-file", for_host);
-        run_directly(job);
+        run_directly(job, NULL);
     }
     exit(EXIT_SUCCESS);
 }

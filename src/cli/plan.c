@@ -1,6 +1,8 @@
 #include "cli/plan.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,18 +66,25 @@ struct plan ask_for_plan(const struct command_line *driver, bool shows_all)
     return plan;
 }
 
-void run_directly(struct command_line *job)
+void run_directly(struct command_line *command, const char *output)
 {
-    line_add(job, NULL);
-    job->count--;
+    line_add(command, NULL);
+    command->count--;
+    signal(SIGCHLD, SIG_DFL);
+    posix_spawn_file_actions_t actions;
+    if (posix_spawn_file_actions_init(&actions) != 0 ||
+        (output && posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY, 0) != 0))
+        heddle_die("there is no memory left.");
     pid_t child;
-    int status, failure = posix_spawnp(&child, job->words[0], NULL, NULL, (char *const *)job->words, environ);
+    int status, failure = posix_spawnp(&child, command->words[0], &actions, NULL,
+                                       (char *const *)command->words, environ);
+    posix_spawn_file_actions_destroy(&actions);
     if (failure)
-        heddle_die("cannot run %s: %s.", job->words[0], strerror(failure));
+        heddle_die("cannot run %s: %s.", command->words[0], strerror(failure));
     if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-        heddle_die("cannot wait for %s: %s.", job->words[0], strerror(errno));
+        heddle_die("cannot wait for %s: %s.", command->words[0], strerror(errno));
     if (WIFSIGNALED(status))
-        heddle_die("%s was ended by a signal: %s.", job->words[0], strsignal(WTERMSIG(status)));
+        heddle_die("%s was ended by a signal: %s.", command->words[0], strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status))
         exit(WEXITSTATUS(status));
 }

@@ -13,7 +13,8 @@ struct plan {
 /* Shows what else the driver says, all of it or only its warnings, and ends the program after an error. */
 struct plan ask_for_plan(const struct command_line *driver, bool shows_all);
 
-/* With this program's own streams. A failure ends the program. */
-void run_directly(struct command_line *job);
+/* With this program's own streams, but for standard output if `output` names a file. A failure ends the
+ * program. */
+void run_directly(struct command_line *command, const char *output);
 
 #endif

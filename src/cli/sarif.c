@@ -18,7 +18,7 @@ static json_t *uri_of(const char *path, size_t length)
 {
     char *uri = allocated(malloc(sizeof "file://" + length * strlen("%20"))),
          *end = stpcpy(uri, *path == '/' ? "file://" : "");
-    for (const unsigned char *byte = (const unsigned char *)path; length > 0 && *byte; length--, byte++)
+    for (const unsigned char *byte = (const unsigned char *)path; length > 0; length--, byte++)
         end += sprintf(end, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);
     json_t *text = json_string(uri);
     free(uri);
@@ -42,7 +42,7 @@ static void add_location(json_t *list, const char *place, const char *message)
 {
     const char *colon = strrchr(place, ':');
     json_int_t line = colon ? strtoll(colon + 1, NULL, 10) : 0;
-    if (line > 0)
+    if (line > 0 && *place)
         json_array_append_new(list,
                               json_pack("{s:{s:{s:o},s:{s:I}},s:o*}", "physicalLocation", "artifactLocation",
                                         "uri", uri_of(place, (size_t)(colon - place)), "region", "startLine",

@@ -68,6 +68,14 @@ TEST(subnormals_are_flushed_only_on_request)
     assert_int_equal(result_of(build(source, NULL)), 2);
 }
 
+TEST(relaxed_division_keeps_its_bound)
+{
+    static const char source[] =
+        "kernel void run(global int *out) { volatile float8 x = -0x1.09ce42p-38f, y = -0x1.0b2ffap-44f;"
+        "*out = abs_diff(as_int((x / y).s7), as_int(0x1.fd5a3p+5f)); }";
+    assert_in_range(result_of(build(source, "-cl-fast-relaxed-math")), 0, 2);
+}
+
 TEST(the_c_librarys_names_are_free)
 {
     static const char source[] =

@@ -1,18 +1,15 @@
 /* Running the programs that do the work. Temporary files are in memory, so none is ever left behind. */
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "abi/cuda_image.h"
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/nvcc/steps.h"
+#include "cli/plan.h"
 #include "runtime/tool.h"
 
 const char *toolkit_folder(const struct nvcc_request *request)
@@ -44,25 +41,8 @@ void run_tool(const struct nvcc_request *request, struct command_line *command)
 
 void run_tool_into(const struct nvcc_request *request, struct command_line *command, const char *output)
 {
-    if (!announce(request, command))
-        return;
-    signal(SIGCHLD, SIG_DFL);
-    posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) != 0 ||
-        (output && posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY, 0) != 0))
-        heddle_die("there is no memory left.");
-    pid_t child;
-    int status, failure = posix_spawnp(&child, command->words[0], &actions, NULL,
-                                       (char *const *)command->words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failure)
-        heddle_die("cannot run %s: %s.", command->words[0], strerror(failure));
-    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-        heddle_die("cannot wait for %s: %s.", command->words[0], strerror(errno));
-    if (WIFSIGNALED(status))
-        heddle_die("%s was ended by a signal: %s.", command->words[0], strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status))
-        exit(WEXITSTATUS(status));
+    if (announce(request, command))
+        run_directly(command, output);
 }
 
 void add_host_compiler(const struct nvcc_request *request, struct command_line *command)

@@ -272,6 +272,8 @@ void set_target_attributes(const struct compilation *compilation, LLVMValueRef f
     set_text_attribute(function, "prefer-vector-width", bits);
     set_text_attribute(function, "min-legal-vector-width", bits);
     free(bits);
+    /* Under fast math, x86's estimate with one step of refinement is off by 3 ulp, and OpenCL allows 2.5. */
+    set_text_attribute(function, "reciprocal-estimates", "!divf,!vec-divf");
     /* The device's printf or malloc is not the C library's, and LLVM must not trade one for another. */
     add_attribute(function, FUNCTION_ITSELF, "no-builtins", 0);
     add_attribute(function, FUNCTION_ITSELF, "nounwind", 0);
