@@ -238,6 +238,7 @@ int main(void)
         cmocka_unit_test(warnings_come_from_the_cache_too),
         cmocka_unit_test(what_older_compilers_warn_of_is_no_error),
         cmocka_unit_test(subnormals_are_flushed_only_on_request),
+        cmocka_unit_test(relaxed_division_keeps_its_bound),
         cmocka_unit_test(the_c_librarys_names_are_free),
         cmocka_unit_test(only_opencls_options_are_taken),
         cmocka_unit_test(source_may_be_as_an_editor_saved_it),
