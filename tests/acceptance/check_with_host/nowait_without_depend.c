@@ -2,9 +2,9 @@
 enum { N = 256 };
 static int a[N], b[N];
 #ifdef BUG
-#define AFTER(x)
+#define AFTER_FILL
 #else
-#define AFTER(x) depend(in : x)
+#define AFTER_FILL depend(in : a)
 #endif
 
 int main(void)
@@ -14,7 +14,7 @@ int main(void)
 #pragma omp target teams distribute parallel for nowait depend(out : a)
         for (int i = 0; i < N; i++)
             a[i] = i;
-#pragma omp target teams distribute parallel for nowait AFTER(a)
+#pragma omp target teams distribute parallel for nowait AFTER_FILL
         for (int i = 0; i < N; i++)
             b[i] = a[N - 1 - i]; // bug: data-race
 #pragma omp taskwait

@@ -5,6 +5,7 @@ static int out[N];
 
 int main(int argc, char **argv)
 {
+    (void)argv;
     int factor = argc + 2;
 #ifdef BUG
 #pragma omp target teams distribute parallel for private(factor) map(from : out)
