@@ -1,5 +1,4 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(HEDDLE_NM llvm-nm-${HEDDLE_LLVM_VERSION} REQUIRED)
+heddle_find_llvm_tool(HEDDLE_NM llvm-nm)
 set(HEDDLE_HIP_TRANSLATE ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/src/hip/translate.py)
 
 # Has a library of CUDA's export each function under HIP's name too, unless it defines that itself.

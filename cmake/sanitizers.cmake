@@ -1,4 +1,4 @@
-# A build for tests/sanitizers.sh, which gives it the kernel compiler and clang's plugin of a plain one.
+# A build for tests/sanitizers.sh.
 set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers for the host-side code, as -fsanitize takes them")
 if(HEDDLE_SANITIZE)
   add_compile_options(-O1 -fsanitize=${HEDDLE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

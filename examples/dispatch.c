@@ -1,5 +1,5 @@
-/* Picks the AVX-512, AVX2 or plain version of a function for this machine, or for the context that is given,
- * and runs it on all cores.
+/* Picks the AVX-512, AVX2, SVE or plain version of a function for this machine, or for the context that is
+ * given, and runs it on all cores.
  *
  *     cc -O3 dispatch.c $(pkg-config --cflags --libs heddle) -o dispatch && ./dispatch
  */
@@ -21,14 +21,23 @@ static const char *_Atomic version_used;
             y[i] += *(float *)factor * x[i];                                                   \
     }
 
+#ifdef __aarch64__
+DEFINE_VERSION(axpy_sve, "+sve")
+DEFINE_VERSION(axpy_plain, "+simd")
+#else
 DEFINE_VERSION(axpy_avx512, "avx512f")
 DEFINE_VERSION(axpy_avx2, "avx2,fma")
 DEFINE_VERSION(axpy_plain, "sse2")
+#endif
 
 /* A selector that is a strict subset of another loses to it, so the widest that applies is chosen. */
 static const struct heddle_variant variants[] = {
+#ifdef __aarch64__
+    {"device={isa(sve)}", (heddle_function)axpy_sve},
+#else
     {"device={isa(avx2, fma)}", (heddle_function)axpy_avx2},
     {"device={isa(avx2, fma, avx512f)}", (heddle_function)axpy_avx512},
+#endif
     {NULL, (heddle_function)axpy_plain},
 };
 

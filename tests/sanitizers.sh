@@ -13,7 +13,8 @@ export UBSAN_OPTIONS=print_stacktrace=1
 # run FOLDER SANITIZERS TESTS
 run() {
     local build=$plain/$1
-    cmake -G Ninja -S . -B "$build" --log-level=WARNING -DHEDDLE_SANITIZE="$2" -DHEDDLE_TEST_CACHE="$plain/tests/cache"
+    cmake -G Ninja -S . -B "$build" --log-level=WARNING -DHEDDLE_SANITIZE="$2" -DHEDDLE_BORROWS_TOOLS=ON \
+        -DHEDDLE_TEST_CACHE="$plain/tests/cache"
     mkdir -p "$build/lib/heddle"
     ln -sf "$plain"/lib/heddle/heddle-{compile,clang.so,clang-cuda.so} "$build/lib/heddle"
     cmake --build "$build" --target heddle_cli heddle_omptarget heddle_opencl heddle_cudart heddle_tbb \

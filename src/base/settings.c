@@ -14,7 +14,7 @@ enum { DEFAULT_CACHE_BYTES = 1 << 30, LONGEST_QUOTE = 200 };
 
 /* Each list is in the order of its enumeration, and ends with null. */
 static const char *const engine_names[] = {"auto", "simd", "reference", NULL};
-static const char *const isa_names[] = {"sse4.2", "avx2", "avx512", NULL};
+static const char *const isa_names[] = {HEDDLE_ISA_NAMES, NULL};
 static const char *const opencl_type_names[] = {"cpu", "gpu", "any", NULL};
 static const char *const lane_names[] = {"measured", "estimated", "1", "8", "16", "32", NULL};
 static const char *const warp_size_names[] = {"32", "64", NULL};
@@ -224,7 +224,7 @@ static bool read_cache_directory(struct heddle_settings *settings, struct heddle
 
 static bool read_choices(struct heddle_settings *settings, struct heddle_error *error)
 {
-    int engine = HEDDLE_CHOOSE_AUTO, isa_cap = HEDDLE_ISA_AVX512, opencl_type = HEDDLE_OPENCL_CPU, lanes = 0,
+    int engine = HEDDLE_CHOOSE_AUTO, isa_cap = HEDDLE_ISA_WIDEST, opencl_type = HEDDLE_OPENCL_CPU, lanes = 0,
         warp_size = 0;
     bool are_valid = read_choice("HEDDLE_ENGINE", engine_names, &engine, error) &&
                      read_choice("HEDDLE_ISA", isa_names, &isa_cap, error) &&

@@ -8,18 +8,11 @@
 #include <limits.h>
 
 #include "base/error.h"
+#include "base/isa.h"
 
 enum { HEDDLE_MAX_CPU_DEVICES = 32 };
 
 enum heddle_engine_choice { HEDDLE_CHOOSE_AUTO, HEDDLE_CHOOSE_SIMD, HEDDLE_CHOOSE_REFERENCE };
-
-/* Each includes those before it. */
-enum heddle_isa { HEDDLE_ISA_SSE42, HEDDLE_ISA_AVX2, HEDDLE_ISA_AVX512 };
-
-static inline unsigned heddle_isa_vector_bytes(enum heddle_isa isa)
-{
-    return 16U << isa;
-}
 
 /* What the OpenCL device answers to. With the last it calls itself a CPU. */
 enum heddle_opencl_type { HEDDLE_OPENCL_CPU, HEDDLE_OPENCL_GPU, HEDDLE_OPENCL_ANY };

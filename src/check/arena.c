@@ -10,6 +10,8 @@
 #include "check/objects.h"
 
 enum {
+    MOST_GRANULES = 1 << 27,
+    FEWEST_GRANULES = 1 << 17,
     QUARANTINE = 1 << 14, /* freed objects whose places are not given out again */
     STAGGER_POSITIONS = 16,
     /* The search for room starts again at the bottom once it is this far beyond twice what is taken. */
@@ -26,15 +28,30 @@ static struct {
     uint32_t highest;
 } places;
 
+/* Half of the most that the system would give, which leaves the rest to shadows and to the program. `ulimit
+ * -v` may set that, and some Arm systems have only 512 GiB of addresses. */
+static uint32_t affordable_granules(void)
+{
+    for (uint32_t granules = MOST_GRANULES; granules > FEWEST_GRANULES; granules /= 2) {
+        size_t twice = (size_t)2 * granules * HEDDLE_GRANULE;
+        void *trial = reserve_addresses(twice);
+        if (trial && munmap(trial, twice) == 0)
+            return granules;
+    }
+    return FEWEST_GRANULES;
+}
+
 bool arena_open(struct heddle_error *error)
 {
-    char *start = reserve_addresses(((size_t)ARENA_GRANULES + 1) * HEDDLE_GRANULE);
-    arena.owners = reserve_addresses(ARENA_GRANULES * sizeof *arena.owners);
+    uint32_t granules = affordable_granules();
+    char *start = reserve_addresses(((size_t)granules + 1) * HEDDLE_GRANULE);
+    arena.owners = reserve_addresses(granules * sizeof *arena.owners);
     if (!start || !arena.owners)
         return heddle_fail(error,
-                           "the checker cannot reserve 8 TiB of addresses (%s). Lift ulimit -v, and set "
+                           "the checker cannot reserve 8 GiB of addresses (%s). Raise ulimit -v, and set "
                            "vm.overcommit_memory to 0 or 1.",
                            strerror(errno));
+    arena.granules = granules;
     arena.base = start + -(uintptr_t)start % HEDDLE_GRANULE;
     return true;
 }
@@ -46,10 +63,10 @@ static char *address_of(uint32_t granule)
 
 static bool find_room(uint64_t count, uint32_t *first)
 {
-    if (places.cursor > 2 * (uint64_t)places.taken + SLACK_GRANULES || count > ARENA_GRANULES - places.cursor)
+    if (places.cursor > 2 * (uint64_t)places.taken + SLACK_GRANULES || count > arena.granules - places.cursor)
         places.cursor = 0;
     for (uint64_t free = 0; free < count; free = arena.owners[places.cursor++] ? 0 : free + 1)
-        if (places.cursor == ARENA_GRANULES)
+        if (places.cursor == arena.granules)
             return false;
     *first = places.cursor - (uint32_t)count;
     places.highest = MAX(places.highest, places.cursor);
@@ -148,7 +165,7 @@ void object_retire(struct object *object)
     drop_memory(object);
     DL_APPEND(places.retired, object);
     places.retired_count++;
-    while (places.retired && (places.retired_count > QUARANTINE || places.taken > ARENA_GRANULES / 4)) {
+    while (places.retired && (places.retired_count > QUARANTINE || places.taken > arena.granules / 4)) {
         struct object *oldest = places.retired;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only the last has no next */
         DL_DELETE(places.retired, oldest);

@@ -101,6 +101,6 @@ bool check_start(const char *setting, struct heddle_error *error)
     forks_watch(FORK_CHECKER, &handler);
     if (!arena_open(error))
         return false;
-    watch_open(hook_host, arena.base, (size_t)ARENA_GRANULES * HEDDLE_GRANULE);
+    watch_open(hook_host, arena.base, (size_t)arena.granules * HEDDLE_GRANULE);
     return check_has_started = true;
 }

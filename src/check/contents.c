@@ -6,11 +6,12 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "check/host/watch.h"
 #include "check/objects.h"
 
-enum { WORD = sizeof(uint64_t), PAGE = 4096 };
+enum { WORD = sizeof(uint64_t) };
 
 /* A NaN as a double, and as two floats. */
 static const unsigned char pattern[WORD] = {0xd9, 0xe1, 0xb5, 0x7f, 0xc3, 0xa5, 0xf7, 0x7f};
@@ -115,7 +116,7 @@ void copy_contents(struct object *to, char *destination, const struct object *fr
 
 bool is_host_memory(const void *address, uint64_t bytes)
 {
-    uintptr_t before = (uintptr_t)address % PAGE;
+    uintptr_t before = (uintptr_t)address % (uintptr_t)getpagesize();
     return msync((char *)address - before, before + bytes, MS_ASYNC) == 0;
 }
 

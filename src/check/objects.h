@@ -8,8 +8,6 @@
 #include "check/allocation.h"
 #include "check/check.h"
 
-enum { ARENA_GRANULES = 1 << 27 };
-
 enum object_kind {
     OBJECT_GLOBAL,
     OBJECT_SHARED,
@@ -79,6 +77,7 @@ struct object {
 
 struct arena {
     char *base;
+    uint32_t granules;
     struct object **owners; /* of each granule */
 };
 
@@ -86,7 +85,7 @@ extern struct arena arena;
 
 static inline bool is_in_arena(const void *address)
 {
-    return (uintptr_t)address - (uintptr_t)arena.base < (uintptr_t)ARENA_GRANULES * HEDDLE_GRANULE;
+    return (uintptr_t)address - (uintptr_t)arena.base < (uintptr_t)arena.granules * HEDDLE_GRANULE;
 }
 
 static inline struct object *object_at(const void *address)

@@ -3,16 +3,15 @@ add_executable(heddle_cli ${sources} ../opencl/options.c ../opencl/extensions.c 
   ../compiler/support/demangling.c)
 configure_file(heddle_gdb.py ${HEDDLE_PRIVATE_DIR}/heddle_gdb.py COPYONLY)
 set_target_properties(heddle_cli PROPERTIES OUTPUT_NAME heddle)
-find_program(HEDDLE_SYMBOLIZER llvm-symbolizer-${HEDDLE_LLVM_VERSION} REQUIRED)
-find_program(HEDDLE_CLANGXX clang++-${HEDDLE_LLVM_VERSION} REQUIRED)
-find_program(HEDDLE_ARCHIVER llvm-ar-${HEDDLE_LLVM_VERSION} REQUIRED)
-target_compile_definitions(heddle_cli PRIVATE HEDDLE_LLVM_TOOLS="${HEDDLE_LLVM_PREFIX}/bin" HEDDLE_HOST_TRIPLE="${HEDDLE_HOST_TRIPLE}"
+heddle_find_llvm_tool(HEDDLE_SYMBOLIZER llvm-symbolizer)
+heddle_find_llvm_tool(HEDDLE_ARCHIVER llvm-ar)
+target_compile_definitions(heddle_cli PRIVATE HEDDLE_HOST_TRIPLE="${HEDDLE_HOST_TRIPLE}"
   HEDDLE_CLANGXX="${HEDDLE_CLANGXX}" HEDDLE_ARCHIVER="${HEDDLE_ARCHIVER}"
   HEDDLE_LLVM_LINK="${HEDDLE_LLVM_LINK}" HEDDLE_SYMBOLIZER="${HEDDLE_SYMBOLIZER}"
   HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_LLVM_VERSION=${HEDDLE_LLVM_VERSION})
 target_link_libraries(heddle_cli PRIVATE heddle_runtime_library heddle_base PkgConfig::JANSSON PkgConfig::XXHASH stdc++)
 add_dependencies(heddle_cli heddle_host_check)
-if(NOT HEDDLE_SANITIZE)
+if(NOT HEDDLE_BORROWS_TOOLS)
   add_dependencies(heddle_cli heddle_host_pass heddle_clang_plugin heddle_cuda_plugin heddle_cudart)
 endif()
 

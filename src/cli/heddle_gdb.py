@@ -13,8 +13,9 @@ import gdb.unwinder  # type: ignore
 
 BARRIERS = 16
 SI_TKILL = -6
-# As runtime/cpu/context.S leaves them on a fiber's stack.
-SAVED_REGISTERS = ("r15", "r14", "r13", "r12", "rbx", "rbp", "rip")
+# As runtime/cpu/context.S leaves them on a fiber's stack: the integer registers, and the bytes of all.
+SAVED_ON_X86 = (("r15", "r14", "r13", "r12", "rbx", "rbp", "rip"), 56)
+SAVED_ON_ARM = ((*(f"x{number}" for number in range(19, 30)), "pc"), 160)
 STEPPING = ("next", "step", "finish", "until", "advance")
 
 
@@ -112,19 +113,21 @@ class Focus(gdb.unwinder.Unwinder):  # type: ignore
         self.stack = self.innermost = 0
 
     def __call__(self, frame: Any) -> Any:
-        pointer = frame.read_register("rsp")
+        pointer = frame.read_register("sp")
         if not self.stack or int(pointer) != self.innermost:
             return None
         # gdb stops at a caller whose stack is below its callee's, so this frame claims the lowest.
-        info = frame.create_unwind_info(FrameId(gdb.Value(1).cast(pointer.type), frame.read_register("rip")))
-        for name, value in zip(SAVED_REGISTERS, read(self.stack, f"{len(SAVED_REGISTERS)}Q")):
+        info = frame.create_unwind_info(FrameId(gdb.Value(1).cast(pointer.type), frame.read_register("pc")))
+        is_arm = frame.architecture().name() == "aarch64"
+        names, saved_bytes = SAVED_ON_ARM if is_arm else SAVED_ON_X86
+        for name, value in zip(names, read(self.stack, f"{len(names)}Q")):
             info.add_saved_register(name, gdb.Value(value).cast(frame.read_register(name).type))
-        info.add_saved_register("rsp", gdb.Value(self.stack + 8 * len(SAVED_REGISTERS)).cast(pointer.type))
+        info.add_saved_register("sp" if is_arm else "rsp", gdb.Value(self.stack + saved_bytes).cast(pointer.type))
         return info
 
     def move_to(self, stack: int) -> None:
         if stack != self.stack:
-            self.stack, self.innermost = stack, int(gdb.newest_frame().read_register("rsp")) if stack else 0
+            self.stack, self.innermost = stack, int(gdb.newest_frame().read_register("sp")) if stack else 0
             gdb.invalidate_cached_frames()
 
 
@@ -147,7 +150,7 @@ def select_thread(block: Block, thread: int) -> Any:
     """Returns its innermost frame in the program's own code, or None."""
     focus.move_to(0 if thread == block.running else block.saved_stack(thread))
     frame = gdb.newest_frame()
-    while frame and focus.stack and int(frame.read_register("rsp")) == focus.innermost:
+    while frame and focus.stack and int(frame.read_register("sp")) == focus.innermost:
         frame = frame.older()
     while frame and not is_of_program(frame):
         frame = frame.older()

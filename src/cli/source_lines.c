@@ -5,14 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/system_files.h"
 #include "cli/commands.h"
 #include "cli/event_reader.h"
 #include "runtime/tool.h"
-
-static bool is_in_header_of_others(const char *line)
-{
-    return strncmp(line, "/usr/", strlen("/usr/")) == 0 || strstr(line, "/lib/heddle/");
-}
 
 static json_t *look_up(const char *place)
 {
@@ -24,7 +20,7 @@ static json_t *look_up(const char *place)
     /* It prints the function and then "file:line:column", first for those that were inlined. */
     char *rest = outcome.status == 0 ? outcome.printed : NULL, *function = strsep(&rest, "\n"),
          *line = strsep(&rest, "\n");
-    while (rest && *rest != '\n' && strchr(rest, '\n') && is_in_header_of_others(line)) {
+    while (rest && *rest != '\n' && strchr(rest, '\n') && is_header_of_others(line)) {
         function = strsep(&rest, "\n");
         line = strsep(&rest, "\n");
     }

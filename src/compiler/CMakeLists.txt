@@ -1,10 +1,10 @@
 # The only program that links LLVM.
-find_program(HEDDLE_LINKER ld.lld-${HEDDLE_LLVM_VERSION} REQUIRED)
+heddle_find_llvm_tool(HEDDLE_LINKER ld.lld)
 find_library(HEDDLE_LLVM_LIBRARY LLVM-${HEDDLE_LLVM_VERSION} HINTS ${HEDDLE_LLVM_PREFIX}/lib REQUIRED)
 
 # What kernel objects are linked against, by their sonames. A machine without -dev packages has those too, and so does
 # one with a later release of the library.
-find_program(HEDDLE_OBJDUMP llvm-objdump HINTS ${HEDDLE_LLVM_PREFIX}/bin REQUIRED)
+heddle_find_llvm_tool(HEDDLE_OBJDUMP llvm-objdump)
 foreach(library libsleef.so libm.so.6 libgcc_s.so.1 libc.so.6)
   find_library(HEDDLE_${library} ${library} REQUIRED)
   file(REAL_PATH ${HEDDLE_${library}} path)

@@ -19,7 +19,8 @@
 static const char usage[] =
     "usage: heddle-compile cut [--places exact|lines|movable] [--first N] [--bundle] [--check] [--debug]\n"
     "                      IN.bc OUT\n"
-    "       heddle-compile kernel --name NAME [--engine auto|simd|reference] [--isa avx512|avx2|sse4.2]\n"
+    "       heddle-compile kernel --name NAME [--engine auto|simd|reference] [--isa "
+    "avx512|avx2|sse4.2|neon]\n"
     "                      [--block X,Y,Z] [--range none|small|any] [--lanes 1|8|16|32] [--check]\n"
     "                      [--warp-size 32|64] [--tags PARAMETER=TAG,...] [--count-warps] SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
@@ -37,6 +38,14 @@ static int choose(const char *option, const char *value, const char *const names
         if (strcmp(value, names[i]) == 0)
             return i;
     compiler_fail("--%s takes %s, %s or %s, not '%s'.", option, names[0], names[1], names[2], value);
+}
+
+static const struct target *choose_target(const char *name)
+{
+    for (const struct target *target = cpu_targets; target < cpu_targets + CPU_TARGET_COUNT; target++)
+        if (strcmp(name, target->name) == 0)
+            return target;
+    compiler_fail("--isa takes sse4.2, avx2, avx512 or neon, not '%s'.", name);
 }
 
 static void parse_block(const char *text, uint32_t block[3])
@@ -87,7 +96,6 @@ static struct request parse_request(int count, char **words)
 {
     static const char *const engines[] = {
         [ENGINE_AUTO] = "auto", [ENGINE_SIMD] = "simd", [ENGINE_REFERENCE] = "reference"};
-    const char *const isas[] = {cpu_targets[0].name, cpu_targets[1].name, cpu_targets[2].name};
     static const char *const ranges[] = {
         [HEDDLE_RANGE_NONE] = "none", [HEDDLE_RANGE_SMALL] = "small", [HEDDLE_RANGE_ANY] = "any"};
     static const char *const places[] = {
@@ -113,7 +121,8 @@ static struct request parse_request(int count, char **words)
         {"tags", required_argument, NULL, 't'},
         {0},
     };
-    struct request request = {.engine = ENGINE_AUTO, .target = cpu_targets, .warp_size = HEDDLE_WARP_SIZE};
+    struct request request = {
+        .engine = ENGINE_AUTO, .target = oldest_native_target(), .warp_size = HEDDLE_WARP_SIZE};
     opterr = 0;
     for (int option; (option = getopt_long(count, words, "", options, NULL)) != -1;) {
         switch (option) {
@@ -124,7 +133,7 @@ static struct request parse_request(int count, char **words)
             request.engine = choose("engine", optarg, engines);
             break;
         case 'i':
-            request.target = &cpu_targets[choose("isa", optarg, isas)];
+            request.target = choose_target(optarg);
             break;
         case 'b':
             parse_block(optarg, request.block);
@@ -228,7 +237,7 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "spirv") == 0) {
         if (argc != 7 || strcmp(argv[2], "--translator") != 0 || strcmp(argv[5], "-o") != 0)
             compiler_fail("%s", usage);
-        import_spirv(&(struct request){argv[4], argv[6], .target = cpu_targets}, argv[3]);
+        import_spirv(&(struct request){argv[4], argv[6], .target = oldest_native_target()}, argv[3]);
         return EXIT_SUCCESS;
     }
     struct request request = parse_request(argc - 1, argv + 1);

@@ -47,7 +47,7 @@ pass watch_lane_masks, mark_strands, instrument_program, instrument_library, set
 pass retarget, lower_nvvm_intrinsics, fold_launch_constants, expand_volatile_copies,
     lower_for_reference_engine, bind_variables, bind_primitives, bind_math_imports, add_entry,
     optimize_bound_kernel, steady_quotients, reveal_simd_sums, hide_misread_loops, unmark_private_stores,
-    guard_divisions, freeze_chosen_lanes, fence_faulty_combinations, probe_unbounded_stacks, add_descriptor,
-    emit_object;
+    order_memory, guard_divisions, freeze_chosen_lanes, fence_faulty_combinations, probe_unbounded_stacks,
+    add_descriptor, emit_object;
 
 #endif

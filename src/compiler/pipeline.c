@@ -96,6 +96,7 @@ static const struct step kernel_steps[] = {
     STEP(add_entry),
     STEP(optimize_bound_kernel),
     STEP(bind_checks),
+    STEP(order_memory),
     STEP(guard_divisions),
     STEP(freeze_chosen_lanes),
     STEP(fence_faulty_combinations),
@@ -174,7 +175,7 @@ static void compile_for_reference_engine(const struct request *request, struct h
 
 void compile_kernel(const struct request *request)
 {
-    struct history history = {.linker = linker_start()};
+    struct history history = {.linker = linker_start(request->target)};
     if (request->engine != ENGINE_REFERENCE &&
         !attempt(HEDDLE_ENGINE_SIMD, request, !request->check, &history) && !history.refusal)
         attempt(HEDDLE_ENGINE_SIMD, request, false, &history);

@@ -9,6 +9,8 @@ struct target {
     const char *name; /* as --isa has it */
     const char *triple;
     const char *llvm_cpu;
+    const char *linker_emulation;
+    const char *sleef_suffixes[3]; /* for vectors of 128, 256 and 512 bits */
     bool is_gpu; /* it runs threads, warps and inline PTX itself, and the rest is not about it */
 
     unsigned register_bits;
@@ -23,12 +25,20 @@ struct target {
     bool converts_wide_integers;      /* vectors of 64-bit integers, to and from floating point */
     bool permutes_two_registers;      /* by a vector of indices, which takes a warp's shuffle in two steps */
     bool has_ternary_logic;
+    /* Other cores may see its plain loads and stores in any order, and it loads ahead of a branch. */
+    bool has_weak_memory_order;
+    const char *pause_intrinsic; /* for a turn of a loop that waits, or null */
 };
 
 extern const struct target gpu_target;
 
-/* The CPU targets, from the oldest. */
-enum { CPU_TARGET_COUNT = 3 };
+enum { CPU_TARGET_COUNT = 4 };
 extern const struct target cpu_targets[CPU_TARGET_COUNT];
+
+/* Whether it has the architecture of the machine that the compiler runs on. */
+bool is_native(const struct target *target);
+
+/* The one that any such machine can run. */
+const struct target *oldest_native_target(void);
 
 #endif

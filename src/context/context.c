@@ -98,8 +98,8 @@ struct heddle_context *heddle_context_for_target(const char *triple, bool is_hos
 struct heddle_context *heddle_context_for_machine(void)
 {
     char text[2 * sizeof(struct feature_list)];
-    snprintf(text, sizeof text, "device={kind(host,cpu),arch(x86_64),isa(%s)}",
-             processor_features(HEDDLE_ISA_AVX512).text);
+    snprintf(text, sizeof text, "device={kind(host,cpu),arch(" HEDDLE_ARCH "),isa(%s)}",
+             processor_features(HEDDLE_ISA_WIDEST).text);
     return heddle_context_parse(text);
 }
 

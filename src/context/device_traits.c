@@ -7,7 +7,7 @@ static enum heddle_status add_set(struct heddle_context *context, const char *op
 {
     char text[2 * sizeof traits->features];
     snprintf(text, sizeof text, "%skind(nohost,%s),arch(%s),isa(%s)}", opening,
-             traits->is_gpu ? "gpu" : "cpu", traits->is_gpu ? "nvptx64" : "x86_64", traits->features.text);
+             traits->is_gpu ? "gpu" : "cpu", traits->is_gpu ? "nvptx64" : HEDDLE_ARCH, traits->features.text);
     return heddle_context_add(context, text);
 }
 

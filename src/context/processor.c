@@ -2,20 +2,33 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "base/bounds.h"
 
 #define FEATURE(name, level) {name, HEDDLE_ISA_##level, __builtin_cpu_supports(name)}
+#define ARM_FEATURE(name, word, bit) {name, HEDDLE_ISA_NEON, getauxval(AT_##word) & word##_##bit}
 
 struct feature_list processor_features(enum heddle_isa cap)
 {
+#ifdef __x86_64__
     /* It may be called from a constructor. */
     __builtin_cpu_init();
+#endif
     const struct {
         const char *name;
         enum heddle_isa level;
         bool is_present;
     } features[] = {
+#ifdef __aarch64__
+        ARM_FEATURE("neon", HWCAP, ASIMD),      ARM_FEATURE("aes", HWCAP, AES),
+        ARM_FEATURE("sha2", HWCAP, SHA2),       ARM_FEATURE("sha3", HWCAP, SHA3),
+        ARM_FEATURE("crc", HWCAP, CRC32),       ARM_FEATURE("lse", HWCAP, ATOMICS),
+        ARM_FEATURE("rcpc", HWCAP, LRCPC),      ARM_FEATURE("fullfp16", HWCAP, ASIMDHP),
+        ARM_FEATURE("dotprod", HWCAP, ASIMDDP), ARM_FEATURE("sve", HWCAP, SVE),
+        ARM_FEATURE("sve2", HWCAP2, SVE2),      ARM_FEATURE("i8mm", HWCAP2, I8MM),
+        ARM_FEATURE("bf16", HWCAP2, BF16),
+#else
         FEATURE("sse", SSE42),
         FEATURE("sse2", SSE42),
         FEATURE("sse3", SSE42),
@@ -60,6 +73,7 @@ struct feature_list processor_features(enum heddle_isa cap)
         FEATURE("x86-64-v4", AVX512),
         /* As HEDDLE_ISA spells it. */
         {"avx512", HEDDLE_ISA_AVX512, __builtin_cpu_supports("x86-64-v4")},
+#endif
     };
     struct feature_list list = {""};
     for (size_t i = 0; i < COUNT_OF(features); i++) {

@@ -1,6 +1,6 @@
 # The device library, as pieces of bitcode that the compiler carries inside it: one for each way of running teams,
 # what the CPU engines put under NVIDIA's intrinsics, the whole library for a GPU, and OpenCL's built-in functions.
-find_program(HEDDLE_LLVM_LINK llvm-link-${HEDDLE_LLVM_VERSION} REQUIRED)
+heddle_find_llvm_tool(HEDDLE_LLVM_LINK llvm-link)
 
 # C23 lets the many entry points whose signatures clang dictates leave unused parameters unnamed.
 set(device_flags --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx80 --cuda-path=/nonexistent
@@ -48,8 +48,7 @@ link_for_device(library_nvidia ${common} ${math} ${state_machine} ${nvidia})
 
 # Only to read the names of libclc's 10,000 functions takes as long as to compile a kernel, so the usual ones
 # get a library of their own.
-find_file(HEDDLE_LIBCLC nvptx64--nvidiacl.bc PATHS /usr/lib/clc /usr/share/clc REQUIRED)
-find_program(HEDDLE_LLVM_EXTRACT llvm-extract-${HEDDLE_LLVM_VERSION} REQUIRED)
+heddle_find_llvm_tool(HEDDLE_LLVM_EXTRACT llvm-extract)
 set(usual_functions
   "convert_(u?char|u?short|u?int|float|double)[234]?(_sat)?" "vload(_half)?[2348]?" "vstore[2348]" min max clamp abs
   rotate select bitselect m[ua][ld]24 mul_hi popcount clz any all isnan isinf isfinite dot cross mix step smoothstep

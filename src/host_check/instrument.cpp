@@ -13,6 +13,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "abi/host_check.h"
+#include "base/system_files.h"
 
 using namespace llvm;
 
@@ -100,7 +101,7 @@ class instrumenter
         SmallString<256> path(location->getFilename());
         sys::path::make_absolute(location->getDirectory(), path);
         sys::path::remove_dots(path);
-        if (path.starts_with("/usr/"))
+        if (is_system_file(path.c_str()))
             return ConstantPointerNull::get(builder.getPtrTy());
         const std::string text = (path + ":" + Twine(location->getLine())).str();
         Constant *&place = places[text];

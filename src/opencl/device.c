@@ -174,10 +174,8 @@ static cl_uint cpu_megahertz(void)
 
 static cl_uint vendor_id(bool is_gpu)
 {
-    enum { PCI_VENDOR_AMD = 0x1022, PCI_VENDOR_INTEL = 0x8086, PCI_VENDOR_NVIDIA = 0x10de };
-    if (is_gpu)
-        return PCI_VENDOR_NVIDIA;
-    return machine_is_amd() ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
+    enum { PCI_VENDOR_NVIDIA = 0x10de };
+    return is_gpu ? PCI_VENDOR_NVIDIA : machine_vendor();
 }
 
 /* Programs build the name of a type from it, and OpenCL C has no vector of more than 16. */

@@ -5,7 +5,7 @@
 #include "opencl/platform.h"
 #include "opencl/svm.h"
 
-/* Under the x86-64 calling convention a function may ignore arguments that it is passed. */
+/* Under the calling conventions of x86-64 and AArch64, a function may ignore arguments that it is passed. */
 #define STAND_IN(function) (void *)(function)
 
 static cl_int lacks_feature(void)

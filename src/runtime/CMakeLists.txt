@@ -6,7 +6,7 @@ set_source_files_properties(source.c PROPERTIES
 execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --version OUTPUT_VARIABLE llvm_release)
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" llvm_release ${llvm_release})
 set_source_files_properties(dependencies.c PROPERTIES
-  COMPILE_DEFINITIONS "HEDDLE_LLVM_FOLDER=\"${HEDDLE_LLVM_PREFIX}/lib\";HEDDLE_LLVM_RELEASE=\"${llvm_release}\"")
+  COMPILE_DEFINITIONS "HEDDLE_LLVM_RELEASE=\"${llvm_release}\"")
 set_source_files_properties(spirv_translator.c PROPERTIES COMPILE_DEFINITIONS
   "HEDDLE_SPIRV_LIBRARY=\"libLLVMSPIRVLib.so.${llvm_release}\";HEDDLE_SYSTEM_LIBRARIES=\"/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}\"")
 target_link_libraries(heddle_runtime PUBLIC heddle_check heddle_traits heddle_base PkgConfig::XXHASH ${CMAKE_DL_LIBS})
@@ -17,6 +17,7 @@ if(HEDDLE_SANITIZE)
   # These switch stacks, which the two sanitizers cannot follow.
   file(GLOB switching cpu/reference/*.c cpu/simd/*.c cpu/services.c)
   set_source_files_properties(${switching} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,thread)
-else()
+endif()
+if(NOT HEDDLE_BORROWS_TOOLS)
   add_dependencies(heddle_runtime_library heddle_compile)
 endif()

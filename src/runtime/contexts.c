@@ -24,8 +24,8 @@ static struct feature_list gpu_features(const char *isa)
 static struct device_traits traits_of(const struct heddle_device *device)
 {
     const struct heddle_device_info *info = &device->info;
-    enum heddle_isa level = HEDDLE_ISA_AVX512;
-    while (level > HEDDLE_ISA_SSE42 && strcmp(info->isa, heddle_isa_name(level)) != 0)
+    enum heddle_isa level = HEDDLE_ISA_WIDEST;
+    while (level > 0 && strcmp(info->isa, heddle_isa_name(level)) != 0)
         level--;
     struct feature_list list =
         info->code_form == HEDDLE_CODE_PTX ? gpu_features(info->isa) : processor_features(level);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/system_files.h"
 #include "base/toolkit.h"
 #include "runtime/cache.h"
 #include "runtime/identity.h"
@@ -29,8 +30,10 @@ static XXH128_hash_t hash_library(XXH128_hash_t hash, const char *name)
         folders = strpbrk(folders, ":;");
         folders = folders ? folders + 1 : NULL;
     }
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/lib", llvm_prefix());
     if (!is_found)
-        identify_in(HEDDLE_LLVM_FOLDER, strlen(HEDDLE_LLVM_FOLDER), name, &identity);
+        identify_in(folder, strlen(folder), name, &identity);
     return hash_onto(hash, &identity, sizeof identity);
 }
 

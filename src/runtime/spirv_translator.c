@@ -6,6 +6,7 @@
 
 #include "base/location.h"
 #include "base/settings.h"
+#include "base/system_files.h"
 #include "runtime/source.h"
 
 static char found[PATH_MAX];
@@ -21,7 +22,7 @@ static void search(void)
     const char *named = heddle_settings_get(&(struct heddle_error){0})->spirv_prefix;
     bool exists = *named ? is_at(named, "/lib")
                          : is_at(private_path_of("spirv").text, "") ||
-                               is_at(secure_getenv("CONDA_PREFIX"), "/lib") ||
+                               is_at(secure_getenv("CONDA_PREFIX"), "/lib") || is_at(llvm_prefix(), "/lib") ||
                                is_at(HEDDLE_SYSTEM_LIBRARIES, "");
     if (!exists && *named)
         fprintf(stderr,

@@ -31,8 +31,13 @@ static struct path path_in(const struct trial *trial, const char *name)
 
 const char *const *trial_isas(void)
 {
+#ifdef __aarch64__
+    static const char *const isas[] = {"neon", NULL};
+    return isas;
+#else
     static const char *const isas[] = {"avx512", "avx2", "sse4.2", NULL};
     return isas + (__builtin_cpu_supports("avx512vl") ? 0 : __builtin_cpu_supports("avx2") ? 1 : 2);
+#endif
 }
 
 static const char *optimization(int kernel)

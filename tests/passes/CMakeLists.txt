@@ -1,5 +1,5 @@
-find_program(HEDDLE_FILECHECK FileCheck-${HEDDLE_LLVM_VERSION} REQUIRED)
-find_program(HEDDLE_ASSEMBLER llvm-as-${HEDDLE_LLVM_VERSION} REQUIRED)
+heddle_find_llvm_tool(HEDDLE_FILECHECK FileCheck)
+heddle_find_llvm_tool(HEDDLE_ASSEMBLER llvm-as)
 set(compiler ${HEDDLE_PRIVATE_DIR}/heddle-compile)
 
 # A toolkit whose libdevice has one function, so that no test needs NVIDIA's.

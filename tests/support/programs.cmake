@@ -4,7 +4,7 @@
 set(HEDDLE_TEST_SUPPORT ${CMAKE_CURRENT_LIST_DIR})
 set(HEDDLE_TEST_CACHE ${PROJECT_BINARY_DIR}/tests/cache CACHE PATH "The kernel cache of the tests")
 set(HEDDLE_TEST_PROGRAMS ${PROJECT_BINARY_DIR}/tests/programs)
-set(HEDDLE_TEST_TIMEOUT 120)
+set(HEDDLE_TEST_TIMEOUT 120 CACHE STRING "The seconds that a test may take")
 file(MAKE_DIRECTORY ${HEDDLE_TEST_PROGRAMS})
 
 # heddle_test_program(PROGRAM SOURCE [FLAG ...])
@@ -50,6 +50,13 @@ function(heddle_run_test name program)
   endif()
   if(NOT arg_ENGINES)
     set(arg_ENGINES auto)
+  endif()
+  # Arm has one instruction set, so only the rest of such a test's environment says anything new.
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND arg_ENVIRONMENT MATCHES "HEDDLE_ISA=")
+    list(FILTER arg_ENVIRONMENT EXCLUDE REGEX "^HEDDLE_ISA=")
+    if(NOT arg_ENVIRONMENT)
+      return()
+    endif()
   endif()
 
   set(expectations)

@@ -1,9 +1,10 @@
 /* What a launch gives its blocks, on both engines. Blocks have one thread, so one kernel serves for both. */
 #include <fenv.h>
-#include <pmmintrin.h>
+#include <float.h>
 #include <string.h>
 #include <sys/types.h>
 
+#include "base/machine.h"
 #include "grids.h"
 
 enum { WORKERS = 4, MIB = 1 << 20 };
@@ -137,8 +138,9 @@ TEST(impossible_private_memory_is_an_error)
 
 KERNEL(compute_by_default_rules)
 {
-    REQUIRE((_mm_getcsr() & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK && fegetround() == FE_TONEAREST);
-    volatile float zero = 0;
+    REQUIRE(fegetexcept() == 0 && fegetround() == FE_TONEAREST);
+    volatile float zero = 0, least = FLT_MIN, one = 1;
+    REQUIRE(least / 2 > 0 && one + least == 1);
     REQUIRE(1 / zero > 0);
 }
 
@@ -146,18 +148,20 @@ TEST(kernels_ignore_and_keep_the_programs_floating_point_modes)
 {
     fenv_t usual;
     fegetenv(&usual);
+    machine_enter_float_modes(true);
     feclearexcept(FE_ALL_EXCEPT);
     fesetround(FE_UPWARD);
     feenableexcept(FE_DIVBYZERO);
-    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
-    unsigned before = _mm_getcsr();
+    int traps = fegetexcept();
     bool launched =
         launch_row(WORKERS + 1, (struct heddle_kernel_descriptor){.run = compute_by_default_rules}, 9999);
-    unsigned after = _mm_getcsr();
-    int rounding = fegetround();
+    int rounding = fegetround(), raised = fetestexcept(FE_ALL_EXCEPT), later_traps = fegetexcept();
+    volatile float least = FLT_MIN, half = least / 2;
     fesetenv(&usual);
     assert_launched(launched);
-    assert_int_equal(after, before);
+    assert_int_equal(raised, 0);
+    assert_int_equal(later_traps, traps);
+    assert_true(half == 0);
     assert_int_equal(rounding, FE_UPWARD);
 }
 

@@ -9,6 +9,12 @@
 #include "sample_module.h"
 #include "support.h"
 
+#ifdef __aarch64__
+#define OLDEST_ISA "neon"
+#else
+#define OLDEST_ISA "sse4.2"
+#endif
+
 #define WORKING_COMPILER \
     "if [ $1 = cut ]; then cp \"$input\" \"$output\"; else cp '" KERNEL_OBJECT "' \"$output\"; fi"
 
@@ -38,7 +44,7 @@ static int start_runtime(void **state)
             (struct sample_slice){{{i}, .name_bytes = 8, .bitcode_bytes = 8}, "count", "bitcode"};
     setenv("HEDDLE_CACHE_DIR", scratch("cache"), 1);
     setenv("HEDDLE_ENGINE", "simd", 1);
-    setenv("HEDDLE_ISA", "sse4.2", 1);
+    setenv("HEDDLE_ISA", OLDEST_ISA, 1);
     setenv("HEDDLE_BACKEND", "pool", 1);
     setenv("HEDDLE_THREADS", "3", 1);
     assert_true(heddle_runtime_start(&error));
@@ -80,7 +86,7 @@ TEST(the_device_follows_the_settings)
     assert_null(heddle_device_at(-1));
     const struct heddle_device_info *info = heddle_device_describe(device);
     assert_string_equal(info->engine, "simd");
-    assert_string_equal(info->isa, "sse4.2");
+    assert_string_equal(info->isa, OLDEST_ISA);
     assert_string_equal(info->cache_directory, scratch("cache"));
     assert_int_equal(info->workers, 3);
 }
@@ -139,8 +145,9 @@ TEST(eight_shapes_get_code_of_their_own_and_the_rest_share)
             assert_true(launch_blocks_of(threads, &error));
     assert_int_equal(globals->blocks_run, 1 + 2 * 20 * 5);
     assert_int_equal(compiler_run_count(), 9);
-    assert_contains(compiler_runs(), "kernel --name count --engine simd --isa sse4.2 --block 108,1,1 /");
-    assert_contains(compiler_runs(), "kernel --name count --engine simd --isa sse4.2 /");
+    assert_contains(compiler_runs(),
+                    "kernel --name count --engine simd --isa " OLDEST_ISA " --block 108,1,1 /");
+    assert_contains(compiler_runs(), "kernel --name count --engine simd --isa " OLDEST_ISA " /");
 }
 
 static void launch_one_of_two_shapes(int number)

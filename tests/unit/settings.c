@@ -23,7 +23,7 @@ TEST(unset_and_empty_variables_give_the_defaults)
     setenv("HEDDLE_THREADS", "", 1);
     read_with("HEDDLE_ENGINE", "");
     assert_int_equal(settings.engine, HEDDLE_CHOOSE_AUTO);
-    assert_int_equal(settings.isa_cap, HEDDLE_ISA_AVX512);
+    assert_int_equal(settings.isa_cap, HEDDLE_ISA_WIDEST);
     assert_string_equal(settings.backend, "pool");
     assert_int_equal(settings.threads, 0);
     assert_false(settings.round_teams || settings.log);
@@ -35,14 +35,14 @@ TEST(each_variable_is_read)
 {
     clearenv();
     setenv("HEDDLE_ENGINE", "reference", 1);
-    setenv("HEDDLE_ISA", "avx2", 1);
+    setenv("HEDDLE_ISA", heddle_isa_name(0), 1);
     setenv("HEDDLE_BACKEND", "seq", 1);
     setenv("HEDDLE_THREADS", "12", 1);
     setenv("HEDDLE_ROUND_TEAMS", "1", 1);
     setenv("HEDDLE_LANES", "16", 1);
     read_with("HEDDLE_LOG", "1");
     assert_int_equal(settings.engine, HEDDLE_CHOOSE_REFERENCE);
-    assert_int_equal(settings.isa_cap, HEDDLE_ISA_AVX2);
+    assert_int_equal(settings.isa_cap, 0);
     assert_string_equal(settings.backend, "seq");
     assert_int_equal(settings.threads, 12);
     assert_true(settings.round_teams && settings.log);
@@ -54,7 +54,7 @@ TEST(values_may_be_written_as_people_type_them)
     clearenv();
     setenv("HOME", "/home/ada", 1);
     setenv("HEDDLE_ENGINE", " Reference\r\n", 1);
-    setenv("HEDDLE_ISA", "SSE4_2", 1);
+    setenv("HEDDLE_ISA", strcmp(HEDDLE_ARCH, "x86_64") == 0 ? "SSE4_2" : "Neon", 1);
     setenv("HEDDLE_OPENCL_TYPE", "\"GPU\"", 1);
     setenv("HEDDLE_BACKEND", "\tseq ", 1);
     setenv("HEDDLE_THREADS", " 12 ", 1);
@@ -65,7 +65,7 @@ TEST(values_may_be_written_as_people_type_them)
     setenv("HEDDLE_EXPLAIN", "Off", 1);
     read_with("HEDDLE_LOG", "TRUE");
     assert_int_equal(settings.engine, HEDDLE_CHOOSE_REFERENCE);
-    assert_int_equal(settings.isa_cap, HEDDLE_ISA_SSE42);
+    assert_int_equal(settings.isa_cap, 0);
     assert_int_equal(settings.opencl_type, HEDDLE_OPENCL_GPU);
     assert_string_equal(settings.backend, "seq");
     assert_int_equal(settings.threads, 12);
@@ -98,7 +98,9 @@ TEST(a_bad_value_is_named_with_the_valid_ones)
         const char *variable, *value, *advice;
     } cases[] = {
         {"HEDDLE_ENGINE", "fast", "auto, simd and reference."},
+#ifdef __x86_64__
         {"HEDDLE_ISA", "avx", "sse4.2, avx2 and avx512."},
+#endif
         {"HEDDLE_LOG", "-1", "0, 1, off, on"},
         {"HEDDLE_ROUND_TEAMS", "10", "0, 1, off, on"},
         {"HEDDLE_CACHE_SIZE", "1.5", "such as 500M"},

@@ -12,7 +12,7 @@
 #include "cli/offload.h"
 #include "cli/plan.h"
 
-static const char flang[] = HEDDLE_LLVM_TOOLS "/flang";
+static const char *const flang = HEDDLE_LLVM_PREFIX "/bin/flang";
 
 /* With these flang makes no code. */
 static const char *const questions[] = {"-E",           "-fsyntax-only", "--version", "-dumpversion",
@@ -51,7 +51,7 @@ static struct command_line take_arguments(const struct command_line *given, stru
 static void link_program(const struct fortran_build *build, const struct command_line *job)
 {
     struct command_line line = {0};
-    line_add(&line, HEDDLE_LLVM_TOOLS "/clang-linker-wrapper");
+    line_add(&line, HEDDLE_LLVM_PREFIX "/bin/clang-linker-wrapper");
     line_add(&line, "--host-triple=" HEDDLE_HOST_TRIPLE);
     LINE_ADD(&line, "--embed-bitcode", "--cuda-path=/nonexistent",
              "--device-compiler=--cuda-path=/nonexistent", "--device-compiler=-flto=full",

@@ -265,7 +265,7 @@ static const char *compile_device(const struct unit *unit, struct command_line *
              "-openmp-opt-disable", "-o", raw, "-x", "fir", save(unit, hlfir));
     run_step(unit->build, &flang, false);
     rewrite(unit, raw, device);
-    LINE_ADD(&pack, HEDDLE_LLVM_TOOLS "/llvm-offload-binary", "-o", image,
+    LINE_ADD(&pack, HEDDLE_LLVM_PREFIX "/bin/llvm-offload-binary", "-o", image,
              format_or_die("--image=file=%s,triple=" DEVICE_TRIPLE ",arch=sm_80,kind=openmp,feature=+ptx80",
                            device));
     run_step(unit->build, &pack, true);

@@ -4,6 +4,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "base/system_files.h"
 #include "compiler/support/debug_info.h"
 #include "compiler/support/symbols.h"
 
@@ -196,17 +197,11 @@ bool is_used(const struct compilation *compilation, LLVMValueRef load)
     return LLVMTypeOf(load) != compilation->i8 || !only_user(load) || !LLVMIsAStoreInst(only_user(load));
 }
 
-bool is_system_file(const char *path)
-{
-    static const char *const folders[] = {"/usr/include/", "/usr/lib/", "/usr/bin/../lib/"};
-    return has_prefix_among(path, folders, COUNT_OF(folders));
-}
-
 bool is_in_system_header(LLVMMetadataRef location)
 {
     LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
     char *path = file ? path_of_file(file) : NULL;
-    bool is_system = path && (is_system_file(path) || strstr(path, "/lib/heddle/"));
+    bool is_system = path && is_header_of_others(path);
     free(path);
     return is_system;
 }

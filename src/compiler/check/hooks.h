@@ -34,7 +34,6 @@ LLVMValueRef emit_room(struct compilation *compilation, LLVMValueRef instruction
 
 /* Whether the value that a load gets matters, and is not just moved. */
 bool is_used(const struct compilation *compilation, LLVMValueRef load);
-bool is_system_file(const char *path);
 bool is_in_system_header(LLVMMetadataRef location);
 
 /* An address as a variable, or whatever else it starts from, and an offset. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/system_files.h"
 #include "compiler/check/hooks.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"

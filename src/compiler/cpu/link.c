@@ -34,7 +34,7 @@ static void forgo_strength_reduction(void)
 void emit_object(struct compilation *compilation)
 {
     if (!compilation->object.linker.process)
-        compilation->object.linker = linker_start();
+        compilation->object.linker = linker_start(compilation->target);
     if (compilation->object.is_all_vector_code)
         forgo_strength_reduction();
     if (compilation->target->has_mask_registers)

@@ -11,9 +11,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/bounds.h"
 #include "compiler/support/failure.h"
 
-enum { MESSAGE_BYTES = 400 };
+enum { MESSAGE_BYTES = 400, MOST_WORDS = 24 };
+
+static const char *const libraries[] = {HEDDLE_KERNEL_LIBRARIES};
 
 /* It leaves nothing behind. */
 static int open_file_in_memory(void)
@@ -24,22 +27,17 @@ static int open_file_in_memory(void)
     return file;
 }
 
-struct linker linker_start(void)
+/* The command's options follow those that every run has. */
+static struct linker spawn_linker(const struct target *target, const char *const *options)
 {
-    const char *const command[] = {HEDDLE_LINKER,
-                                   "-shared",
-                                   "-z",
-                                   "defs",
-                                   "-z",
-                                   "now",
-                                   "--eh-frame-hdr",
-                                   "--threads=1",
-                                   "-o",
-                                   "-",
-                                   "/proc/self/fd/0",
-                                   "--as-needed",
-                                   HEDDLE_KERNEL_LIBRARIES,
-                                   NULL};
+    const char *command[MOST_WORDS] = {
+        HEDDLE_LINKER, "-m", target->linker_emulation, "-shared", "--threads=1",
+        "-o",          "-",  "/proc/self/fd/0"};
+    const char **end = command;
+    while (*end)
+        end++;
+    while (*options)
+        *end++ = *options++;
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         compiler_fail("the compiler cannot make a pipe (%s).", strerror(errno));
@@ -56,6 +54,37 @@ struct linker linker_start(void)
         compiler_fail("the linker %s does not start (%s). Install it.", command[0], strerror(failure));
     close(ends[0]);
     return linker;
+}
+
+/* Another architecture's libraries are not here, so an empty one of the same name stands for each. */
+static struct linker start_for_another_machine(const struct target *target)
+{
+    enum { COUNT = COUNT_OF(libraries), OPTIONS = 3 };
+    struct linker makers[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        makers[i] = spawn_linker(target, (const char *const[]){"-soname", basename(libraries[i]), NULL});
+    const char *options[OPTIONS + COUNT + 1] = {"-z", "now", "--eh-frame-hdr"};
+    char paths[COUNT][sizeof "/proc/self/fd/2147483647"];
+    int stubs[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        /* A linker script that says nothing. */
+        stubs[i] = linker_finish(&makers[i], "\n", 1);
+        fcntl(stubs[i], F_SETFD, 0);
+        snprintf(paths[i], sizeof *paths, "/proc/self/fd/%d", stubs[i]);
+        options[OPTIONS + i] = paths[i];
+    }
+    struct linker linker = spawn_linker(target, options);
+    for (size_t i = 0; i < COUNT; i++)
+        close(stubs[i]);
+    return linker;
+}
+
+struct linker linker_start(const struct target *target)
+{
+    if (!is_native(target))
+        return start_for_another_machine(target);
+    return spawn_linker(target, (const char *const[]){"-z", "now", "--eh-frame-hdr", "-z", "defs",
+                                                      "--as-needed", HEDDLE_KERNEL_LIBRARIES, NULL});
 }
 
 int linker_finish(struct linker *linker, const void *object, size_t bytes)

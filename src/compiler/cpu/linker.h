@@ -7,12 +7,14 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+#include "compiler/target.h"
+
 struct linker {
     pid_t process;
     int input, result, transcript;
 };
 
-struct linker linker_start(void);
+struct linker linker_start(const struct target *target);
 
 /* Returns a file in memory that holds the shared object. */
 int linker_finish(struct linker *linker, const void *object, size_t bytes);

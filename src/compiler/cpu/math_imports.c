@@ -7,16 +7,13 @@
 #include "compiler/support/emit.h"
 #include "compiler/support/symbols.h"
 
-enum { SSE_BITS = 128, AVX_BITS = 256 };
+enum { NARROWEST_BITS = 128 };
 
 static const char *extension_for(const struct compilation *compilation, unsigned lanes, uint64_t bits)
 {
-    bool has_fma = compilation->target->has_fma;
     if (lanes == 1)
-        return has_fma ? "purecfma" : "purec";
-    if (bits == SSE_BITS)
-        return has_fma ? "avx2128" : "sse4";
-    return bits == AVX_BITS ? "avx2" : "avx512f";
+        return compilation->target->has_fma ? "purecfma" : "purec";
+    return compilation->target->sleef_suffixes[__builtin_ctzll(bits / NARROWEST_BITS)];
 }
 
 static LLVMValueRef declare_pure(struct compilation *compilation, const char *name, LLVMTypeRef type)

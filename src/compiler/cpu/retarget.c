@@ -1,20 +1,24 @@
-/* Makes the module one for this CPU. Types have the same layout on nvptx64 and on x86-64. */
+/* Makes the module one for this CPU. Types have the same layout on nvptx64, x86-64 and AArch64. */
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/emit.h"
 
+#define INITIALIZE(back_end)                                                       \
+    (LLVMInitialize##back_end##TargetInfo(), LLVMInitialize##back_end##Target(),   \
+     LLVMInitialize##back_end##TargetMC(), LLVMInitialize##back_end##AsmPrinter(), \
+     LLVMInitialize##back_end##AsmParser())
+
 void retarget(struct compilation *compilation)
 {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86AsmParser();
     const char *triple = compilation->target->triple;
+    if (starts_with(triple, "aarch64"))
+        INITIALIZE(AArch64);
+    else
+        INITIALIZE(X86);
     LLVMTargetRef target;
     char *problem;
     if (LLVMGetTargetFromTriple(triple, &target, &problem))
-        compiler_fail("this LLVM cannot compile for x86-64 (%s).", problem);
+        compiler_fail("this LLVM cannot compile for %s (%s).", triple, problem);
     compilation->machine = LLVMCreateTargetMachine(target, triple, compilation->target->llvm_cpu, "",
                                                    LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
     fit_module_to_machine(compilation);

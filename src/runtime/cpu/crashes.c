@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/machine.h"
 #include "base/settings.h"
 #include "runtime/cpu/grid.h"
 
@@ -28,7 +29,7 @@ struct crash {
 
 static struct crash diagnose(const struct workspace *workspace, int number, const siginfo_t *details)
 {
-    if (number == SIGILL)
+    if (number == MACHINE_TRAP_SIGNAL)
         return (struct crash){HEDDLE_FAULT_OTHER, "crashed where its code has no defined behaviour.",
                               " Run the program under 'heddle check'."};
     if (stacks_hold(&workspace->block_stacks, details->si_addr) ||
@@ -79,7 +80,7 @@ static void handle_crash(int number, siginfo_t *details, void *context)
 
 static void handle_unhandled_signals(void)
 {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL};
+    static const int crashes[] = {SIGSEGV, SIGBUS, MACHINE_TRAP_SIGNAL};
     const struct heddle_settings *settings = heddle_settings_get(&(struct heddle_error){0});
     is_checked = settings && settings->check;
     for (size_t i = 0; i < COUNT_OF(crashes); i++) {

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include "abi/kernel.h"
 #include "base/cgroup.h"
@@ -14,7 +15,7 @@
 #include "runtime/cpu/ranges.h"
 
 enum {
-    PAGE = 4096,
+    PAGE = 4096, /* the smallest; Arm also has pages of 16 and 64 KiB */
     HUGE_PAGE = 2 << 20,
     MARGIN = HEDDLE_MEMORY_ALIGNMENT,
 
@@ -74,7 +75,7 @@ static bool obtain(struct heap *heap, const struct memory_request *request, stru
     bool huge = request->bytes >= HUGE_PAGE / 2;
     size_t needed = offset + MAX(request->bytes, 1) + MARGIN;
     /* A short tail is cheaper in small pages than one more huge page is to clear. */
-    size_t unit = huge && needed % HUGE_PAGE > HUGE_PAGE / 8 ? HUGE_PAGE : PAGE;
+    size_t unit = huge && needed % HUGE_PAGE > HUGE_PAGE / 8 ? HUGE_PAGE : (size_t)getpagesize();
     extent->reserved_bytes = roundup(needed, unit);
     extent->start = map_pages(extent->reserved_bytes, huge);
     extent->range.begin = (uintptr_t)extent->start + offset;
@@ -90,7 +91,7 @@ static void give_back(struct heap *heap, const struct extent *extent)
 
 static void discard_tail(const struct extent *extent, size_t bytes)
 {
-    uintptr_t tail = roundup(extent->range.begin + bytes + MARGIN, PAGE);
+    uintptr_t tail = roundup(extent->range.begin + bytes + MARGIN, (size_t)getpagesize());
     madvise((void *)tail, (uintptr_t)extent->start + extent->reserved_bytes - tail, MADV_DONTNEED);
 }
 

@@ -5,10 +5,11 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 enum {
-    PAGE = 4096,
-    GAP_BYTES = 64 << 10,
+    TRIPWIRE_BYTES = 4096,
+    GAP_BYTES = 64 << 10, /* a multiple of any size of page */
     MAX_SLAB_STACKS = 64,
     /* Tops at one offset in their pages would share a few cache sets. */
     STAGGER_STEP = 192,
@@ -42,7 +43,8 @@ static bool add_guard(struct slab *slab, char *gap)
 static bool add_slab(struct stacks *stacks)
 {
     size_t count = MIN(MAX(stacks->count, 1), MAX_SLAB_STACKS);
-    size_t stride = GAP_BYTES + roundup(stacks->stack_bytes, PAGE) + PAGE;
+    size_t stride =
+        GAP_BYTES + roundup(stacks->stack_bytes + STAGGER_POSITIONS * STAGGER_STEP, (size_t)getpagesize());
     struct slab *slab = calloc(1, sizeof *slab + count * sizeof *slab->stacks);
     if (!slab)
         return false;
@@ -59,7 +61,7 @@ static bool add_slab(struct stacks *stacks)
         char *gap = slab->start + i * stride;
         slab->stacks[i] = (struct stack){
             .top = gap + stride - stacks->count++ % STAGGER_POSITIONS * STAGGER_STEP,
-            .tripwire = add_guard(slab, gap) ? NULL : gap + GAP_BYTES - PAGE,
+            .tripwire = add_guard(slab, gap) ? NULL : gap + GAP_BYTES - TRIPWIRE_BYTES,
             .next_free = stacks->free,
         };
         stacks->free = &slab->stacks[i];
@@ -108,8 +110,8 @@ struct stack *stacks_take(struct stacks *stacks)
 
 bool stacks_give_back(struct stacks *stacks, struct stack *stack)
 {
-    static const char untouched[PAGE];
+    static const char untouched[TRIPWIRE_BYTES];
     stack->next_free = stacks->free;
     stacks->free = stack;
-    return !stack->tripwire || memcmp(stack->tripwire, untouched, PAGE) == 0;
+    return !stack->tripwire || memcmp(stack->tripwire, untouched, TRIPWIRE_BYTES) == 0;
 }

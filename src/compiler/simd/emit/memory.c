@@ -115,12 +115,13 @@ static LLVMValueRef move_vector(const struct access *access, enum pattern patter
 }
 
 /* The vector form of a volatile access is a plain one, which LLVM could move, merge or drop. Other blocks
- * would see that. */
+ * would see that. Where the processor would move it too, the fence is a real one: see cpu/memory_order.c. */
 static void pin_if_volatile(struct emitter *e, LLVMValueRef access)
 {
     if (LLVMGetVolatile(access) && !points_into_frame(address_of(access)) &&
         !points_to_shared_memory(address_of(access)))
-        LLVMBuildFence(e->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+        LLVMBuildFence(e->builder, LLVMAtomicOrderingSequentiallyConsistent,
+                       !e->compilation->target->has_weak_memory_order, "");
 }
 
 void emit_load(struct emitter *e, LLVMValueRef load)
@@ -147,6 +148,8 @@ void emit_store(struct emitter *e, LLVMValueRef store)
     struct access access = describe_access(e, store);
     enum pattern pattern = pattern_of(e->compilation, e->analysis, store);
     LLVMValueRef value = LLVMGetOperand(store, 0);
+    if (e->compilation->target->has_weak_memory_order)
+        pin_if_volatile(e, store);
     if (is_uniform(access.address.shape) && is_uniform_value(e, value)) {
         build_copy(e, store, (LLVMValueRef[]){scalar_of(e, value), access.address.bases[0][0]});
     } else if (is_uniform(access.address.shape) && is_scalar_type(access.type)) {

@@ -94,7 +94,8 @@ static LLVMValueRef build_is_out_of_turns(struct emitter *e, const struct site *
         struct choice choice = begin_likely(
             e, LLVMBuildICmp(e->builder, LLVMIntNE, lanes, LLVMConstInt(e->lane_set, 1, false), ""));
         begin_unlikely(e, &choice, most);
-        build_intrinsic(e, "llvm.x86.sse2.pause", NULL, 0, NO_VALUES);
+        if (e->compilation->target->pause_intrinsic)
+            build_intrinsic(e, e->compilation->target->pause_intrinsic, NULL, 0, NO_VALUES);
         most = end_choice(e, &choice, const_i32(e, LONE_LOCKING_TURNS));
     }
     return LLVMBuildICmp(e->builder, LLVMIntUGE, turns, most, "");

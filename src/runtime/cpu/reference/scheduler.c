@@ -3,6 +3,7 @@
 #include <sys/param.h>
 #include <xxhash.h>
 
+#include "base/machine.h"
 #include "runtime/cpu/reference/state.h"
 #include "runtime/cpu/services.h"
 
@@ -167,10 +168,8 @@ void suspend(struct worker *worker)
 /* Hashes the calling thread's registers and the near end of its stack. */
 static __attribute__((noinline)) uint64_t take_fingerprint(const struct stack *stack)
 {
-    /* This puts on the stack every register that the kernel can expect to survive its call. */
-    __asm__ volatile("" : : : "rbx", "rbp", "r12", "r13", "r14", "r15", "memory");
     const char *bottom;
-    __asm__ volatile("mov %%rsp, %0" : "=r"(bottom));
+    MACHINE_SAVE_REGISTERS(bottom);
     uint64_t fingerprint = XXH3_64bits(bottom, MIN((size_t)(stack->top - bottom), FINGERPRINT_BYTES));
     /* No tail call: that would take the registers off the stack first. */
     __asm__ volatile("" : "+r"(fingerprint));
