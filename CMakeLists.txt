@@ -33,6 +33,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 execute_process(COMMAND ${HEDDLE_CLANG} -dumpmachine OUTPUT_VARIABLE HEDDLE_HOST_TRIPLE OUTPUT_STRIP_TRAILING_WHITESPACE)
 
 include(cmake/portable_files.cmake)
+include(cmake/system_libraries.cmake)
 include(cmake/hip_names.cmake)
 include(cmake/libraries.cmake)
 include(cmake/sanitizers.cmake)

@@ -8,7 +8,6 @@ dependencies:
   - llvmdev 22.*
   - lld 22.*
   - llvm-openmp 22.*
-  - libllvmspirv22
   - cmake >=3.25
   - cmocka
   - git

@@ -15,6 +15,9 @@ if(NOT HEDDLE_LLVM_CONFIG)
 endif()
 execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --prefix OUTPUT_VARIABLE HEDDLE_LLVM_PREFIX OUTPUT_STRIP_TRAILING_WHITESPACE)
 
+# A conda environment has the other libraries there too.
+list(APPEND CMAKE_PREFIX_PATH ${HEDDLE_LLVM_PREFIX})
+
 function(heddle_find_llvm_tool variable name)
   find_program(${variable} ${name} PATHS ${HEDDLE_LLVM_PREFIX}/bin ${HEDDLE_LLVM_PREFIX}/libexec/llvm NO_DEFAULT_PATH REQUIRED)
 endfunction()

@@ -20,8 +20,13 @@ outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests pig
     ;;
 esac
 
+if [[ -x ${CONDA_PREFIX:-/nonexistent}/bin/llvm-config ]]; then
+    [[ $1 == build ]] || echo "A conda environment is active, so nothing is installed. This needs the likes of: ${packages[*]}"
+    exit 0
+fi
 if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian, so nothing is installed. Heddle needs the likes of: ${packages[*]}"
+    echo "docs/install.md says how to get all that a build needs from conda-forge."
     exit 0
 fi
 
@@ -36,6 +41,7 @@ as_root=()
 if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
         echo "Packages are missing, and so is sudo. As root, run: apt-get install ${missing[*]}" >&2
+        echo "docs/install.md says how to do without root." >&2
         exit 1
     fi
     as_root=(sudo)
@@ -44,4 +50,12 @@ fi
 echo "Installing missing Debian packages: ${missing[*]}"
 # One unreachable source fails the update, though the others may have all that is needed.
 "${as_root[@]}" apt-get update -qq || true
+unknown=()
+for package in "${missing[@]}"; do
+    [[ -n $(apt-cache madison "$package") ]] || unknown+=("$package")
+done
+if ((${#unknown[@]})); then
+    echo "This system's sources lack: ${unknown[*]}. docs/install.md says how to use conda-forge instead." >&2
+    exit 1
+fi
 "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

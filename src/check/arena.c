@@ -1,9 +1,9 @@
 /* The objects' addresses. Only pages that are touched take memory, so margins cost nothing. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <utlist.h>
 
 #include "abi/kernel.h"
@@ -11,7 +11,7 @@
 
 enum {
     MOST_GRANULES = 1 << 27,
-    FEWEST_GRANULES = 1 << 17,
+    FEWEST_GRANULES = 1 << 16,
     QUARANTINE = 1 << 14, /* freed objects whose places are not given out again */
     STAGGER_POSITIONS = 16,
     /* The search for room starts again at the bottom once it is this far beyond twice what is taken. */
@@ -28,29 +28,19 @@ static struct {
     uint32_t highest;
 } places;
 
-/* Half of the most that the system would give, which leaves the rest to shadows and to the program. `ulimit
- * -v` may set that, and some Arm systems have only 512 GiB of addresses. */
-static uint32_t affordable_granules(void)
-{
-    for (uint32_t granules = MOST_GRANULES; granules > FEWEST_GRANULES; granules /= 2) {
-        size_t twice = (size_t)2 * granules * HEDDLE_GRANULE;
-        void *trial = reserve_addresses(twice);
-        if (trial && munmap(trial, twice) == 0)
-            return granules;
-    }
-    return FEWEST_GRANULES;
-}
-
 bool arena_open(struct heddle_error *error)
 {
-    uint32_t granules = affordable_granules();
-    char *start = reserve_addresses(((size_t)granules + 1) * HEDDLE_GRANULE);
-    arena.owners = reserve_addresses(granules * sizeof *arena.owners);
-    if (!start || !arena.owners)
-        return heddle_fail(error,
-                           "the checker cannot reserve 8 GiB of addresses (%s). Raise ulimit -v, and set "
-                           "vm.overcommit_memory to 0 or 1.",
-                           strerror(errno));
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    /* The rest is for the shadows and the program. */
+    uint32_t granules = (uint32_t)MIN(MOST_GRANULES, limit.rlim_cur / 3 / HEDDLE_GRANULE);
+    char *start = NULL;
+    /* Some Arm systems have only 512 GiB of addresses. */
+    while (granules >= FEWEST_GRANULES && !(start = reserve_addresses(((size_t)granules + 1) * HEDDLE_GRANULE)))
+        granules /= 2;
+    arena.owners = start ? reserve_addresses(granules * sizeof *arena.owners) : NULL;
+    if (!arena.owners)
+        return heddle_fail(error, "the checker cannot reserve addresses. Raise ulimit -v to 12 GiB or more, and set vm.overcommit_memory to 0 or 1.");
     arena.granules = granules;
     arena.base = start + -(uintptr_t)start % HEDDLE_GRANULE;
     return true;

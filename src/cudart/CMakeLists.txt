@@ -17,7 +17,7 @@ file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/nvvm/libdevice)
 file(CREATE_LINK ../../../../bin/heddle ${toolkit}/bin/nvcc SYMBOLIC)
 # Objects from clang need libomp for -fopenmp, also where g++ links them.
 foreach(library libcudart.so libcudart_static.a)
-  file(CONFIGURE OUTPUT ${toolkit}/lib64/${library} CONTENT "INPUT(../../libheddle-cuda.so AS_NEEDED(libomp.so.5))\n")
+  file(CONFIGURE OUTPUT ${toolkit}/lib64/${library} CONTENT "INPUT(../../libheddle-cuda.so AS_NEEDED(\"${HEDDLE_OPENMP}\"))\n")
 endforeach()
 foreach(library libcudadevrt.a libculibos.a libcuda.a libnvToolsExt.a)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/${library} CONTENT "!<arch>\n")

@@ -49,7 +49,7 @@ foreach(name hipcc amdclang++)
 endforeach()
 
 # Linker scripts, as in CUDA's folder.
-file(CONFIGURE OUTPUT ${root}/lib/libamdhip64.so CONTENT "INPUT(../../libheddle-cuda.so AS_NEEDED(libomp.so.5))\n")
+file(CONFIGURE OUTPUT ${root}/lib/libamdhip64.so CONTENT "INPUT(../../libheddle-cuda.so AS_NEEDED(\"${HEDDLE_OPENMP}\"))\n")
 foreach(name blas rand fft sparse)
   file(CONFIGURE OUTPUT ${root}/lib/libhip${name}.so CONTENT "INPUT(../../libheddle-cu${name}.so)\n")
 endforeach()

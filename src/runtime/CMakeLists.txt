@@ -7,6 +7,7 @@ execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --version OUTPUT_VARIABLE llvm_rel
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" llvm_release ${llvm_release})
 set_source_files_properties(dependencies.c PROPERTIES
   COMPILE_DEFINITIONS "HEDDLE_LLVM_RELEASE=\"${llvm_release}\"")
+set_source_files_properties(cpu/object.c PROPERTIES COMPILE_DEFINITIONS HEDDLE_SLEEF="${HEDDLE_SLEEF}")
 set_source_files_properties(spirv_translator.c PROPERTIES COMPILE_DEFINITIONS
   "HEDDLE_SPIRV_LIBRARY=\"libLLVMSPIRVLib.so.${llvm_release}\";HEDDLE_SYSTEM_LIBRARIES=\"/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}\"")
 target_link_libraries(heddle_runtime PUBLIC heddle_check heddle_traits heddle_base PkgConfig::XXHASH ${CMAKE_DL_LIBS})

@@ -79,14 +79,17 @@ fuzz=$arm/build/tests/generator/heddle-fuzz
 
 run_tests -R '^unit\.'
 # qemu keeps a record for each page that is mapped, and the checker would reserve terabytes.
-ulimit -v $((48 << 20))
+limited() (
+    ulimit -v $(($1 << 20))
+    "${@:2}"
+)
 
 if [[ $extent == quick ]]; then
-    run_tests -R '^(device\.(regions|waiting)\.O2|host\.mapping|opencl\.launches|example\.reduce)'
-    "$fuzz" run 1 4
+    limited 48 run_tests -R '^(device\.(regions|waiting)\.O2|host\.mapping|opencl\.launches|example\.reduce)'
+    limited 160 "$fuzz" run 1 4
     exit
 fi
 
 # flang is not set up for Arm here, and the last of these reads the kernel compiler's build.
-run_tests -R '^(acceptance|cuda|device|hip|host|math|opencl)\.' -E 'fortran|every_built_in'
-"$fuzz" run 1 500
+limited 48 run_tests -R '^(acceptance|cuda|device|hip|host|math|opencl)\.' -E 'fortran|every_built_in'
+limited 160 "$fuzz" run 1 500

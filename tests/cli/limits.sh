@@ -21,5 +21,11 @@ test_a_compiler_past_ulimit_blames_the_limit() {
     HEDDLE_CACHE_DIR=$scratch/cache expect 1 err 'ulimit -v' limited 100 ./program
 }
 
+test_the_checker_makes_do_under_ulimit() {
+    heddle cc "$here/hungry.c" -o program
+    limited 16000 heddle check ./program 100
+    expect 1 err 'Raise ulimit -v to 12 GiB' limited 4000 heddle check ./program 100
+}
+
 set -x
 "test_$2"

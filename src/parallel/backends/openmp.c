@@ -61,7 +61,7 @@ static void barrier(void)
 
 static void *open_library(void)
 {
-    static const char *const names[] = {"libomp.so.5", "libiomp5.so", "libgomp.so.1"};
+    static const char *const names[] = {"libomp.so.5", "libomp.so", "libiomp5.so", "libgomp.so.1"};
     Dl_info in_use;
     void *entry = dlsym(RTLD_DEFAULT, "GOMP_parallel");
     void *library = entry && dladdr(entry, &in_use) ? dlopen(in_use.dli_fname, RTLD_NOW | RTLD_NOLOAD) : NULL;

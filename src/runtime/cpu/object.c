@@ -27,6 +27,11 @@ static bool read_descriptor(void *library, struct heddle_kernel_descriptor *desc
 static bool open_file(const char *path, struct kernel_object *object, struct heddle_error *error)
 {
     object->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    /* The loader may not look where SLEEF is, but it takes a library of that name that it has already. */
+    if (!object->library) {
+        dlopen(HEDDLE_SLEEF, RTLD_NOW | RTLD_LOCAL);
+        object->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    }
     if (object->library && read_descriptor(object->library, &object->descriptor)) {
         object->checks = dlsym(object->library, HEDDLE_CHECK_SYMBOL);
         return true;
