@@ -1,7 +1,7 @@
 ; The runtime is told the file and line of each directive.
 ; RUN: --passes locate_flang_directives
-; CHECK: [[TEXT:@[0-9]+]] = private constant {{.*}} c";sweep.f90;sweep_;12;7;;\00"
-; CHECK: [[IDENT:@[0-9]+]] = private constant {{.*}} i32 24, ptr [[TEXT]] }
+; CHECK: [[TEXT:@[a-z.0-9]+]] = private constant {{.*}} c";sweep.f90;sweep_;12;7;;\00"
+; CHECK: [[IDENT:@[a-z.0-9]+]] = private constant {{.*}} i32 24, ptr [[TEXT]] }
 ; CHECK: call void @__tgt_target_data_update_mapper(ptr [[IDENT]])
 define void @sweep_() !dbg !3 {
   call void @__tgt_target_data_update_mapper(ptr null), !dbg !4
