@@ -28,6 +28,8 @@ include_directories(include src)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+# Before glibc 2.34, these are libraries of their own.
+link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 execute_process(COMMAND ${HEDDLE_CLANG} -dumpmachine OUTPUT_VARIABLE HEDDLE_HOST_TRIPLE OUTPUT_STRIP_TRAILING_WHITESPACE)

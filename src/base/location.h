@@ -13,6 +13,15 @@ struct private_path {
 /* Heddle's own programs and modules lie beside the runtime, in heddle/ beside the public library. */
 struct private_path private_path_of(const char *name);
 
+/* The addresses that a program or library is loaded at. */
+struct loaded_range {
+    const char *start, *end;
+};
+
+/* Of the one that holds this address, or null at both ends. Unlike dladdr, it does not wait for a
+ * constructor. */
+struct loaded_range find_loaded_range(const void *address);
+
 /* A program or library, as the dynamic loader has it. */
 struct loaded_file {
     char path[PATH_MAX]; /* absolute, and with no links */

@@ -1,9 +1,9 @@
 /* The course of a launch: its blocks, their threads, and the order in which they run. */
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/location.h"
 #include "check/findings.h"
 #include "check/host/usage.h"
 #include "check/locals.h"
@@ -48,10 +48,9 @@ void check_begin_launch(const struct check_launch *launch)
     checker.stamp = running_stamp();
     checker.present = present_clock();
     drop_joined_footprints();
-    struct dl_find_object code = {0};
-    _dl_find_object((void *)launch->kernel, &code);
-    checker.code_start = code.dlfo_map_start;
-    checker.code_end = code.dlfo_map_end;
+    struct loaded_range code = find_loaded_range(launch->kernel);
+    checker.code_start = code.start;
+    checker.code_end = code.end;
     order_begin_launch();
     run.has_failed = run.is_counted = false;
 }

@@ -7,11 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/settings.h"
+#include "base/system_calls.h"
 #include "cli/commands.h"
 
 enum { TICK_MILLISECONDS = 50 };
@@ -82,7 +82,7 @@ static int wait_for_child(void (*tick)(void *state), void *state)
         {SIGINT, SIG_IGN}, {SIGQUIT, SIG_IGN}, {SIGTERM, pass_signal_on}, {SIGHUP, pass_signal_on}, {0}};
     swap_handlers(meanwhile);
     /* Without one, the end of the program is noticed a tick late. */
-    struct pollfd ending = {(int)syscall(SYS_pidfd_open, child, 0), POLLIN, 0};
+    struct pollfd ending = {system_watch_process(child), POLLIN, 0};
     int status = 0;
     while (TEMP_FAILURE_RETRY(waitpid(child, &status, tick ? WNOHANG : 0)) == 0 && tick) {
         poll(&ending, 1, TICK_MILLISECONDS);

@@ -1,12 +1,12 @@
 #include "openmp/devices.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "abi/repairs.h"
+#include "base/location.h"
 #include "openmp/allocation.h"
 #include "openmp/report.h"
 #include "runtime/checking.h"
@@ -127,13 +127,12 @@ struct device *device_of_routine(const char *routine, int number)
 
 void devices_forget_names_in(const void *address)
 {
-    struct dl_find_object file;
-    if (!atomic_load_explicit(&has_tables, memory_order_acquire) ||
-        _dl_find_object((void *)address, &file) != 0)
+    struct loaded_range file = find_loaded_range(address);
+    if (!atomic_load_explicit(&has_tables, memory_order_acquire) || !file.start)
         return;
     for (struct device *device = devices; device < devices + count; device++) {
         pthread_mutex_lock(&device->table.lock);
-        table_forget_names(&device->table, file.dlfo_map_start, file.dlfo_map_end);
+        table_forget_names(&device->table, file.start, file.end);
         pthread_mutex_unlock(&device->table.lock);
     }
 }

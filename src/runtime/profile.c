@@ -16,6 +16,7 @@
 #include "base/clock.h"
 #include "base/events.h"
 #include "base/forks.h"
+#include "base/system_calls.h"
 
 enum { STRETCH_BYTES = 64 << 10 };
 
@@ -97,7 +98,7 @@ static FILE *begin_event(const char *what, const char *place, uint64_t began, ui
     event_add(event, "began", "%" PRIu64, began);
     event_add(event, "took", "%" PRIu64, ended - began);
     event_add(event, "process", "%d", getpid());
-    event_add(event, "thread", "%d", gettid());
+    event_add(event, "thread", "%d", system_thread_id());
     return event;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/tool.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -10,12 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/limits.h"
 #include "base/log.h"
+#include "base/system_calls.h"
 
 enum { PATIENCE_MILLISECONDS = 2000 };
 
@@ -45,6 +46,21 @@ static char **environment_without_preloads(void)
     return kept;
 }
 
+static void close_other_files(posix_spawn_file_actions_t *files)
+{
+#if __GLIBC_PREREQ(2, 34)
+    posix_spawn_file_actions_addclosefrom_np(files, STDERR_FILENO + 1);
+#else
+    /* This misses a file that another thread opens meanwhile. */
+    DIR *folder = opendir("/proc/self/fd");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (atoi(entry->d_name) > STDERR_FILENO)
+            posix_spawn_file_actions_addclose(files, atoi(entry->d_name));
+    if (folder)
+        closedir(folder);
+#endif
+}
+
 /* The child starts with default signal settings and none of the program's files. Returns an errno value. */
 static int spawn(const char *const *command, const struct run *run, int transcript, pid_t *child)
 {
@@ -58,7 +74,7 @@ static int spawn(const char *const *command, const struct run *run, int transcri
     posix_spawn_file_actions_adddup2(&files, transcript, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, run->input ? run->input : "/dev/null", O_RDONLY,
                                      0);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+    close_other_files(&files);
 
     sigset_t all, none;
     sigfillset(&all);
@@ -172,7 +188,7 @@ static const char **command_for_shell(const char *const *command)
 
 static void announce_if_long(pid_t child, const char *subject)
 {
-    struct pollfd ending = {(int)syscall(SYS_pidfd_open, child, 0), POLLIN, 0};
+    struct pollfd ending = {system_watch_process(child), POLLIN, 0};
     if (ending.fd < 0)
         return;
     if (poll(&ending, 1, PATIENCE_MILLISECONDS) == 0)

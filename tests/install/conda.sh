@@ -8,7 +8,9 @@ folder=$(realpath "$1")
 root=$folder/root
 
 [[ -d $root ]] || mmdebstrap --quiet --variant=essential bookworm "$root"
-[[ -d $folder/environment ]] || micromamba create --yes --quiet --prefix "$folder/environment" --file "$top/environment.yml"
+# With the oldest C library that Heddle builds with.
+[[ -d $folder/environment ]] || micromamba create --yes --quiet --prefix "$folder/environment" --file "$top/environment.yml" \
+    "sysroot_linux-$(uname -m | sed s/x86_//)=2.28"
 rm -rf "$folder/repository"
 git clone --quiet --bare "$top" "$folder/repository"
 # The build downloads four of Debian's packages, for which it needs this machine's view of the network.

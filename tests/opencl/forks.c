@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/system_calls.h"
 #include "support.h"
 
 enum { FORKS = 200, SECONDS_TO_HANG = 60 };
@@ -65,7 +66,7 @@ struct waiter {
 static void *wait_at_gate(void *argument)
 {
     struct waiter *waiter = argument;
-    waiter->id = gettid();
+    waiter->id = system_thread_id();
     clWaitForEvents(1, &waiter->gate);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #define HEDDLE_TESTS_OPENCL_SUPPORT_H
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_ENABLE_BETA_EXTENSIONS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <stdlib.h>

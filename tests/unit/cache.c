@@ -203,7 +203,8 @@ TEST(the_program_may_ignore_its_children)
 
 static int fetch_as_a_daemon(void)
 {
-    closefrom(STDIN_FILENO);
+    for (int file = STDIN_FILENO; file < FD_SETSIZE; file++)
+        close(file);
     return chdir("/") != 0 || !fetches("WARP", &error);
 }
 

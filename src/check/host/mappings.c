@@ -1,10 +1,10 @@
 #include "check/host/mappings.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/location.h"
 #include "base/settings.h"
 #include "check/findings.h"
 #include "check/host/leftovers.h"
@@ -48,13 +48,12 @@ void begin_mapping(struct object *object, const struct heddle_memory_note *note)
         return;
     struct heddle_heap_block block =
         note->mapped_at ? host_block_at(note->host, note->host_base) : (struct heddle_heap_block){0};
-    struct dl_find_object file;
     object->host = note->host;
     object->host_bytes = block.start
                              ? MIN(object->bytes, (uint64_t)(block.start + block.bytes - object->host))
                              : object->bytes;
     object->host_block = remember_block(block);
-    object->host_began_as_zeros = block.was_cleared || _dl_find_object((void *)note->host, &file) == 0;
+    object->host_began_as_zeros = block.was_cleared || find_loaded_range(note->host).start;
     object->is_for_region = note->is_for_region;
     if (!note->mapped_at && !note->is_constant)
         begin_variable(object);

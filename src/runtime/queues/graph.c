@@ -6,7 +6,7 @@
 #include "check/check.h"
 #include "check/host/commands.h"
 
-struct command_graph graph = {.lock = PTHREAD_MUTEX_INITIALIZER, .progress = PTHREAD_COND_INITIALIZER};
+struct command_graph graph = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void add_edge(struct heddle_event *event, struct heddle_event *earlier, bool passes_failure)
 {

@@ -41,7 +41,7 @@ static struct {
     /* While some threads drain, only commands up to the horizon start, and they start at once. */
     int drainers;
     uint64_t horizon;
-} threads = {.call = PTHREAD_COND_INITIALIZER, .alarm = PTHREAD_COND_INITIALIZER};
+} threads;
 
 static _Thread_local bool is_own_thread;
 static _Thread_local int commands_entered;
@@ -175,11 +175,22 @@ void hand_over_ready(void)
         run_here(first_allowed());
 }
 
+__attribute__((constructor)) static void make_conditions(void)
+{
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&threads.call, &monotonic);
+    pthread_cond_init(&threads.alarm, &monotonic);
+    pthread_cond_init(&graph.progress, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+}
+
 /* False if the time has run out. */
 static bool wait_until(pthread_cond_t *condition, uint64_t nanoseconds)
 {
     struct timespec deadline = {(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
-    return pthread_cond_clockwait(condition, &graph.lock, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
+    return pthread_cond_timedwait(condition, &graph.lock, &deadline) != ETIMEDOUT;
 }
 
 /* Returns a command that is due, or null once a tick has passed with none. */
@@ -275,9 +286,7 @@ static void unlock_graph(bool is_child)
         threads.busy = threads.sleeping = 0;
         threads.sentry = NO_SENTRY;
         /* They still count the parent's waiting threads. */
-        pthread_cond_init(&threads.call, NULL);
-        pthread_cond_init(&threads.alarm, NULL);
-        pthread_cond_init(&graph.progress, NULL);
+        make_conditions();
     }
     pthread_mutex_unlock(&graph.lock);
 }
