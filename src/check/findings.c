@@ -274,8 +274,7 @@ static const char *describe_distance(const char *cause, bool is_same_block)
 }
 
 /* Threads that all begin by writing one small variable each want their own. */
-static const char *guess_cause(const struct object *object, const struct access *access, struct record rival,
-                               bool is_same_block)
+static const char *guess_use(const struct object *object, const struct access *access, struct record rival)
 {
     enum { LARGEST_TEMPORARY = 256 };
     bool writes = access->flags & HEDDLE_WRITES;
@@ -284,7 +283,7 @@ static const char *guess_cause(const struct object *object, const struct access 
         return "shared-temporary";
     if (!writes && object->bytes == access->bytes && rival.site == access->site->number)
         return "accumulator";
-    return is_same_block ? NULL : "blocks";
+    return NULL;
 }
 
 void report_race(const struct object *object, const struct access *access, struct record rival,
@@ -306,7 +305,9 @@ void report_race(const struct object *object, const struct access *access, struc
     if (!event)
         return;
     find(BUG_DATA_RACE, here.text)->rival_location = copy_of(there.text);
-    cause = cause ? cause : guess_cause(object, access, rival, is_same_block);
+    /* What the variable is for says more than that two iterations share it. */
+    const char *use = !cause || strcmp(cause, "iterations") == 0 ? guess_use(object, access, rival) : NULL;
+    cause = use ? use : cause || is_same_block ? cause : "blocks";
     if (cause)
         event_add(event, "cause", "%s", cause);
     event_add(event, "other_access", "%s",

@@ -31,6 +31,10 @@ static const char *const compile_flags[] = {
      * the team size into it and rewrite generic kernels in a way that can race. */
     "-Xopenmp-target", "-Xclang=-disable-llvm-passes", "-mllvm", "-openmp-opt-disable",
     "-Wno-pass-failed",
+#ifdef __aarch64__
+    /* So it is on the host, but clang would give the device's a sign. */
+    "-funsigned-char",
+#endif
     /* Asking for remarks, even from no pass, makes clang keep the source lines that our messages name. */
     "-Rpass=^$",
 };

@@ -74,18 +74,24 @@ use_clang "$llvm/bin"
 configure "$arm/build" -DHEDDLE_BORROWS_TOOLS=ON
 ln -sf "$plain"/lib/heddle/heddle-{compile,clang.so,clang-cuda.so,host-pass.so} "$arm/build/lib/heddle"
 cmake --build "$arm/build" --target heddle_{cli,omptarget,opencl,cudart,cublas,curand,cufft,cusparse,tbb,fuzz} \
-    tests/{acceptance,opencl,unit}/all
+    opencl_launches
+[[ $extent == quick ]] || cmake --build "$arm/build" --target tests/{acceptance,opencl,unit}/all
 fuzz=$arm/build/tests/generator/heddle-fuzz
 
-run_tests -R '^unit\.'
+[[ $extent == quick ]] || run_tests -R '^unit\.'
 # qemu keeps a record for each page that is mapped, and the checker would reserve terabytes.
 limited() (
     ulimit -v $(($1 << 20))
     "${@:2}"
 )
 
+# This machine's heddle compiles a kernel ahead for Arm.
+"$arm/build/bin/heddle" nvcc examples/squares.cu -o "$arm/squares"
+"$plain/bin/heddle" precompile --for 'device={arch(aarch64)}' "$arm/squares"
+HEDDLE_LOG=1 "$arm/squares" 2>&1 | grep -Pzq 'SIMD engine from the bundle\n333338333350000\n'
+
 if [[ $extent == quick ]]; then
-    limited 48 run_tests -R '^(device\.(regions|waiting)\.O2|host\.mapping|opencl\.launches|example\.reduce)'
+    limited 48 run_tests -R '^(device\.(host_types|regions|waiting)\.O2|host\.mapping|opencl\.launches|example\.reduce)'
     limited 160 "$fuzz" run 1 4
     exit
 fi
@@ -93,3 +99,10 @@ fi
 # flang is not set up for Arm here, and the last of these reads the kernel compiler's build.
 limited 48 run_tests -R '^(acceptance|cuda|device|hip|host|math|opencl)\.' -E 'fortran|every_built_in'
 limited 160 "$fuzz" run 1 500
+
+# All of it as on an Arm machine: Heddle's compiler and plugins too, in Arm's own LLVM.
+unpack clang-22 clang-tools-22 lld-22 llvm-22-dev
+configure "$arm/whole" -DBUILD_TESTING=OFF -DHEDDLE_LLVM_LIBRARY="$root$llvm/lib/libLLVM-22.so" -DHEDDLE_LINKER="$root$llvm/bin/ld.lld"
+cmake --build "$arm/whole" --target heddle_{cli,omptarget,opencl}
+use_clang "$root$llvm/bin"
+PATH=$arm/whole/bin:$arm/tools:$PATH limited 48 tests/install/first_programs.sh

@@ -12,6 +12,7 @@ device_test(team_sizes.c)
 heddle_run_test(device.team_sizes.rounded device.team_sizes.O2 ENGINES simd reference
   ENVIRONMENT HEDDLE_ROUND_TEAMS=1)
 device_test(queries.c)
+device_test(host_types.c)
 device_test(loops.c)
 device_test(on_demand.c OPTIMIZE O0 O2)
 device_test(team_meetings.c)

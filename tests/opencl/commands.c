@@ -6,20 +6,24 @@
 #include <CL/cl_ext.h>
 
 /* Headers differ on these. */
-typedef void *create_function(cl_uint, const cl_command_queue *, const void *, cl_int *);
-typedef cl_int buffer_function(void *);
-typedef cl_int enqueue_function(cl_uint, cl_command_queue *, void *, cl_uint, const cl_event *, cl_event *);
-typedef cl_int copy_function(void *, void *, void *, cl_mem, cl_mem, size_t, size_t, size_t, cl_uint,
-                             const cl_uint *, cl_uint *, void *);
-typedef cl_int launch_function(void *, void *, void *, cl_kernel, cl_uint, const size_t *, const size_t *,
-                               const size_t *, cl_uint, const cl_uint *, cl_uint *, void *);
+typedef cl_command_buffer_khr create_function(cl_uint, const cl_command_queue *, const cl_properties *,
+                                              cl_int *);
+typedef cl_int buffer_function(cl_command_buffer_khr);
+typedef cl_int enqueue_function(cl_uint, cl_command_queue *, cl_command_buffer_khr, cl_uint, const cl_event *,
+                                cl_event *);
+typedef cl_int copy_function(cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_mem, cl_mem,
+                             size_t, size_t, size_t, cl_uint, const cl_uint *, cl_uint *, const void *);
+typedef cl_int launch_function(cl_command_buffer_khr, cl_command_queue, const cl_properties *, cl_kernel,
+                               cl_uint, const size_t *, const size_t *, const size_t *, cl_uint,
+                               const cl_uint *, cl_uint *, const void *);
 
 TEST(a_command_buffer_runs_again_as_it_was_recorded)
 {
     int words[2] = {1, 0}, other = 0;
     cl_kernel kernel = build("kernel void run(global int *word) { *word *= 3; }", NULL);
     cl_mem buffer = pass(kernel, 0, words, sizeof words);
-    void *commands = EXTENSION(clCreateCommandBufferKHR, create_function)(1, &queue, NULL, NULL);
+    cl_command_buffer_khr commands =
+        EXTENSION(clCreateCommandBufferKHR, create_function)(1, &queue, NULL, NULL);
     launch_function *launch = EXTENSION(clCommandNDRangeKernelKHR, launch_function);
     copy_function *copy = EXTENSION(clCommandCopyBufferKHR, copy_function);
     enqueue_function *enqueue = EXTENSION(clEnqueueCommandBufferKHR, enqueue_function);
