@@ -14,7 +14,7 @@ CTEST = ctest --test-dir "$(BUILD)" --parallel "$$(nproc)" --output-on-failure -
 # Slow runs of programs that `make test` has in another form.
 MORE_TESTS = ^(device|math|hip)\..*(\.O0\.|sse4\.2)|^(device|fortran)\..*\.check$$|^nvidia\.device\.|^generator\.quick|_with_meson
 
-.PHONY: all install package demo test test-more test-sanitizers test-arm test-install outside-tests \
+.PHONY: all install package demo test test-more test-sanitizers test-arm test-install test-conda outside-tests \
 	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
 	bench-cuda bench-check bench-coverage bench-filters bench-compile lint format clean configure
 .NOTPARALLEL:
@@ -46,11 +46,14 @@ test-more: packages-test all
 test-sanitizers: packages-test all
 	tests/sanitizers.sh "$(BUILD)"
 
-test-arm: packages-arm all
+test-arm: packages-roots all
 	tests/arm/run.sh "$(BUILD)" "$(EXTENT)"
 
 test-install: packages-build packages-package
 	tests/install/run.sh
+
+test-conda: packages-roots
+	tests/install/conda.sh "$(BUILD)/conda"
 
 outside-tests: packages-outside all
 	tests/outside/run.sh "$(BUILD)" "$(EXTENT)"

@@ -2,7 +2,7 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME heddle)
 set(CPACK_PACKAGE_CONTACT "The Heddle developers")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU in software, for CUDA, OpenMP offload, ompx and OpenCL")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU in software, for CUDA, HIP, OpenCL and OpenMP offload")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Heddle runs GPU code unchanged on the CPU's vector lanes, with a GPU's\nsemantics, and finds its races and mapping bugs.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

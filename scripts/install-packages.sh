@@ -9,13 +9,13 @@ build)
         libtbb-dev libjansson-dev libopenblas-dev libkissfft-dev cmake ninja-build pkg-config python3)
     ;;
 test) packages=(libllvm19 openmpi-bin libopenmpi-dev libclang-rt-22-dev gdb meson libthrust-dev flang-22 gcovr) ;;
-arm) packages=(mmdebstrap qemu-user-static) ;;
+roots) packages=(mmdebstrap qemu-user-static) ;;
 package) packages=(dpkg-dev file git) ;;
 bench) packages=(pocl-opencl-icd libpthreadpool-dev gcc gfortran flang-22) ;;
 lint) packages=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
 outside) packages=(clinfo clpeak python3-pyopencl python3-mako clblast-tests piglit pocl-opencl-icd ffmpeg darktable chromium) ;;
 *)
-    echo "usage: $0 build|test|arm|package|bench|lint|outside" >&2
+    echo "usage: $0 build|test|roots|package|bench|lint|outside" >&2
     exit 2
     ;;
 esac
