@@ -54,7 +54,7 @@ run_tests() {
 }
 
 unpack libc6-dev libstdc++-12-dev libomp-22-dev libsleef-dev libxxhash-dev libcmocka-dev ocl-icd-opencl-dev libtbb-dev \
-    libjansson-dev libopenblas-dev
+    libjansson-dev libopenblas-dev libthrust-dev
 # As the package's own script would.
 cp -asf "$root"/usr/lib/aarch64-linux-gnu/{openblas-pthread/.,}
 

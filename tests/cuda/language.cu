@@ -88,6 +88,14 @@ template <class Type> inline __host__ __device__ Type magnitude(Type value)
     return value;
 }
 
+// clang-format off
+#ifdef __clang_analyzer__
+#define UNROLLED
+#else
+#define UNROLLED #pragma unroll 2 // as in moderngpu
+#endif
+// clang-format on
+
 __global__ void spells_otherwise(int *out, double wide)
 {
     // NOLINTBEGIN
@@ -97,7 +105,9 @@ __global__ void spells_otherwise(int *out, double wide)
     const dim3 &block = blockDim;
     unsigned lane;
     asm("mov.u32 %0, %laneid;" : "=r"(lane));
-    thread.x += block.x;
+    UNROLLED
+    for (unsigned i = 0; i < block.x; i++)
+        thread.x++;
     out[threadIdx.x] = magnitude(narrowed[0]) + (int)(thread.x + 1000 * lane);
 }
 

@@ -156,7 +156,7 @@ class adapting : public PluginASTAction
     {
         SourceManager &sources = compiler.getSourceManager();
         if (const OptionalFileEntryRef file = sources.getFileEntryRefForID(sources.getMainFileID()))
-            heddle::close_up_launches(sources, compiler.getLangOpts(), *file);
+            heddle::respell(sources, compiler.getLangOpts(), *file);
         compiler.getPreprocessor().addPPCallbacks(
             std::make_unique<heddle::include_watcher>(compiler.getPreprocessor()));
         compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(

@@ -1,6 +1,5 @@
-// Spellings that nvcc takes and clang does not: `<< <` for `<<<`, as some editors format it, and `%laneid`
-// for
-// `%%laneid` in inline PTX.
+// Spellings that nvcc takes and clang does not: `<< <` for `<<<`, as some editors format it, a macro that
+// stands for `#pragma unroll`, and `%laneid` for `%%laneid` in inline PTX.
 #ifndef HEDDLE_CLANG_CUDA_SPELLINGS_H
 #define HEDDLE_CLANG_CUDA_SPELLINGS_H
 
@@ -32,15 +31,12 @@ inline bool close_up(std::string &text, size_t start, char bracket)
     return true;
 }
 
-inline void close_up_launches(SourceManager &sources, const LangOptions &language, FileEntryRef file)
+// The original ends with a zero, as the lexer needs.
+inline std::string close_up_launches(StringRef original, const LangOptions &language)
 {
-    const std::optional<llvm::MemoryBufferRef> buffer = sources.getMemoryBufferForFileOrNone(file);
-    if (!buffer || sources.isFileOverridden(file) ||
-        (!buffer->getBuffer().contains("<< <") && !buffer->getBuffer().contains("< <<") &&
-         !buffer->getBuffer().contains("< < <")))
-        return;
-    const StringRef original = buffer->getBuffer();
     std::string text = original.str();
+    if (!original.contains("<< <") && !original.contains("< <<") && !original.contains("< < <"))
+        return text;
     Lexer lexer(SourceLocation(), language, original.begin(), original.begin(), original.end());
     bool is_in_launch = false, follows_operator = false;
     for (Token token; !lexer.LexFromRawLexer(token);) {
@@ -51,7 +47,30 @@ inline void close_up_launches(SourceManager &sources, const LangOptions &languag
             is_in_launch = !close_up(text, start, '>');
         follows_operator = token.is(tok::raw_identifier) && token.getRawIdentifier() == "operator";
     }
-    if (text != original)
+    return text;
+}
+
+// nvcc compiles the preprocessor's output, in which such a macro has become a directive.
+inline void turn_pragmas_into_operators(std::string &text)
+{
+    static const llvm::Regex macro(
+        "^([ \t]*#[ \t]*define[ \t]+[A-Za-z0-9_]+[ \t]+)#[ \t]*pragma[ \t]+([^/\"\\\r]*)(/[/*].*|\r)?$");
+    for (size_t at = 0; (at = text.find("pragma", at)) != std::string::npos; at++) {
+        const size_t start = text.rfind('\n', at) + 1;
+        const StringRef line = StringRef(text).substr(start).split('\n').first;
+        if (line.contains("define") && macro.match(line))
+            text.replace(start, line.size(), macro.sub(R"(\1_Pragma("\2")\3)", line));
+    }
+}
+
+inline void respell(SourceManager &sources, const LangOptions &language, FileEntryRef file)
+{
+    const std::optional<llvm::MemoryBufferRef> buffer = sources.getMemoryBufferForFileOrNone(file);
+    if (!buffer || sources.isFileOverridden(file))
+        return;
+    std::string text = close_up_launches(buffer->getBuffer(), language);
+    turn_pragmas_into_operators(text);
+    if (text != buffer->getBuffer())
         sources.overrideFileContents(file, llvm::MemoryBuffer::getMemBufferCopy(text, file.getName()));
 }
 
@@ -68,7 +87,7 @@ class include_watcher : public PPCallbacks
                             SrcMgr::CharacteristicKind kind) override
     {
         if (file && kind == SrcMgr::C_User && seen.insert(&file->getFileEntry()).second)
-            close_up_launches(preprocessor->getSourceManager(), preprocessor->getLangOpts(), *file);
+            respell(preprocessor->getSourceManager(), preprocessor->getLangOpts(), *file);
     }
 };
 
