@@ -20,7 +20,7 @@
     UNARY(rint, 0, 0, -9, 9) \
     UNARY(nearbyint, 0, 0, -9, 9) \
     UNARY(logb, 0, 0, -9, 9) \
-    UNARY(ilogb, 0, 0, -9, 9) \
+    ROW(ilogb, F(ilogb)(x), true_ilogb(x), 0, 0, -9, 9) \
     BINARY(fmod, 0, 0, -99, 99) \
     BINARY(remainder, 0, 0, -99, 99) \
     ROW(copysign, F(copysign)(x, y), copysignl(x, y), 0, 0, -9, 9) \
@@ -70,7 +70,7 @@
     UNARY(tgamma, 1, 1, -BY_PRECISION(45, 190), BY_PRECISION(36, 175)) \
     UNARY(lgamma, 1, 1, -30, 30) \
     UNARY(j0, 9, 7, 0, 30) \
-    UNARY(j1, 9, 7, 0, 30) \
+    ROW(j1, F(j1)(x), true_j1(x), 9, 7, 0, 30) \
     UNARY(y0, 9, 7, 0, 30) \
     UNARY(y1, 9, 7, 0, 30) \
     ROW(jn, F(jn)(n & 7, x), F(jn)(n & 7, x), 0, 0, 0, 30) \

@@ -18,6 +18,18 @@ static int true_quotient(long double x, long double y)
     return isnan(remquol(x, y, &quotient)) ? 0 : quotient % 8;
 }
 
+/* A GPU's answers for 0 and NaN are also those of x86's C library, but not of Arm's. */
+static long double true_ilogb(long double x)
+{
+    return x == 0 || isnan(x) ? INT_MIN : ilogbl(x);
+}
+
+/* Arm's C library forgets at infinity that the function is odd. */
+static long double true_j1(long double x)
+{
+    return signbit(x) ? -j1l(-x) : j1l(x);
+}
+
 static long double true_sinpi(long double x)
 {
     long double near_zero = remainderl(x, 1);
