@@ -12,6 +12,8 @@ root=$arm/root
 extent=$2
 cd "$(dirname "$self")/../.."
 export QEMU_LD_PREFIX=$root
+# Or qemu may hang when a program with threads starts another: https://gitlab.com/qemu-project/qemu/-/issues/285
+export G_SLICE=always-malloc
 
 # unpack PACKAGE...    adds Debian's packages for Arm to the root
 unpack() {
@@ -45,7 +47,7 @@ configure() {
     PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig \
         cmake -G Ninja -S . --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER -DCMAKE_CROSSCOMPILING_EMULATOR=env \
-        -DCMAKE_{C,CXX}_FLAGS_RELWITHDEBINFO=-O1 -DHEDDLE_WERROR=ON -DHEDDLE_TEST_TIMEOUT=900 \
+        -DCMAKE_{C,CXX}_FLAGS_RELWITHDEBINFO=-O1 -DHEDDLE_WERROR=ON -DHEDDLE_TEST_TIMEOUT=400 \
         -DHEDDLE_CLANG="$arm/tools/clang" -DHEDDLE_CLANGXX="$arm/tools/clang++" -B "$@"
 }
 
