@@ -94,13 +94,13 @@ HEDDLE_LOG=1 "$arm/squares" 2>&1 | grep -Pzq 'SIMD engine from the bundle\n33333
 
 if [[ $extent == quick ]]; then
     limited 48 run_tests -R '^(device\.(host_types|regions|waiting)\.O2|host\.mapping|opencl\.launches|example\.reduce)'
-    limited 160 "$fuzz" run 1 4
+    "$fuzz" sweep 1 6
     exit
 fi
 
 # flang is not set up for Arm here, and the last of these reads the kernel compiler's build.
 limited 48 run_tests -R '^(acceptance|cuda|device|hip|host|math|opencl)\.' -E 'fortran|every_built_in'
-limited 160 "$fuzz" run 1 500
+"$fuzz" sweep 1 500
 
 # All of it as on an Arm machine: Heddle's compiler and plugins too, in Arm's own LLVM.
 unpack clang-22 clang-tools-22 lld-22 llvm-22-dev
