@@ -90,6 +90,39 @@ static void test_matrices(cublasHandle_t handle)
     }
 }
 
+// Each column's greatest entry is off the diagonal, so pivoting exchanges rows. The second matrix is
+// singular.
+static void test_factors(cublasHandle_t handle, int *pivots)
+{
+    enum { ORDER = 3, SIZE = ORDER * ORDER };
+    const double matrix[SIZE] = {1, 4, 2, 2, 4, 8, 8, 2, 1}, sums[ORDER] = {7, 14, 11};
+    auto *all = managed<double>(5 * SIZE);
+    auto **lists = managed<double *>(5);
+    int *infos = managed<int>(2), info = -1;
+    for (int i = 0; i < 5; i++)
+        lists[i] = all + i * SIZE;
+    for (int i = 0; i < SIZE; i++) {
+        lists[0][i] = matrix[i];
+        lists[1][i] = i < ORDER ? 1 : 2;
+        lists[2][i] = sums[i % ORDER];
+    }
+    blas(cublasDgetrfBatched(handle, ORDER, lists, ORDER, pivots, infos, 2));
+    finish();
+    expect("getrf", 0, 10 * infos[0] + infos[1], 2);
+    expect("pivots", 0, lists[0][0], pivots ? 4 : 1);
+    blas(
+        cublasDgetrsBatched(handle, CUBLAS_OP_T, ORDER, 1, lists, ORDER, pivots, lists + 2, ORDER, &info, 1));
+    blas(cublasDgetriBatched(handle, ORDER, lists, ORDER, pivots, lists + 3, ORDER, infos, 1));
+    finish();
+    for (int i = 0; i < SIZE; i++) {
+        double product = 0;
+        for (int k = 0; k < ORDER; k++)
+            product += matrix[k * ORDER + i % ORDER] * lists[3][i / ORDER * ORDER + k];
+        expect("getri", i, rint(1e9 * product), i % (ORDER + 1) ? 0 : 1e9);
+        expect("getrs", i, rint(1e9 * lists[2][i % ORDER]) + info, 1e9);
+    }
+}
+
 __global__ void set(float *factor)
 {
     *factor = 3;
@@ -173,6 +206,8 @@ int main()
     blas(cublasCreate(&handle));
     test_products(handle);
     test_matrices(handle);
+    test_factors(handle, managed<int>(6));
+    test_factors(handle, nullptr);
     test_vectors(handle);
     blas(cublasDestroy(handle));
     test_random();

@@ -1,6 +1,6 @@
 // cuFFT against the definition of the transform, and cuSPARSE against a dense product.
 #include <complex>
-#include <cufft.h>
+#include <cufftXt.h>
 #include <cusparse.h>
 
 #include "support.h"
@@ -52,9 +52,13 @@ static void test_real()
     for (int i = 0; i < ROWS * COLUMNS; i++)
         both[i / COLUMNS * 2 * KEPT + i % COLUMNS] = element(i);
     call(cufftPlan2d(&there, ROWS, COLUMNS, CUFFT_R2C));
-    call(cufftPlan2d(&back, ROWS, COLUMNS, CUFFT_C2R));
+    long long sizes[] = {ROWS, COLUMNS};
+    size_t work_bytes;
+    call(cufftCreate(&back));
+    call(cufftXtMakePlanMany(back, 2, sizes, nullptr, 1, 1, CUDA_C_32F, nullptr, 1, 1, CUDA_R_32F, 1,
+                             &work_bytes, CUDA_C_32F));
     call(cufftExecR2C(there, both, (cufftComplex *)both));
-    call(cufftExecC2R(back, (cufftComplex *)both, again));
+    call(cufftXtExec(back, both, again, CUFFT_FORWARD));
     finish();
     for (int i = 0; i < ROWS * KEPT; i++) {
         number want;

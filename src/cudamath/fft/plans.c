@@ -1,10 +1,11 @@
 /* cuFFT's calls. A plan only remembers sizes and layouts. */
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <utlist.h>
 
 #include "cudamath/fft/transform.h"
-#include "cudart/include/cufft.h"
+#include "cudart/include/cufftXt.h"
 
 struct plan {
     cufftHandle handle;
@@ -161,6 +162,50 @@ cufftResult cufftPlanMany(cufftHandle *handle, int rank, const int *n, const int
     return result;
 }
 
+/* What does not fit becomes a number that no plan takes. */
+static int narrow(long long number)
+{
+    return number < 0 || number > INT_MAX ? -1 : (int)number;
+}
+
+static const int *narrow_sizes(int rank, const long long *given, int sizes[RANK])
+{
+    for (int axis = 0; given && axis < rank && axis < RANK; axis++)
+        sizes[axis] = narrow(given[axis]);
+    return given ? sizes : NULL;
+}
+
+cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, const long long *n, const long long *in_sizes,
+                                long long in_step, long long in_distance, const long long *out_sizes,
+                                long long out_step, long long out_distance, cufftType type, long long batch,
+                                size_t *work_bytes)
+{
+    int sizes[3][RANK] = {0};
+    return cufftMakePlanMany(handle, rank, narrow_sizes(rank, n, sizes[0]),
+                             narrow_sizes(rank, in_sizes, sizes[1]), narrow(in_step), narrow(in_distance),
+                             narrow_sizes(rank, out_sizes, sizes[2]), narrow(out_step), narrow(out_distance),
+                             type, narrow(batch), work_bytes);
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle handle, int rank, const long long *n, const long long *in_sizes,
+                                long long in_step, long long in_distance, cudaDataType in_type,
+                                const long long *out_sizes, long long out_step, long long out_distance,
+                                cudaDataType out_type, long long batch, size_t *work_bytes, cudaDataType type)
+{
+    static const struct kind {
+        cudaDataType in, out, computed;
+        cufftType type;
+    } kinds[] = {
+        {CUDA_C_32F, CUDA_C_32F, CUDA_C_32F, CUFFT_C2C}, {CUDA_R_32F, CUDA_C_32F, CUDA_C_32F, CUFFT_R2C},
+        {CUDA_C_32F, CUDA_R_32F, CUDA_C_32F, CUFFT_C2R}, {CUDA_C_64F, CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z},
+        {CUDA_R_64F, CUDA_C_64F, CUDA_C_64F, CUFFT_D2Z}, {CUDA_C_64F, CUDA_R_64F, CUDA_C_64F, CUFFT_Z2D}};
+    for (const struct kind *kind = kinds; kind < kinds + sizeof kinds / sizeof *kinds; kind++)
+        if (kind->in == in_type && kind->out == out_type && kind->computed == type)
+            return cufftMakePlanMany64(handle, rank, n, in_sizes, in_step, in_distance, out_sizes, out_step,
+                                       out_distance, kind->type, batch, work_bytes);
+    return CUFFT_NOT_SUPPORTED;
+}
+
 /* clang-format off */
 #define LIST(...) __VA_ARGS__
 #define PLAIN_PLANS(rank, sizes, batch, ...) \
@@ -199,6 +244,16 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *in, void *o
     return heddle_cuda_enqueue(plan->stream, run_transform, &transform, sizeof transform, false)
                ? CUFFT_EXEC_FAILED
                : CUFFT_SUCCESS;
+}
+
+cufftResult cufftXtExec(cufftHandle handle, void *in, void *out, int direction)
+{
+    const struct plan *plan = find_plan(handle, false);
+    if (!plan || !plan->type)
+        return CUFFT_INVALID_PLAN;
+    if (plan->transform.in.is_real || plan->transform.out.is_real)
+        direction = plan->transform.in.is_real ? CUFFT_FORWARD : CUFFT_INVERSE;
+    return execute(handle, plan->type, in, out, direction);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares `in` and `out` */

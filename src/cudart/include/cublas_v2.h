@@ -106,6 +106,20 @@ const char *cublasGetStatusString(cublasStatus_t status);
 __HEDDLE_BLAS_COPIES(Set)
 __HEDDLE_BLAS_COPIES(Get)
 
+/* Without pivots, no rows are exchanged. Only the `info` of getrs is in the host's memory. */
+#define __HEDDLE_BLAS_LU(letter, type) \
+    cublasStatus_t cublas##letter##getrfBatched(cublasHandle_t handle, int n, type *const a[], int lda, int *pivots, \
+                                                int *infos, int count); \
+    cublasStatus_t cublas##letter##getrsBatched(cublasHandle_t handle, cublasOperation_t transa, int n, int columns, \
+                                                const type *const a[], int lda, const int *pivots, type *const b[], \
+                                                int ldb, int *info, int count); \
+    cublasStatus_t cublas##letter##getriBatched(cublasHandle_t handle, int n, const type *const a[], int lda, \
+                                                const int *pivots, type *const b[], int ldb, int *infos, int count);
+__HEDDLE_BLAS_LU(S, float)
+__HEDDLE_BLAS_LU(D, double)
+__HEDDLE_BLAS_LU(C, cuComplex)
+__HEDDLE_BLAS_LU(Z, cuDoubleComplex)
+
 /* Each routine is also there with _64 after its name, for sizes of type int64_t. */
 #define __HEDDLE_ROUTINE(name, suffix, form, ...) __HEDDLE_BLAS(cublas##name##suffix, cublasHandle_t handle, __VA_ARGS__)
 #include "heddle/blas_routines.h"

@@ -75,6 +75,11 @@ __HEDDLE_FFT_PLAN(3d, int nx, int ny, int nz, cufftType type);
 __HEDDLE_FFT_PLAN(Many, int rank, const int *n, const int *in_sizes, int in_step, int in_distance,
                   const int *out_sizes, int out_step, int out_distance, cufftType type, int batch);
 
+cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, const long long *n, const long long *in_sizes,
+                                long long in_step, long long in_distance, const long long *out_sizes,
+                                long long out_step, long long out_distance, cufftType type, long long batch,
+                                size_t *work_bytes);
+
 cufftResult cufftExecC2C(cufftHandle handle, cufftComplex *in, cufftComplex *out, int direction);
 cufftResult cufftExecR2C(cufftHandle handle, cufftReal *in, cufftComplex *out);
 cufftResult cufftExecC2R(cufftHandle handle, cufftComplex *in, cufftReal *out);
