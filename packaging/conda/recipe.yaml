@@ -50,6 +50,7 @@ requirements:
     - lld 22.*
     - llvm-openmp
     - libopenblas
+    - libstdcxx
     - ocl-icd
     - sleef
 
