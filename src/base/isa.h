@@ -3,16 +3,13 @@
 #define HEDDLE_BASE_ISA_H
 
 #ifdef __aarch64__
-enum heddle_isa { HEDDLE_ISA_NEON, HEDDLE_ISA_WIDEST = HEDDLE_ISA_NEON };
+enum heddle_isa { HEDDLE_ISA_NEON };
+#define HEDDLE_ISA_WIDEST HEDDLE_ISA_NEON
 #define HEDDLE_ISA_NAMES "neon"
 #define HEDDLE_ARCH "aarch64"
 #else
-enum heddle_isa {
-    HEDDLE_ISA_SSE42,
-    HEDDLE_ISA_AVX2,
-    HEDDLE_ISA_AVX512,
-    HEDDLE_ISA_WIDEST = HEDDLE_ISA_AVX512
-};
+enum heddle_isa { HEDDLE_ISA_SSE42, HEDDLE_ISA_AVX2, HEDDLE_ISA_AVX512 };
+#define HEDDLE_ISA_WIDEST HEDDLE_ISA_AVX512
 #define HEDDLE_ISA_NAMES "sse4.2", "avx2", "avx512"
 #define HEDDLE_ARCH "x86_64"
 #endif

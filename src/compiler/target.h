@@ -10,6 +10,7 @@ struct target {
     const char *triple;
     const char *llvm_cpu;
     const char *linker_emulation;
+    const char *pause_intrinsic;   /* for a turn of a loop that waits, or null */
     const char *sleef_suffixes[3]; /* for vectors of 128, 256 and 512 bits */
     bool is_gpu; /* it runs threads, warps and inline PTX itself, and the rest is not about it */
 
@@ -27,7 +28,6 @@ struct target {
     bool has_ternary_logic;
     /* Other cores may see its plain loads and stores in any order, and it loads ahead of a branch. */
     bool has_weak_memory_order;
-    const char *pause_intrinsic; /* for a turn of a loop that waits, or null */
 };
 
 extern const struct target gpu_target;
