@@ -47,12 +47,13 @@ configure() {
     PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig \
         cmake -G Ninja -S . --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER -DCMAKE_CROSSCOMPILING_EMULATOR=env \
-        -DCMAKE_{C,CXX}_FLAGS_RELWITHDEBINFO=-O1 -DHEDDLE_WERROR=ON -DHEDDLE_TEST_TIMEOUT=400 \
+        -DCMAKE_{C,CXX}_FLAGS_RELWITHDEBINFO=-O1 -DHEDDLE_WERROR=ON -DHEDDLE_TEST_TIMEOUT=180 \
         -DHEDDLE_CLANG="$arm/tools/clang" -DHEDDLE_CLANGXX="$arm/tools/clang++" -B "$@"
 }
 
+# docs/testing.md says why a test that hangs gets a second try.
 run_tests() {
-    ctest --test-dir "$arm/build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    ctest --test-dir "$arm/build" --parallel "$(nproc)" --repeat after-timeout:2 --output-on-failure --no-tests=error "$@"
 }
 
 unpack libc6-dev libstdc++-12-dev libomp-22-dev libsleef-dev libxxhash-dev libcmocka-dev ocl-icd-opencl-dev libtbb-dev \
@@ -104,7 +105,8 @@ limited 48 run_tests -R '^(acceptance|cuda|device|hip|host|math|opencl)\.' -E 'f
 
 # All of it as on an Arm machine: Heddle's compiler and plugins too, in Arm's own LLVM.
 unpack clang-22 clang-tools-22 lld-22 llvm-22-dev
-configure "$arm/whole" -DBUILD_TESTING=OFF -DHEDDLE_LLVM_LIBRARY="$root$llvm/lib/libLLVM-22.so" -DHEDDLE_LINKER="$root$llvm/bin/ld.lld"
+configure "$arm/whole" -DBUILD_TESTING=OFF -DHEDDLE_LLVM_LIBRARY="$root$llvm/lib/libLLVM-22.so" \
+    -DHEDDLE_LINKER="$root$llvm/bin/ld.lld" -DHEDDLE_OPENMP_LIBRARY="$llvm/lib/libomp.so"
 cmake --build "$arm/whole" --target heddle_{cli,omptarget,opencl}
 use_clang "$root$llvm/bin"
 PATH=$arm/whole/bin:$arm/tools:$PATH limited 48 tests/install/first_programs.sh
