@@ -47,7 +47,7 @@ configure() {
     PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig \
         cmake -G Ninja -S . --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_FIND_ROOT_PATH="$root" -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER -DCMAKE_CROSSCOMPILING_EMULATOR=env \
-        -DCMAKE_{C,CXX}_FLAGS_RELWITHDEBINFO=-O1 -DHEDDLE_WERROR=ON -DHEDDLE_TEST_TIMEOUT=180 \
+        -DCMAKE_{C,CXX}_FLAGS_RELWITHDEBINFO=-O1 -DHEDDLE_WERROR=ON -DHEDDLE_TEST_TIMEOUT="$([[ $extent == quick ]] && echo 120 || echo 400)" \
         -DHEDDLE_CLANG="$arm/tools/clang" -DHEDDLE_CLANGXX="$arm/tools/clang++" -B "$@"
 }
 
@@ -106,7 +106,9 @@ limited 48 run_tests -R '^(acceptance|cuda|device|hip|host|math|opencl)\.' -E 'f
 # All of it as on an Arm machine: Heddle's compiler and plugins too, in Arm's own LLVM.
 unpack clang-22 clang-tools-22 lld-22 llvm-22-dev
 configure "$arm/whole" -DBUILD_TESTING=OFF -DHEDDLE_LLVM_LIBRARY="$root$llvm/lib/libLLVM-22.so" \
-    -DHEDDLE_LINKER="$root$llvm/bin/ld.lld" -DHEDDLE_OPENMP_LIBRARY="$llvm/lib/libomp.so"
+    -DHEDDLE_LINKER="$root$llvm/bin/ld.lld"
 cmake --build "$arm/whole" --target heddle_{cli,omptarget,opencl}
 use_clang "$root$llvm/bin"
+# To an emulated linker, the root is the top folder.
+sed -i "s|$root||" "$arm"/whole/lib/heddle/cuda/lib64/libcudart*
 PATH=$arm/whole/bin:$arm/tools:$PATH limited 48 tests/install/first_programs.sh
