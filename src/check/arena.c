@@ -36,11 +36,13 @@ bool arena_open(struct heddle_error *error)
     uint32_t granules = (uint32_t)MIN(MOST_GRANULES, limit.rlim_cur / 3 / HEDDLE_GRANULE);
     char *start = NULL;
     /* Some Arm systems have only 512 GiB of addresses. */
-    while (granules >= FEWEST_GRANULES && !(start = reserve_addresses(((size_t)granules + 1) * HEDDLE_GRANULE)))
+    while (granules >= FEWEST_GRANULES &&
+           !(start = reserve_addresses(((size_t)granules + 1) * HEDDLE_GRANULE)))
         granules /= 2;
     arena.owners = start ? reserve_addresses(granules * sizeof *arena.owners) : NULL;
     if (!arena.owners)
-        return heddle_fail(error, "the checker cannot reserve addresses. Raise ulimit -v to 12 GiB or more, and set vm.overcommit_memory to 0 or 1.");
+        return heddle_fail(error, "the checker cannot reserve addresses. Raise ulimit -v to 12 GiB or more, "
+                                  "and set vm.overcommit_memory to 0 or 1.");
     arena.granules = granules;
     arena.base = start + -(uintptr_t)start % HEDDLE_GRANULE;
     return true;
