@@ -100,7 +100,7 @@ test_precompile_refuses_bad_input() {
     heddle precompile program
     cp program.heddle before
     expect 2 err "column 9: .*Did you mean 'isa'" heddle precompile --for 'device={ias(avx2)}' program
-    expect 2 err 'no target fits.* avx2, avx512, sm_80' heddle precompile --for 'device={arch(aarch64)}' program
+    expect 2 err 'no target fits.* avx512, neon, sm_80' heddle precompile --for 'device={arch(riscv64)}' program
     expect 2 err "'--for' follows the program" heddle precompile program --for 'device={kind(cpu)}'
     expect 2 err 'precompile takes' heddle precompile
     expect 1 err 'cannot read missing' heddle precompile missing
