@@ -286,6 +286,7 @@ bool heddle_settings_read(struct heddle_settings *settings, struct heddle_error 
            (settings->check || settings->profile_gpu || read_device(settings, error)) &&
            read_path("HEDDLE_BUNDLE", settings->bundle, sizeof settings->bundle, error) &&
            read_path("HEDDLE_SPIRV_PREFIX", settings->spirv_prefix, sizeof settings->spirv_prefix, error) &&
+           read_path("HEDDLE_COVERAGE", settings->coverage, sizeof settings->coverage, error) &&
            read_cache_directory(settings, error);
 }
 

@@ -40,6 +40,7 @@ struct heddle_settings {
     char cache_directory[PATH_MAX]; /* the default if unset; empty if there is no home for that either */
     char bundle[PATH_MAX];          /* empty if unset */
     char spirv_prefix[PATH_MAX];    /* likewise */
+    char coverage[PATH_MAX];        /* the folder for OpenCL's; likewise */
     char backend[NAME_MAX];         /* the threading layer judges it */
     char device[HEDDLE_MAX_SELECTOR_BYTES + 1]; /* empty if unset, and under the checker */
 };

@@ -42,7 +42,7 @@ static struct heddle_translation translate(const char *path, const char *text)
     struct heddle_translation translation;
     if (!parse_compiler_options(text, &options, &error))
         refuse_usage("%s", error.message);
-    compiler_options_include(&options, path);
+    compiler_options_add(&options, "-include", path);
     if (!heddle_source_compile(heddle_device_at(0), options.clang, &(struct heddle_file){"", "", 0}, NULL, 0,
                                &translation, &error))
         heddle_die("%s", error.message);

@@ -45,6 +45,7 @@ struct request {
     unsigned lanes;     /* for the regions that may have any number; 0 for an estimate */
     unsigned warp_size; /* unless the module has its own */
     const char *arch;   /* of a GPU, such as "sm_90"; null for a CPU */
+    const char *arcs; /* gcov's files, without their endings, for a module that does not name them; or null */
     /* Of a cut. */
     enum places places;
     uint64_t first_kernel;

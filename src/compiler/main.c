@@ -25,8 +25,8 @@ static const char usage[] =
     "                      [--warp-size 32|64] [--tags PARAMETER=TAG,...] [--count-warps] SLICE.bc OUT.so\n"
     "       heddle-compile ptx --name NAME --arch sm_N [--range none|small|any] SLICE.bc OUT\n"
     "       heddle-compile pack CUDA.bc OUT.bc\n"
-    "       heddle-compile cover DEVICE.bc HOST.bc\n"
-    "       heddle-compile fortran FLANG.bc OUT.bc\n"
+    "       heddle-compile cover [--arcs STEM] DEVICE.bc HOST.bc\n"
+    "       heddle-compile fortran [--arcs STEM] FLANG.bc OUT.bc\n"
     "       heddle-compile spirv --translator LIBRARY IN.spv -o OUT.bc\n"
     "       heddle-compile opt --passes STEP,... [the options above] IN.ll [OUT]\n"
     "       heddle-compile steps\n"
@@ -101,25 +101,16 @@ static struct request parse_request(int count, char **words)
     static const char *const places[] = {
         [PLACES_EXACT] = "exact", [PLACES_LINES_ONLY] = "lines", [PLACES_MOVABLE] = "movable"};
     static const struct option options[] = {
-        {"places", required_argument, NULL, 'p'},
-        {"first", required_argument, NULL, 'f'},
-        {"passes", required_argument, NULL, 'P'},
-        {"skip", required_argument, NULL, 's'},
-        {"bundle", no_argument, NULL, 'u'},
-        {"name", required_argument, NULL, 'n'},
-        {"engine", required_argument, NULL, 'e'},
-        {"isa", required_argument, NULL, 'i'},
-        {"block", required_argument, NULL, 'b'},
-        {"dump", required_argument, NULL, 'd'},
-        {"range", required_argument, NULL, 'r'},
-        {"check", no_argument, NULL, 'c'},
-        {"debug", no_argument, NULL, 'g'},
-        {"count-warps", no_argument, NULL, 'W'},
-        {"arch", required_argument, NULL, 'a'},
-        {"lanes", required_argument, NULL, 'l'},
-        {"warp-size", required_argument, NULL, 'w'},
-        {"tags", required_argument, NULL, 't'},
-        {0},
+        {"places", required_argument, NULL, 'p'},    {"first", required_argument, NULL, 'f'},
+        {"passes", required_argument, NULL, 'P'},    {"skip", required_argument, NULL, 's'},
+        {"bundle", no_argument, NULL, 'u'},          {"name", required_argument, NULL, 'n'},
+        {"engine", required_argument, NULL, 'e'},    {"isa", required_argument, NULL, 'i'},
+        {"block", required_argument, NULL, 'b'},     {"dump", required_argument, NULL, 'd'},
+        {"range", required_argument, NULL, 'r'},     {"check", no_argument, NULL, 'c'},
+        {"debug", no_argument, NULL, 'g'},           {"count-warps", no_argument, NULL, 'W'},
+        {"arch", required_argument, NULL, 'a'},      {"lanes", required_argument, NULL, 'l'},
+        {"warp-size", required_argument, NULL, 'w'}, {"arcs", required_argument, NULL, 'A'},
+        {"tags", required_argument, NULL, 't'},      {0},
     };
     struct request request = {
         .engine = ENGINE_AUTO, .target = oldest_native_target(), .warp_size = HEDDLE_WARP_SIZE};
@@ -167,6 +158,9 @@ static struct request parse_request(int count, char **words)
             break;
         case 'a':
             request.arch = optarg;
+            break;
+        case 'A':
+            request.arcs = optarg;
             break;
         case 'c':
             request.check = true;

@@ -36,7 +36,7 @@ pass read_built_in_variables, fail_at_host_calls, describe_child_kernels, define
 pass describe_for_debugger, number_counters, bind_counters, watch_warps, number_counted_lines;
 
 /* fortran/: flang's OpenMP code. */
-pass locate_flang_directives, tidy_flang_module, rewrite_flang_loops, pass_flang_captures,
+pass locate_flang_directives, fork_teams_of_one, tidy_flang_module, rewrite_flang_loops, pass_flang_captures,
     combine_descriptors_in_place, keep_temporaries_on_stack;
 
 /* check/: for `heddle check` only. */

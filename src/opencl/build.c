@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/settings.h"
 #include "base/text.h"
 #include "opencl/kernel.h"
 #include "opencl/options.h"
@@ -88,7 +89,26 @@ static bool import(struct build *build, cl_program program)
     return take_translation(build, has_run, &translation, &error);
 }
 
-static bool compile(struct build *build, cl_program program, const struct compiler_options *options,
+static bool compile_with_coverage(const char *folder, struct compiler_options *options,
+                                  const struct heddle_file *source, const struct heddle_file *headers,
+                                  size_t header_count, struct heddle_translation *result,
+                                  struct heddle_error *error)
+{
+    *result = (struct heddle_translation){0};
+    char *saved = heddle_source_save(folder, source, options->clang.words + options->clang.own_count, error);
+    char *renaming = saved ? heddle_format(error, "-fdebug-prefix-map=%s=%s", source->name, saved) : NULL;
+    if (renaming)
+        compiler_options_add(options, "-Xclang", renaming);
+    bool has_run = renaming &&
+                   heddle_source_compile(runtime_device(), options->clang, source, headers, header_count,
+                                         result, error) &&
+                   (!result->bitcode || heddle_source_cover(saved, result, error));
+    free(saved);
+    free(renaming);
+    return has_run;
+}
+
+static bool compile(struct build *build, cl_program program, struct compiler_options *options,
                     const struct heddle_file *headers, size_t header_count)
 {
     if (program->spirv)
@@ -96,8 +116,11 @@ static bool compile(struct build *build, cl_program program, const struct compil
     struct heddle_file file = {"program.cl", program->source, strlen(program->source)};
     struct heddle_translation translation;
     struct heddle_error error;
-    bool has_run = heddle_source_compile(runtime_device(), options->clang, &file, headers, header_count,
-                                         &translation, &error);
+    const char *coverage = heddle_settings_get(&error)->coverage;
+    bool has_run = *coverage ? compile_with_coverage(coverage, options, &file, headers, header_count,
+                                                     &translation, &error)
+                             : heddle_source_compile(runtime_device(), options->clang, &file, headers,
+                                                     header_count, &translation, &error);
     return take_translation(build, has_run, &translation, &error);
 }
 

@@ -114,7 +114,7 @@ static bool is_among(const char *word, const char *const *list, size_t count)
     return false;
 }
 
-enum { DEVICE_WORDS = 2, INCLUDING_WORDS = 2 };
+enum { DEVICE_WORDS = 2, ADDED_WORDS = 2 };
 
 /* The options that ask for these have more letters than they are words. */
 static const char *const for_debugger[] = {"-Xclang=-debug-info-kind=constructor",
@@ -155,7 +155,7 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
     size_t length = strlen(text), count = COUNT_OF(own_words);
     options->text = malloc(length + 1);
     options->clang.words =
-        calloc(count + DEVICE_WORDS + length + INCLUDING_WORDS + 1, sizeof *options->clang.words);
+        calloc(count + DEVICE_WORDS + length + ADDED_WORDS + 1, sizeof *options->clang.words);
     if (!options->text || !options->clang.words)
         return heddle_out_of_memory(problem);
     memcpy(options->clang.words, own_words, sizeof own_words);
@@ -183,12 +183,12 @@ bool parse_compiler_options(const char *text, struct compiler_options *options, 
     return true;
 }
 
-void compiler_options_include(struct compiler_options *options, const char *path)
+void compiler_options_add(struct compiler_options *options, const char *option, const char *value)
 {
     const char **end = options->clang.words;
     while (*end)
         end++;
-    memcpy(end, (const char *[]){"-include", path}, INCLUDING_WORDS * sizeof *end);
+    memcpy(end, (const char *[]){option, value}, ADDED_WORDS * sizeof *end);
 }
 
 void compiler_options_free(struct compiler_options *options)

@@ -12,8 +12,8 @@ struct compiler_options {
 };
 
 bool parse_compiler_options(const char *text, struct compiler_options *options, struct heddle_error *problem);
-/* Has clang read this file before the source. */
-void compiler_options_include(struct compiler_options *options, const char *path);
+/* There is room for one such pair. */
+void compiler_options_add(struct compiler_options *options, const char *option, const char *value);
 void compiler_options_free(struct compiler_options *options);
 bool parse_linker_options(const char *text, bool *makes_library, struct heddle_error *problem);
 

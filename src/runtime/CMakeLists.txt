@@ -1,7 +1,7 @@
 # The unit tests link these objects, to reach what the library does not export.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.S)
 add_library(heddle_runtime OBJECT ${sources})
-set_source_files_properties(source.c PROPERTIES
+set_source_files_properties(source.c source_coverage.c PROPERTIES
   COMPILE_DEFINITIONS "HEDDLE_CLANG=\"${HEDDLE_CLANG}\";HEDDLE_LLVM_LINK=\"${HEDDLE_LLVM_LINK}\"")
 execute_process(COMMAND ${HEDDLE_LLVM_CONFIG} --version OUTPUT_VARIABLE llvm_release)
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" llvm_release ${llvm_release})

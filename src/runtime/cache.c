@@ -27,6 +27,13 @@ XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes
     return XXH3_128bits(both, sizeof both);
 }
 
+XXH128_hash_t hash_words(XXH128_hash_t hash, const char *const *words)
+{
+    for (; *words; words++)
+        hash = hash_onto(hash, *words, strlen(*words));
+    return hash;
+}
+
 bool cache_key(const struct cache_request *request, XXH128_hash_t *key, struct heddle_error *error)
 {
     XXH128_hash_t compiler;

@@ -51,6 +51,8 @@ void cache_entry_free(struct cache_entry *entry);
 
 /* For results that another tool makes. The directory has to be checked before it is used. */
 XXH128_hash_t hash_onto(XXH128_hash_t earlier, const void *content, size_t bytes);
+/* Up to a null. */
+XXH128_hash_t hash_words(XXH128_hash_t hash, const char *const *words);
 bool cache_check(const char *directory, struct heddle_error *error);
 bool cache_find(const char *directory, XXH128_hash_t key, const char *extension, struct cache_entry *entry);
 /* Writes the content of an entry that has no path, and gives it one. A failure is only logged. */

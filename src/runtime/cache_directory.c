@@ -44,23 +44,6 @@ static bool check_lineage(const char *path, struct heddle_error *error)
     return safe;
 }
 
-static bool make_with_parents(const char *path, struct heddle_error *error)
-{
-    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
-        return true;
-    char *parent = errno == ENOENT ? strdup(path) : NULL;
-    if (parent) {
-        for (char *slash = parent; (slash = strchr(slash + 1, '/')); *slash = '/') {
-            *slash = '\0';
-            mkdir(parent, S_IRWXU);
-        }
-        free(parent);
-    }
-    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
-        return true;
-    return heddle_fail(error, "%s cannot be created (%s)", path, strerror(errno));
-}
-
 bool cache_directory_revisit(const char *directory, struct heddle_error *error)
 {
     return make_with_parents(directory, error) && check_lineage(directory, error);

@@ -72,3 +72,20 @@ void remove_tree(const char *path)
     enum { OPEN_FOLDERS = 8 };
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
+
+bool make_with_parents(const char *path, struct heddle_error *error)
+{
+    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
+        return true;
+    char *parent = errno == ENOENT ? strdup(path) : NULL;
+    if (parent) {
+        for (char *slash = parent; (slash = strchr(slash + 1, '/')); *slash = '/') {
+            *slash = '\0';
+            mkdir(parent, S_IRWXU);
+        }
+        free(parent);
+    }
+    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST)
+        return true;
+    return heddle_fail(error, "%s cannot be created (%s)", path, strerror(errno));
+}

@@ -180,13 +180,6 @@ static XXH128_hash_t hash_files(XXH128_hash_t hash, const struct heddle_file *fi
     return hash;
 }
 
-static XXH128_hash_t hash_words(XXH128_hash_t hash, const char *const *words)
-{
-    for (; *words; words++)
-        hash = hash_onto(hash, *words, strlen(*words));
-    return hash;
-}
-
 static bool reads_only_input(const char *const *options, const struct heddle_file *source)
 {
     for (; *options; options++)

@@ -31,6 +31,14 @@ HEDDLE_EXPORT bool heddle_source_compile(struct heddle_device *device, struct he
                                          size_t header_count, struct heddle_translation *result,
                                          struct heddle_error *error);
 
+/* For coverage. The first keeps the source in the folder, under a name that depends on it and on the options,
+ * which a null ends. It returns the path, from malloc, or null. The second makes code that was compiled with
+ * that path in its line tables count, in gcov's files beside it. */
+HEDDLE_EXPORT char *heddle_source_save(const char *folder, const struct heddle_file *source,
+                                       const char *const *options, struct heddle_error *error);
+HEDDLE_EXPORT bool heddle_source_cover(const char *saved, struct heddle_translation *code,
+                                       struct heddle_error *error);
+
 /* The library of Khronos's translator, or null if there is none. */
 HEDDLE_EXPORT const char *heddle_spirv_translator(void);
 /* The words are in the host's order. */

@@ -20,8 +20,8 @@ printed() {
 test_gdb_in_cuda() {
     cat >mirror.cu <<'END'
 __device__ int offset = 100;
-__device__ int twice(int value) {
-    return 2 * value;
+__device__ int twice(int given) {
+    return 2 * given;
 }
 __global__ void mirror(int *out, int count) {
     __shared__ int cells[64];
@@ -72,9 +72,43 @@ END
     grep 'heddle: out-of-bounds: scale.c:8: a write' session
 }
 
+test_gdb_in_fortran() {
+    cat >scale.f90 <<'END'
+module parts
+  real(8) :: bias = 0.5
+  !$omp declare target(bias)
+contains
+  real(8) function shifted(given)
+    !$omp declare target
+    real(8) :: given
+    shifted = given + bias
+  end function
+end module
+program scale
+  use parts
+  real(8) :: x(100), factor, scaled
+  real(8), allocatable :: y(:, :)
+  integer :: i
+  factor = 3
+  y = reshape([(i, i = 1, 200)], [2, 100])
+  !$omp target teams distribute parallel do private(scaled) map(from: x) map(to: y)
+  do i = 1, 100
+    scaled = factor*i
+    x(i) = shifted(scaled) + y(2, i)
+  end do
+  if (x(7) /= 35.5) error stop
+end program
+END
+    heddle fortran -g scale.f90 -o program
+    debug ./program 'break scale.f90:21 if i == 7' run 'print scaled' 'print factor' 'print y(2, 7)' 'print x(6)' 'print threadIdx%x' \
+        'tbreak scale.f90:8' continue 'print given' 'print bias' continue
+    printed 21 3 14 30.5 6 21 0.5
+    grep 'exited normally' session
+}
+
 test_gdb_in_opencl() {
     cat >program.cl <<'END'
-kernel void mirror(global int *out, int last) {
+kernel void run(global int *out, int last) {
     local int cells[32];
     int own = get_global_id(0) * 3;
     cells[get_local_id(0)] = own;
@@ -82,29 +116,8 @@ kernel void mirror(global int *out, int last) {
     out[get_global_id(0)] = cells[last - get_local_id(0)];
 }
 END
-    cat >host.c <<'END'
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
-#include <stdio.h>
-int main(void) {
-    static char text[999];
-    const char *source = text;
-    fread(text, 1, sizeof text - 1, fopen("program.cl", "r"));
-    cl_context context = clCreateContextFromType(0, CL_DEVICE_TYPE_ALL, 0, 0, 0);
-    cl_device_id device;
-    clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, &device, 0);
-    cl_program program = clCreateProgramWithSource(context, 1, &source, 0, 0);
-    clBuildProgram(program, 0, 0, "-g -cl-opt-disable", 0, 0);
-    cl_kernel kernel = clCreateKernel(program, "mirror", 0);
-    cl_mem out = clCreateBuffer(context, 0, 256, 0, 0);
-    clSetKernelArg(kernel, 0, sizeof out, &out);
-    clSetKernelArg(kernel, 1, sizeof(int), &(int){31});
-    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, 0, 0);
-    return clEnqueueNDRangeKernel(queue, kernel, 1, 0, &(size_t){64}, &(size_t){32}, 0, 0, 0) || clFinish(queue);
-}
-END
-    clang-22 host.c -lOpenCL -o program
-    debug ./program 'break program.cl:6 if globalIdx.x == 35' run 'print own' 'print last' 'print cells[31]' 'print blockIdx.x' \
+    clang-22 "$here/opencl_host.c" -lOpenCL -o program
+    debug ./program 'set args 31 "-g -cl-opt-disable"' 'break program.cl:6 if globalIdx.x == 35' run 'print own' 'print last' 'print cells[31]' 'print blockIdx.x' \
         'print threadIdx.x' continue
     printed 105 31 189 1 3
     grep 'exited normally' session

@@ -68,6 +68,14 @@ test_fortran_prints_and_stops() {
 }
 
 # shellcheck disable=SC2016
+test_fortran_with_a_false_condition() {
+    region host.f90 '!$omp target teams distribute parallel do if(a(1, 1) == 0)' 'do i = 1, 8' 'a(i, 2) = i' 'end do' \
+        'print *, sum(a(:, 2))'
+    heddle fortran host.f90 -o host
+    expect 0 out '^ 36$' ./host
+}
+
+# shellcheck disable=SC2016
 test_fortran_refusals() {
     region last.f90 '!$omp target teams distribute lastprivate(i)' 'do i = 1, 8' 'end do'
     expect 1 err 'last.f90:[0-9:]+ error: flang 22 cannot compile this yet: lastprivate' heddle fortran -c last.f90

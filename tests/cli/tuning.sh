@@ -117,6 +117,59 @@ assert files["cuda.cu"][2]["count"] == 0 and files["omp.c"][1]["count"] == 2
 END
 }
 
+# counts FILE LINE...: what gcovr has for those lines of the file whose name ends so.
+counts() {
+    gcovr --gcov-executable 'llvm-cov-22 gcov' --json counts.json
+    python3 - "$@" <<'END'
+import json, sys
+[file] = [file for file in json.load(open("counts.json"))["files"] if file["file"].endswith(sys.argv[1])]
+print(*(sum(line["count"] for line in file["lines"] if line["line_number"] == int(number)) for number in sys.argv[2:]))
+END
+}
+
+test_coverage_of_fortran() {
+    cat >fill.f90 <<'END'
+subroutine fill(a)
+  integer :: a(1000), i
+  !$omp target teams distribute parallel do map(from: a)
+  do i = 1, 1000
+    if (mod(i, 4) == 0) then
+      a(i) = 1
+    else
+      a(i) = 2
+    end if
+  end do
+end subroutine
+END
+    printf '%s\n' 'integer :: a(1000)' 'call fill(a)' 'if (a(5) /= 2) then' 'error stop' 'end if' 'end' >demo.f90
+    heddle fortran -O2 --coverage -c fill.f90
+    heddle fortran --coverage demo.f90 fill.o -o demo
+    HEDDLE_ENGINE=simd ./demo
+    HEDDLE_ENGINE=reference ./demo
+    [[ $(counts fill.f90 5 6 8) == '2000 500 1500' && $(counts demo.f90 2 4) == '2 0' ]]
+    [[ -f fill.device.gcda && -f demo-demo.gcda && ! -e default.profraw ]]
+}
+
+test_coverage_of_opencl() {
+    cat >program.cl <<'END'
+kernel void unused(global int *a) { a[0] = 0; }
+kernel void run(global int *a, int divisor) {
+    const int i = get_global_id(0);
+    if (i % divisor == 0)
+        a[i] = 1;
+    else
+        a[i] = 2;
+}
+END
+    clang-22 "$here/opencl_host.c" -lOpenCL -o program
+    export HEDDLE_COVERAGE='all "my" counts/new'
+    HEDDLE_ENGINE=simd heddle run ./program 4
+    HEDDLE_ENGINE=reference heddle run ./program 4
+    cmp program.cl "$HEDDLE_COVERAGE"/*-program.cl
+    [[ $(counts -program.cl 1 4 5 7) == '0 128 32 96' && $(find "$HEDDLE_COVERAGE" -mindepth 1 | wc -l) == 3 ]]
+    HEDDLE_COVERAGE=program.cl/below expect 1 err 'program.cl/below cannot be created' heddle run ./program 4
+}
+
 test_coverage_for_llvm_cov() {
     write_covered_programs
     heddle cc -fprofile-instr-generate -fcoverage-mapping omp.c -o omp

@@ -35,8 +35,13 @@ static struct command_line take_arguments(const struct command_line *given, stru
     for (size_t i = 0; i < given->count; i++) {
         const char *word = given->words[i];
         bool has_value = i + 1 < given->count;
+        if (has_value && strcmp(word, "-o") == 0)
+            build->program = given->words[i + 1];
         if (strcmp(word, "--check") == 0)
             build->checks_host = true;
+        else if (strcmp(word, "--coverage") == 0 || strcmp(word, "-fprofile-arcs") == 0 ||
+                 strcmp(word, "-ftest-coverage") == 0)
+            build->has_coverage = true;
         else if (strncmp(word, "-Xopenmp-target", strlen("-Xopenmp-target")) == 0)
             i += has_value;
         else if (has_value && (strcmp(word, "-o") == 0 || strcmp(word, "-Xlinker") == 0))
@@ -66,8 +71,23 @@ static void link_program(const struct fortran_build *build, const struct command
     run_job(build, &line);
 }
 
+/* flang has no coverage, but this option makes it link the library that writes gcov's files. */
+static const char links_counters[] = "-fprofile-generate";
+
+static void undo_profiling(struct command_line *job)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < job->count; i++)
+        if (strcmp(job->words[i], links_counters) != 0 &&
+            strcmp(job->words[i], "-u__llvm_profile_runtime") != 0)
+            job->words[kept++] = job->words[i];
+    job->count = kept;
+}
+
 static void do_job(const struct fortran_build *build, struct command_line *job)
 {
+    if (build->has_coverage)
+        undo_profiling(job);
     if (compiles_fortran(job)) {
         if (strcmp(job->words[job->count - 1], "-") == 0)
             job->words[job->count - 1] = standard_input_as_file();
@@ -84,7 +104,7 @@ int command_fortran(int count, char **arguments)
     if (access(flang, X_OK) != 0)
         heddle_die("Fortran needs flang %d, which is not at %s. On Debian, install flang-%d.",
                    HEDDLE_LLVM_VERSION, flang, HEDDLE_LLVM_VERSION);
-    struct fortran_build build = {0};
+    struct fortran_build build = {.program = "a"};
     struct command_line given = {0}, line = {0};
     bool had_response_file = line_add_expanded(&given, count, arguments);
     struct command_line user = take_arguments(&given, &build);
@@ -106,6 +126,8 @@ int command_fortran(int count, char **arguments)
     line_add(&line, "-fopenmp-version=52");
     if (build.checks_host)
         line_add(&line, "-gline-tables-only");
+    if (build.has_coverage)
+        line_add(&line, links_counters);
     if (!line_has(&user, "-c") && !line_has(&user, "-S"))
         add_runtime(&line);
     if (had_response_file)

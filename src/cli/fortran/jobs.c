@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/bounds.h"
 #include "cli/commands.h"
+#include "cli/coverage.h"
 #include "cli/fortran/repairs.h"
 #include "runtime/tool.h"
 
@@ -117,6 +119,11 @@ static const char *action_of(const struct command_line *job)
 /* Such a job ends with "-o OUTPUT -x LANGUAGE INPUT". */
 enum { LAST_WORDS = 5 };
 
+static const char *output_of(const struct command_line *job)
+{
+    return job->words[job->count - LAST_WORDS + 1];
+}
+
 bool compiles_fortran(const struct command_line *job)
 {
     return job->count > LAST_WORDS && strcmp(job->words[1], "-fc1") == 0 && action_of(job) &&
@@ -166,10 +173,19 @@ static struct command_line for_host(const struct unit *unit, const char *action)
     bool has_lines = false;
     for (size_t i = 0; i < line.count; i++)
         has_lines |= strncmp(line.words[i], "-debug-info-kind", strlen("-debug-info-kind")) == 0;
-    if (!has_lines && unit->concerns_device)
+    if (!has_lines && (unit->concerns_device || unit->build->has_coverage))
         line_add(&line, "-debug-info-kind=line-tables-only");
     add_privatization(unit, &line);
     return line;
+}
+
+/* As for C: with full information, and no optimization. */
+static bool is_for_debugger(const struct command_line *job)
+{
+    for (size_t i = 0; i < job->count; i++)
+        if (strncmp(job->words[i], "-O", 2) == 0 && strcmp(job->words[i], "-O0") != 0)
+            return false;
+    return line_has(job, "-debug-info-kind=standalone");
 }
 
 /* At -O2 flang expands the intrinsics on arrays. Only the host's run may write the modules that other files
@@ -184,8 +200,10 @@ static struct command_line for_device(const struct unit *unit, const char *actio
             line_add(&line, strcmp(word, "-module-dir") == 0 || strcmp(word, "-J") == 0 ? "-I" : word);
     }
     LINE_ADD(&line, action, "-triple", DEVICE_TRIPLE, "-target-cpu", "sm_80", "-target-feature", "+ptx80",
-             "-nogpulib", "-O2", "-debug-info-kind=line-tables-only", "-module-dir", unit->build->folder,
-             "-fopenmp-is-target-device", "-fopenmp-host-ir-file-path", temporary(unit, "host.bc"));
+             "-nogpulib", "-O2",
+             is_for_debugger(unit->job) ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only",
+             "-module-dir", unit->build->folder, "-fopenmp-is-target-device", "-fopenmp-host-ir-file-path",
+             temporary(unit, "host.bc"));
     /* flang cannot call a function that takes a complex number on this target. */
     LINE_ADD(&line, "-complex-range=improved", "-mllvm", "--force-mlir-complex");
     add_privatization(unit, &line);
@@ -224,15 +242,49 @@ static void finish_host(const struct unit *unit, struct command_line line, const
 {
     if (unit->build->checks_host)
         line_add(&line, format_or_die("-fpass-plugin=%s/heddle-host-pass.so", private_folder()));
-    LINE_ADD(&line, "-o", unit->job->words[unit->job->count - LAST_WORDS + 1], "-x", language, input);
+    LINE_ADD(&line, "-o", output_of(unit->job), "-x", language, input);
     run_step(unit->build, &line, false);
 }
 
-static void rewrite(const struct unit *unit, const char *input, const char *output)
+static const char *without_ending(const char *path)
 {
+    const char *dot = strrchr(basename(path), '.');
+    return dot ? format_or_die("%.*s", (int)(dot - path), path) : path;
+}
+
+/* gcov's files have the names that clang would give them. */
+static const char *stem_of_arcs(const struct unit *unit)
+{
+    const char *object = output_of(unit->job), *folder = unit->build->folder;
+    const char *stem =
+        strncmp(object, folder, strlen(folder)) == 0
+            ? format_or_die("%s-%s", unit->build->program, without_ending(basename(unit->source)))
+            : without_ending(object);
+    return *stem == '/' ? stem : format_or_die("%s/%s", (char *)allocated(get_current_dir_name()), stem);
+}
+
+/* Returns the path of the result. */
+static const char *rewrite(const struct unit *unit, const char *input, bool is_for_host)
+{
+    const char *output = temporary(unit, is_for_host ? "rewritten.bc" : "device.bc");
     struct command_line line = {0};
     LINE_ADD(&line, format_or_die("%s/heddle-compile", private_folder()), "fortran", input, output);
+    if (is_for_host && unit->build->has_coverage)
+        LINE_ADD(&line, "--arcs", stem_of_arcs(unit));
+    if (!is_for_host && is_for_debugger(unit->job))
+        line_add(&line, "--debug");
     run_step(unit->build, &line, true);
+    return output;
+}
+
+static void emit_host_code(const struct unit *unit, const char *language, const char *input)
+{
+    struct command_line line = for_host(unit, "-emit-llvm-bc");
+    /* Lines are counted before LLVM moves them. */
+    if (unit->build->has_coverage)
+        line_add(&line, "-O0");
+    LINE_ADD(&line, "-o", temporary(unit, "host.bc"), "-x", language, input);
+    run_step(unit->build, &line, false);
 }
 
 static void compile_host(const struct unit *unit, struct command_line *hlfir, bool device_prints)
@@ -243,17 +295,14 @@ static void compile_host(const struct unit *unit, struct command_line *hlfir, bo
     is_repaired |= restore_extents(hlfir);
     is_repaired |= split_updates(hlfir);
     is_repaired |= device_prints && flush_around_regions(hlfir);
-    struct command_line line = for_host(unit, "-emit-llvm-bc");
-    LINE_ADD(&line, "-o", temporary(unit, "host.bc"), "-x", is_repaired ? "fir" : unit->language,
-             is_repaired ? save(unit, hlfir) : unit->source);
-    run_step(unit->build, &line, false);
+    emit_host_code(unit, is_repaired ? "fir" : unit->language,
+                   is_repaired ? save(unit, hlfir) : unit->source);
 }
 
 /* Returns the path of what the host's object is to embed. */
 static const char *compile_device(const struct unit *unit, struct command_line *hlfir)
 {
-    const char *raw = temporary(unit, "raw.bc"), *device = temporary(unit, "device.bc"),
-               *image = temporary(unit, "image");
+    const char *raw = temporary(unit, "raw.bc"), *image = temporary(unit, "image");
     refuse_copies_in_tasks(hlfir);
     repair_for_both(hlfir);
     separate_lines(hlfir);
@@ -264,10 +313,15 @@ static const char *compile_device(const struct unit *unit, struct command_line *
     LINE_ADD(&flang, "-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false", "-mllvm",
              "-openmp-opt-disable", "-o", raw, "-x", "fir", save(unit, hlfir));
     run_step(unit->build, &flang, false);
-    rewrite(unit, raw, device);
+    /* gcov leaves out inlined lines, and the rewriting inlines the bodies of loops. */
+    if (unit->build->has_coverage) {
+        struct command_line cover = command_to_cover(raw, temporary(unit, "counters.bc"));
+        LINE_ADD(&cover, "--arcs", format_or_die("%s.device", stem_of_arcs(unit)));
+        run_step(unit->build, &cover, true);
+    }
     LINE_ADD(&pack, HEDDLE_LLVM_PREFIX "/bin/llvm-offload-binary", "-o", image,
              format_or_die("--image=file=%s,triple=" DEVICE_TRIPLE ",arch=sm_80,kind=openmp,feature=+ptx80",
-                           device));
+                           rewrite(unit, raw, false)));
     run_step(unit->build, &pack, true);
     return image;
 }
@@ -281,15 +335,19 @@ void compile_fortran(const struct fortran_build *build, const struct command_lin
     struct command_line host = lower(&unit, true);
     unit.concerns_device = hlfir_has(&host, "\"omp.target") || hlfir_has(&host, "omp.declare_target");
     struct command_line last = for_host(&unit, action_of(job));
-    if (!unit.concerns_device) {
+    if (unit.concerns_device) {
+        /* flang wants the file to be there, but reads it only when it makes code. */
+        write_hlfir(&(struct command_line){0}, temporary(&unit, "host.bc"));
+        struct command_line device = lower(&unit, false);
+        compile_host(&unit, &host, hlfir_has(&device, "@_FortranAioBegin"));
+        line_add(&last, format_or_die("-fembed-offload-object=%s", compile_device(&unit, &device)));
+        if (build->has_coverage)
+            LINE_ADD(&last, "-mlink-builtin-bitcode", temporary(&unit, "counters.bc"));
+    } else if (build->has_coverage) {
+        emit_host_code(&unit, unit.language, unit.source);
+    } else {
         finish_host(&unit, last, unit.language, unit.source);
         return;
     }
-    /* flang wants the file to be there, but reads it only when it makes code. */
-    write_hlfir(&(struct command_line){0}, temporary(&unit, "host.bc"));
-    struct command_line device = lower(&unit, false);
-    compile_host(&unit, &host, hlfir_has(&device, "@_FortranAioBegin"));
-    line_add(&last, format_or_die("-fembed-offload-object=%s", compile_device(&unit, &device)));
-    rewrite(&unit, temporary(&unit, "host.bc"), temporary(&unit, "located.bc"));
-    finish_host(&unit, last, "ir", temporary(&unit, "located.bc"));
+    finish_host(&unit, last, "ir", rewrite(&unit, temporary(&unit, "host.bc"), true));
 }

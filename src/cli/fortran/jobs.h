@@ -5,8 +5,9 @@
 #include "cli/arguments.h"
 
 struct fortran_build {
-    const char *folder; /* for temporary files */
-    bool is_verbose, checks_host;
+    const char *folder;  /* for temporary files */
+    const char *program; /* what the link makes */
+    bool is_verbose, checks_host, has_coverage;
 };
 
 /* Shows what the program prints. */

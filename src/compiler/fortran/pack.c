@@ -1,11 +1,13 @@
 #include "compiler/fortran/pack.h"
 
 #include "compiler/ir/ir.h"
+#include "compiler/watch/coverage.h"
 
+/* The first ones are for the host's code, and the rest for the device's. */
+enum { HOST_STEPS = 2 };
 static const struct step flang_steps[] = {
-    STEP(locate_flang_directives), /* the host's only one */
-    STEP(tidy_flang_module),         STEP(rewrite_flang_loops),
-    STEP(pass_flang_captures),       STEP(combine_descriptors_in_place),
+    STEP(locate_flang_directives),   STEP(fork_teams_of_one),   STEP(tidy_flang_module),
+    STEP(rewrite_flang_loops),       STEP(pass_flang_captures), STEP(combine_descriptors_in_place),
     STEP(keep_temporaries_on_stack),
 };
 
@@ -22,10 +24,12 @@ void pack_fortran_module(const struct request *request)
     compilation_open(&compilation, &of_either);
     load_module(&compilation);
     bool is_of_host = !starts_with(LLVMGetTarget(compilation.module), "nvptx");
-    for (size_t i = !is_of_host; i < (is_of_host ? 1 : COUNT_OF(flang_steps)); i++) {
+    for (size_t i = is_of_host ? 0 : HOST_STEPS; i < (is_of_host ? HOST_STEPS : COUNT_OF(flang_steps)); i++) {
         run_step(&compilation, &flang_steps[i]);
         checkpoint(&compilation, flang_steps[i].name);
     }
+    if (request->arcs)
+        count_arcs(&compilation);
     write_bitcode(&compilation);
     compilation_close(&compilation);
 }

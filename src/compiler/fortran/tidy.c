@@ -2,6 +2,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "abi/device.h"
 #include "abi/fortran.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
@@ -66,6 +67,8 @@ static void tidy_function(struct compilation *compilation, LLVMValueRef function
 {
     enum { TASK_BODY = 5 };
     add_attribute(function, FUNCTION_ITSELF, "convergent", 0);
+    if (compilation->request->debug && LLVMGetSubprogram(function))
+        set_text_attribute(function, HEDDLE_DEBUGGABLE, "");
     for_each_instruction_in (instruction, function) {
         /* A reduction's helpers have the lines of the function that they were made for. */
         if (!LLVMGetSubprogram(function))

@@ -1,5 +1,8 @@
 /* OpenCL's built-in functions come from device/opencl, and the rest of them from libclc. That and the
  * extensions are large, so they are opened only for a function that is still missing. */
+#include <string.h>
+
+#include "abi/counts.h"
 #include "compiler/kernel/libraries.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
@@ -71,7 +74,7 @@ void check_opencl_symbols(struct compilation *compilation)
     strike_off(compilation, &missing, LIBRARY_OPENCL_EXTENSIONS);
     strike_off(compilation, &missing, LIBRARY_CLC);
     for_each_item (function, missing)
-        if (!starts_with(name_of(*function), "__ockl_get_"))
+        if (!starts_with(name_of(*function), "__ockl_get_") && strcmp(name_of(*function), HEDDLE_COUNT) != 0)
             compiler_fail(
                 "it calls %s, which it does not define and which is no built-in function of this device.",
                 demangled(name_of(*function)));

@@ -11,6 +11,7 @@
 
 #include "abi/counts.h"
 #include "compiler/check/hooks.h"
+#include "compiler/ir/debug_records.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/symbols.h"
@@ -110,8 +111,9 @@ static void keep_side(struct compilation *compilation, bool is_device)
         LLVMSetLinkage(alias, LLVMPrivateLinkage);
     }
     for_each_item (global, all) {
-        bool is_shared = starts_with(name_of(*global), "llvm.") ||
-                         (LLVMIsAFunction(*global) && LLVMIsDeclaration(*global));
+        bool is_shared = LLVMIsAFunction(*global) && LLVMIsDeclaration(*global);
+        for (size_t i = 0; i < COUNT_OF(lists); i++)
+            is_shared |= strcmp(name_of(*global), lists[i]) == 0;
         if (is_shared || is_of_program(*global) == is_device)
             continue;
         LLVMReplaceAllUsesWith(*global, LLVMConstNull(LLVMTypeOf(*global)));
@@ -213,6 +215,39 @@ static void finish_host(struct compilation *compilation, struct counters *counte
     run_llvm_passes(compilation, NULL, "globaldce");
 }
 
+static void name_arc_files(const struct compilation *compilation)
+{
+    LLVMContextRef context = compilation->context;
+    char *notes = format_text("%s.gcno", compilation->request->arcs),
+         *data = format_text("%s.gcda", compilation->request->arcs);
+    LLVMValueRef *units = NULL;
+    arrsetlen(units, LLVMGetNamedMetadataNumOperands(compilation->module, "llvm.dbg.cu"));
+    LLVMGetNamedMetadataOperands(compilation->module, "llvm.dbg.cu", units);
+    for_each_item (unit, units) {
+        LLVMMetadataRef fields[] = {LLVMMDStringInContext2(context, notes, strlen(notes)),
+                                    LLVMMDStringInContext2(context, data, strlen(data)),
+                                    LLVMValueAsMetadata(*unit)};
+        LLVMAddNamedMetadataOperand(
+            compilation->module, "llvm.gcov",
+            LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, fields, COUNT_OF(fields))));
+    }
+    arrfree(units);
+    free(notes);
+    free(data);
+}
+
+void count_arcs(struct compilation *compilation)
+{
+    if (compilation->request->arcs)
+        name_arc_files(compilation);
+    /* flang gives what it outlines no line, and LLVM would write that 0 where it ends a list. */
+    for_each_function (function, compilation->module)
+        if (!LLVMIsDeclaration(function) && LLVMGetSubprogram(function) &&
+            LLVMDISubprogramGetLine(LLVMGetSubprogram(function)) == 0)
+            mark_as_artificial(function);
+    run_llvm_passes(compilation, NULL, "insert-gcov-profiling");
+}
+
 /* LLVM's passes choose sections and names by the target. */
 static uint64_t instrument(struct compilation *compilation)
 {
@@ -226,8 +261,10 @@ static uint64_t instrument(struct compilation *compilation)
         mark_program(*global);
     arrfree(all);
     LLVMSetTarget(compilation->module, compilation->target->triple);
-    bool is_for_gcov = LLVMGetNamedMetadataNumOperands(compilation->module, "llvm.gcov") > 0;
-    run_llvm_passes(compilation, NULL, is_for_gcov ? "insert-gcov-profiling" : "instrprof");
+    if (compilation->request->arcs || LLVMGetNamedMetadataNumOperands(compilation->module, "llvm.gcov") > 0)
+        count_arcs(compilation);
+    else
+        run_llvm_passes(compilation, NULL, "instrprof");
     return hash;
 }
 

@@ -7,4 +7,7 @@
  * code. */
 void split_off_coverage(const struct request *request);
 
+/* Instruments the module for gcov, as clang would the host's. */
+void count_arcs(struct compilation *compilation);
+
 #endif

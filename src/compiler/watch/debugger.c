@@ -8,6 +8,7 @@
 
 #include "abi/device.h"
 #include "compiler/check/hooks.h"
+#include "compiler/ir/debug_records.h"
 #include "compiler/passes.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/debug_info.h"
@@ -30,6 +31,7 @@ struct describer {
         bool is_unsized; /* and so is shown as a pointer */
     } *globals;
     LLVMValueRef function;
+    LLVMDbgRecordRef *records; /* of its own variables */
     struct {
         LLVMMetadataRef key; /* a location with no line */
         bool value;
@@ -184,6 +186,27 @@ static void show_as_reference(const struct describer *describer, LLVMDbgRecordRe
     }
 }
 
+/* A register would not hold a variable's address for as long as the variable lasts. */
+static void keep_address(const struct describer *describer, LLVMDbgRecordRef record)
+{
+    struct compilation *compilation = describer->compilation;
+    LLVMValueRef address = LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare
+                               ? LLVMDbgVariableRecordGetValue(record, 0)
+                               : NULL;
+    if (!address || LLVMIsAAllocaInst(address) || LLVMIsUndef(address))
+        return;
+    emit_at_start(compilation, describer->function);
+    LLVMValueRef slot = LLVMBuildAlloca(compilation->builder, LLVMTypeOf(address), "");
+    if (LLVMIsAInstruction(address))
+        LLVMPositionBuilderBefore(compilation->builder,
+                                  LLVMIsAPHINode(address)
+                                      ? first_after_phis(LLVMGetInstructionParent(address))
+                                      : LLVMGetNextInstruction(address));
+    LLVMSetCurrentDebugLocation2(compilation->builder, NULL);
+    LLVMBuildStore(compilation->builder, address, slot);
+    declare_through(record, slot);
+}
+
 static void survey(struct describer *describer, LLVMValueRef instruction)
 {
     LLVMContextRef context = describer->compilation->context;
@@ -203,6 +226,7 @@ static void survey(struct describer *describer, LLVMValueRef instruction)
         take_name(describer, LLVMDIVariableGetScope(variable), name);
         free(name);
         show_as_reference(describer, record);
+        arrput(describer->records, record);
     }
 }
 
@@ -231,6 +255,9 @@ static void describe_function(struct describer *describer, LLVMValueRef function
     sh_new_strdup(describer->names);
     for_each_instruction_in (instruction, function)
         survey(describer, instruction);
+    for_each_item (record, describer->records)
+        keep_address(describer, *record);
+    arrfree(describer->records);
     if (describer->scopes)
         add_locals(describer);
     shfree(describer->names);
