@@ -15,9 +15,10 @@ target_link_libraries(heddle_runtime PUBLIC heddle_check heddle_traits heddle_ba
 heddle_add_library(heddle_runtime_library heddle-runtime ${HEDDLE_PRIVATE_DIR})
 target_link_libraries(heddle_runtime_library PRIVATE heddle_runtime PUBLIC heddle)
 if(HEDDLE_SANITIZE)
-  # These switch stacks, which the two sanitizers cannot follow.
+  # These switch stacks, which the first two sanitizers cannot follow. The third would read the bytes before a kernel's
+  # entry, which may be the first of a mapping.
   file(GLOB switching cpu/reference/*.c cpu/simd/*.c cpu/services.c)
-  set_source_files_properties(${switching} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,thread)
+  set_source_files_properties(${switching} PROPERTIES COMPILE_OPTIONS -fno-sanitize=address,thread,function)
 endif()
 if(NOT HEDDLE_BORROWS_TOOLS)
   add_dependencies(heddle_runtime_library heddle_compile)
