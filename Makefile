@@ -16,7 +16,7 @@ MORE_TESTS = ^(device|math|hip)\..*(\.O0\.|sse4\.2)|^(device|fortran)\..*\.check
 
 .PHONY: all install package demo test test-more test-sanitizers test-arm test-install test-conda outside-tests \
 	fuzz fuzz-sweep fuzz-constructs fuzz-selectors fuzz-ptx bench bench-threading bench-core bench-loops \
-	bench-cuda bench-check bench-coverage bench-filters bench-compile lint format clean configure
+	bench-fortran bench-cuda bench-check bench-coverage bench-filters bench-compile lint format clean configure
 .NOTPARALLEL:
 
 all: configure
@@ -91,7 +91,10 @@ bench-core: all
 	bench/core/run.sh "$(BUILD)"
 
 bench-loops: packages-bench all
-	bench/loops/race.py "$(BUILD)/bin/heddle" "$(ROUNDS)"
+	bench/loops/race.py "$(BUILD)/bin/heddle" c "$(ROUNDS)"
+
+bench-fortran: packages-bench all
+	bench/loops/race.py "$(BUILD)/bin/heddle" fortran "$(ROUNDS)"
 
 bench-cuda: packages-test all
 	"$(BUILD)/bin/heddle" nvcc -O2 bench/cuda/libraries.cu -lcublas -lopenblas -o "$(BUILD)/bench/cuda-libraries"

@@ -37,7 +37,7 @@ pass describe_for_debugger, number_counters, bind_counters, watch_warps, number_
 
 /* fortran/: flang's OpenMP code. */
 pass locate_flang_directives, fork_teams_of_one, tidy_flang_module, rewrite_flang_loops, pass_flang_captures,
-    combine_descriptors_in_place, keep_temporaries_on_stack;
+    combine_descriptors_in_place, keep_temporaries_on_stack, expect_contiguous_arrays;
 
 /* check/: for `heddle check` only. */
 pass watch_lane_masks, mark_strands, instrument_program, instrument_library, settle_screened_locals,
@@ -46,8 +46,8 @@ pass watch_lane_masks, mark_strands, instrument_program, instrument_library, set
 /* cpu/: from primitives to an object. */
 pass retarget, lower_nvvm_intrinsics, fold_launch_constants, expand_volatile_copies,
     lower_for_reference_engine, bind_variables, bind_primitives, bind_math_imports, add_entry,
-    optimize_bound_kernel, steady_quotients, reveal_simd_sums, hide_misread_loops, unmark_private_stores,
-    order_memory, guard_divisions, freeze_chosen_lanes, fence_faulty_combinations, probe_unbounded_stacks,
-    add_descriptor, emit_object;
+    version_loops_for_strides, optimize_bound_kernel, steady_quotients, reveal_simd_sums, hide_misread_loops,
+    unmark_private_stores, order_memory, guard_divisions, freeze_chosen_lanes, fence_faulty_combinations,
+    probe_unbounded_stacks, add_descriptor, emit_object;
 
 #endif

@@ -94,6 +94,7 @@ static const struct step kernel_steps[] = {
     STEP(bind_primitives),
     STEP(bind_math_imports),
     STEP(add_entry),
+    STEP(version_loops_for_strides),
     STEP(optimize_bound_kernel),
     STEP(bind_checks),
     STEP(order_memory),

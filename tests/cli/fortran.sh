@@ -75,6 +75,11 @@ test_fortran_with_a_false_condition() {
     expect 0 out '^ 36$' ./host
 }
 
+test_fortran_expects_contiguous_arrays() {
+    heddle fortran "$here/../fortran/strides.f90" -o strides
+    HEDDLE_LANES=16 heddle explain ./strides | grep 'strides.f90:11 *load: contiguous, after a test'
+}
+
 # shellcheck disable=SC2016
 test_fortran_refusals() {
     region last.f90 '!$omp target teams distribute lastprivate(i)' 'do i = 1, 8' 'end do'

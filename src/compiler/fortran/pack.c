@@ -6,9 +6,9 @@
 /* The first ones are for the host's code, and the rest for the device's. */
 enum { HOST_STEPS = 2 };
 static const struct step flang_steps[] = {
-    STEP(locate_flang_directives),   STEP(fork_teams_of_one),   STEP(tidy_flang_module),
-    STEP(rewrite_flang_loops),       STEP(pass_flang_captures), STEP(combine_descriptors_in_place),
-    STEP(keep_temporaries_on_stack),
+    STEP(locate_flang_directives),   STEP(fork_teams_of_one),        STEP(tidy_flang_module),
+    STEP(rewrite_flang_loops),       STEP(pass_flang_captures),      STEP(combine_descriptors_in_place),
+    STEP(keep_temporaries_on_stack), STEP(expect_contiguous_arrays),
 };
 
 struct step_list steps_for_flang(void)

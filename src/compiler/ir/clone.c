@@ -1,7 +1,5 @@
 #include "compiler/ir/clone.h"
 
-#include "compiler/ir/graph.h"
-
 struct copy {
     LLVMValueRef key;
     LLVMValueRef value;
@@ -13,7 +11,12 @@ static LLVMValueRef copy_of(struct copy *copies, LLVMValueRef original)
     return found < 0 ? original : copies[found].value;
 }
 
-static void connect_operands(struct copy *copies, LLVMValueRef original)
+static LLVMBasicBlockRef copy_of_block(struct copy *copies, LLVMBasicBlockRef block)
+{
+    return LLVMValueAsBasicBlock(copy_of(copies, LLVMBasicBlockAsValue(block)));
+}
+
+static void connect_operands(const struct graph *graph, struct copy *copies, LLVMValueRef original)
 {
     LLVMValueRef copy = copy_of(copies, original);
     for (int i = 0; i < LLVMGetNumOperands(original); i++) {
@@ -23,24 +26,19 @@ static void connect_operands(struct copy *copies, LLVMValueRef original)
             continue;
         }
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(original, i);
-        LLVMBasicBlockRef copied_from = LLVMValueAsBasicBlock(copy_of(copies, LLVMBasicBlockAsValue(from)));
-        if (copied_from != from)
+        LLVMBasicBlockRef copied_from = copy_of_block(copies, from);
+        if (node_of_block(graph, from) != NO_NODE)
             LLVMAddIncoming(copy, &operand, &copied_from, 1);
     }
 }
 
-LLVMValueRef clone_reachable_code(LLVMValueRef function, const char *name)
+static struct copy *copy_nodes(const struct graph *graph, int first, int end, LLVMValueRef function,
+                               struct copy *copies)
 {
     LLVMContextRef context = LLVMGetValueContext(function);
-    LLVMValueRef clone =
-        LLVMAddFunction(LLVMGetGlobalParent(function), name, LLVMGlobalGetValueType(function));
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-    struct graph graph = graph_of(function);
-    struct copy *copies = NULL;
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        hmput(copies, LLVMGetParam(function, i), LLVMGetParam(clone, i));
-    for_each_item (node, graph.nodes) {
-        LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(context, clone, "");
+    for (const struct node *node = graph->nodes + first; node < graph->nodes + end; node++) {
+        LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(context, function, "");
         hmput(copies, LLVMBasicBlockAsValue(node->block), LLVMBasicBlockAsValue(block));
         LLVMPositionBuilderAtEnd(builder, block);
         for_each_instruction (original, node->block) {
@@ -51,13 +49,47 @@ LLVMValueRef clone_reachable_code(LLVMValueRef function, const char *name)
             hmput(copies, original, copy);
         }
     }
-    for_each_item (node, graph.nodes)
-        for_each_instruction (original, node->block)
-            connect_operands(copies, original);
+    for (int n = first; n < end; n++)
+        for_each_instruction (original, graph->nodes[n].block)
+            connect_operands(graph, copies, original);
+    LLVMDisposeBuilder(builder);
+    return copies;
+}
+
+LLVMValueRef clone_reachable_code(LLVMValueRef function, const char *name)
+{
+    LLVMValueRef clone =
+        LLVMAddFunction(LLVMGetGlobalParent(function), name, LLVMGlobalGetValueType(function));
+    struct graph graph = graph_of(function);
+    struct copy *copies = NULL;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        hmput(copies, LLVMGetParam(function, i), LLVMGetParam(clone, i));
+    copies = copy_nodes(&graph, 0, graph.count, clone, copies);
     hmfree(copies);
     graph_free(&graph);
-    LLVMDisposeBuilder(builder);
     return clone;
+}
+
+LLVMBasicBlockRef clone_loop(const struct graph *graph, int header)
+{
+    LLVMBasicBlockRef start = graph->nodes[header].block;
+    struct copy *copies =
+        copy_nodes(graph, header, graph->nodes[header].loop_end, LLVMGetBasicBlockParent(start), NULL);
+    for (int n = header; n < graph->nodes[header].loop_end; n++) {
+        LLVMBasicBlockRef from = graph->nodes[n].block, copied_from = copy_of_block(copies, from);
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+            LLVMBasicBlockRef to = LLVMGetSuccessor(branch, i);
+            if (copy_of_block(copies, to) != to)
+                continue;
+            for_each_phi (phi, to)
+                LLVMAddIncoming(phi, (LLVMValueRef[]){copy_of(copies, incoming_value(phi, from))},
+                                &copied_from, 1);
+        }
+    }
+    start = copy_of_block(copies, start);
+    hmfree(copies);
+    return start;
 }
 
 void delete_body(LLVMValueRef function)

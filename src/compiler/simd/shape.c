@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "compiler/simd/primitives.h"
+#include "compiler/support/expectations.h"
 
 /* Small enough that no product of a stride and a lane number overflows. */
 #define MAX_STRIDE (INT64_C(1) << 48)
@@ -115,6 +116,22 @@ static unsigned zeros_of_result(const struct question *question)
     }
 }
 
+static struct derivation derive_expected_product(const struct question *question)
+{
+    unsigned factor = question->operands[0].stride ? 1 : 0;
+    LLVMValueRef expected = expected_value(LLVMGetOperand(question->instruction, factor));
+    int64_t stride;
+    if (!expected || !is_uniform(question->operands[factor]) ||
+        __builtin_mul_overflow(question->operands[1 - factor].stride, LLVMConstIntGetSExtValue(expected),
+                               &stride) ||
+        !stride)
+        return varying;
+    struct derivation result = linear(RULE_COMBINE, stride, zeros_of_result(question));
+    result.checks_factor = true;
+    result.operand = factor;
+    return result;
+}
+
 static struct derivation derive_combination(const struct question *question)
 {
     struct shape a = question->operands[0], b = question->operands[1];
@@ -122,6 +139,8 @@ static struct derivation derive_combination(const struct question *question)
     int64_t stride = opcode == LLVMSub ? a.stride - b.stride : a.stride + b.stride;
     if (opcode == LLVMOr && !LLVMGetIsDisjoint(question->instruction))
         return varying;
+    if (opcode == LLVMMul && !question->has_constant)
+        return derive_expected_product(question);
     if (opcode == LLVMMul || opcode == LLVMShl) {
         if (!question->has_constant ||
             (opcode == LLVMShl && (uint64_t)question->constant >= question->bits - 1))
@@ -400,7 +419,7 @@ struct derivation derive_shape(LLVMValueRef instruction, const struct shape *ope
     if (result.shape.spread != SPREAD_LINEAR)
         return varying;
     result.shape.per_segment = per_segment;
-    result.shape.guarded = guarded || result.checks_wrap || result.checks_ends;
+    result.shape.guarded = guarded || result.checks_wrap || result.checks_ends || result.checks_factor;
     return check_result(&question, result);
 }
 

@@ -62,7 +62,8 @@ struct derivation {
     enum view view;   /* in which the first operand is read */
     bool checks_wrap; /* the guard tests that the operand does not wrap round within a segment */
     bool checks_ends;
-    unsigned operand;  /* that must not wrap; or the side that RULE_SIDE expects, with 0 for either */
+    bool checks_factor; /* that it has its expected value */
+    unsigned operand;   /* that is checked; or the side that RULE_SIDE expects, with 0 for either */
     bool renews_bases; /* alignment shows that the result does not wrap, so its own width gives exact bases */
 };
 

@@ -8,6 +8,7 @@
 #include "compiler/simd/primitives.h"
 #include "compiler/simd/wait_loops.h"
 #include "compiler/simd/widths.h"
+#include "compiler/support/expectations.h"
 #include "compiler/support/observers.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
@@ -27,10 +28,13 @@ static const char tidy_vector_code[] = "mem2reg,sccp,adce,simplifycfg";
 
 static void optimize_thread_code(struct compilation *compilation)
 {
-    /* A recursion may fold away, and its function is then inlined in the next round. */
-    for (int round = 0; round < INLINING_ROUNDS; round++)
-        if (choose_functions_to_inline(compilation) || round == 0)
+    /* A recursion may fold away, and its function is then inlined in the next round. A stride may become
+     * constant. */
+    for (int round = 0; round < INLINING_ROUNDS; round++) {
+        bool has_constants = drop_settled_expectations(compilation->module);
+        if (choose_functions_to_inline(compilation) || has_constants || round == 0)
             run_llvm_passes(compilation, NULL, inline_and_optimize);
+    }
     for_each_function (function, compilation->module)
         if (function == compilation->root || is_region(function))
             return_instead_of_exiting(function);

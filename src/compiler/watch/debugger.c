@@ -198,10 +198,7 @@ static void keep_address(const struct describer *describer, LLVMDbgRecordRef rec
     emit_at_start(compilation, describer->function);
     LLVMValueRef slot = LLVMBuildAlloca(compilation->builder, LLVMTypeOf(address), "");
     if (LLVMIsAInstruction(address))
-        LLVMPositionBuilderBefore(compilation->builder,
-                                  LLVMIsAPHINode(address)
-                                      ? first_after_phis(LLVMGetInstructionParent(address))
-                                      : LLVMGetNextInstruction(address));
+        LLVMPositionBuilderBefore(compilation->builder, first_that_may_use(address));
     LLVMSetCurrentDebugLocation2(compilation->builder, NULL);
     LLVMBuildStore(compilation->builder, address, slot);
     declare_through(record, slot);

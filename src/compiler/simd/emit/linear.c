@@ -6,6 +6,7 @@
 #include "compiler/simd/emit/lane_loop.h"
 #include "compiler/simd/emit/lanes.h"
 #include "compiler/simd/emit/vectors.h"
+#include "compiler/support/expectations.h"
 
 struct linear_step {
     struct emitter *e;
@@ -53,6 +54,13 @@ static void require_no_wrap(struct linear_step *step, unsigned segment)
     bool rises = operand->shape.stride > 0;
     require(step, LLVMBuildICmp(e->builder, step->derivation.view == VIEW_SIGNED ? LLVMIntSLT : LLVMIntULT,
                                 rises ? first : last, rises ? last : first, ""));
+}
+
+static void require_expected_factor(struct linear_step *step)
+{
+    unsigned factor = step->derivation.operand;
+    require(step, LLVMBuildICmp(step->e->builder, LLVMIntEQ, base_of(&step->operands[factor], VIEW_SIGNED, 0),
+                                expected_value(LLVMGetOperand(step->instruction, factor)), ""));
 }
 
 /* The lane may be inactive, so nothing that the thread's code promises about the operands holds. */
@@ -221,6 +229,8 @@ void emit_linear(struct emitter *e, LLVMValueRef instruction)
         if (operand.shape.guarded)
             require(&step, operand.guard);
     }
+    if (step.derivation.checks_factor)
+        require_expected_factor(&step);
     for (unsigned segment = 0; segment < base_count(e, step.result.shape); segment++)
         emit_segment(&step, segment);
     define_lanes(e, instruction, step.result);

@@ -6,6 +6,7 @@
 #include "compiler/simd/emit/lane_loop.h"
 #include "compiler/simd/emit/lanes.h"
 #include "compiler/simd/emit/vectors.h"
+#include "compiler/support/expectations.h"
 #include "compiler/support/symbols.h"
 
 enum { MAX_MATH_OPERANDS = 3 };
@@ -118,6 +119,8 @@ static LLVMValueRef widen_sleef_call(struct emitter *e, LLVMValueRef call)
 
 LLVMValueRef widen_call(struct emitter *e, LLVMValueRef call)
 {
+    if (expected_value(call))
+        return vector_of(e, LLVMGetOperand(call, 0));
     const struct vector_intrinsic *intrinsic = find_vector_intrinsic(call);
     if (intrinsic)
         return widen_intrinsic(e, call, intrinsic);
