@@ -74,6 +74,7 @@ static const real special_values[] = {
     BY_PRECISION(89.4, 710.4),
     /* Where SLEEF or the host's libm is off: cosh, lgamma and erf of floats, and tgamma of doubles. */
     BY_PRECISION(0x1.64578cp+6, 0x1.5c00319dbbcc4p+7),
+    BY_PRECISION(0x1.500002p+5, 0x1.58000000002p+7),
     0x1.8577e8p+121,
     0x1.13542cp-126,
     /* As near to a multiple of pi / 2 as a moderate double comes. */
@@ -124,11 +125,14 @@ static long double true_value(enum function function, real x, real y)
     abort();
 }
 
-/* Where a function crosses zero far from the origin, its error is bounded absolutely. */
+/* Where a function crosses zero far from the origin, its error is bounded absolutely. The end of tgamma's
+ * range is the host's. */
 static real absolute_tolerance(enum function function, real x)
 {
     if (function == FUNCTION_lgamma && x < 0)
         return BY_PRECISION(1e-7, 1e-15);
+    if (function == FUNCTION_tgamma && x < -170)
+        return (real)(9 * LIMIT(EPSILON) * fabsl(tgammal(x)));
     return function >= FUNCTION_j0 && function <= FUNCTION_y1 ? LIMIT(EPSILON) : 0;
 }
 

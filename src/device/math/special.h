@@ -39,9 +39,8 @@ LIBM_IMPORT(tgamma, real);
 
 real NV(tgamma)(real x)
 {
-    /* Near underflow SLEEF loses digits, and then the sign. */
-    real result = SLEEF(tgamma)(x);
-    return magnitude(result) < REAL_MIN ? LIBM(tgamma)(x) : result;
+    /* Below this SLEEF underflows on the way, even where a pole makes the result large again. */
+    return x < -170 ? LIBM(tgamma)(x) : SLEEF(tgamma)(x);
 }
 #endif
 
