@@ -179,9 +179,12 @@ test_an_installation_works_and_registers_the_driver() {
 set -x
 test_examples_of_the_manual() {
     gdb -batch -ex run /bin/true | grep -q 'exited normally' || skip 'gdb may not trace here'
-    cp -r "$here/../../examples" .
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    export OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
     while read -r page; do
-        "$here/../support/console.sh" "$page"
+        mkdir "${page##*/}"
+        (cd "${page##*/}" && cp -r "$here/../../examples" . && ln -s "$here"/../../{bench,tests} . &&
+            "$here/../support/console.sh" "$page")
     done < <(grep -l '^```console' "$here"/../../docs/*.md)
 }
 

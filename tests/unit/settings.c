@@ -52,7 +52,7 @@ TEST(each_variable_is_read)
 TEST(values_may_be_written_as_people_type_them)
 {
     clearenv();
-    setenv("HOME", "/home/ada", 1);
+    setenv("HOME", "/home/user", 1);
     setenv("HEDDLE_ENGINE", " Reference\r\n", 1);
     setenv("HEDDLE_ISA", strcmp(HEDDLE_ARCH, "x86_64") == 0 ? "SSE4_2" : "Neon", 1);
     setenv("HEDDLE_OPENCL_TYPE", "\"GPU\"", 1);
@@ -71,7 +71,7 @@ TEST(values_may_be_written_as_people_type_them)
     assert_int_equal(settings.threads, 12);
     assert_int_equal(settings.cpu_devices, 1);
     assert_string_equal(settings.device, "device={kind(cpu)}");
-    assert_string_equal(settings.cache_directory, "/home/ada/my kernels");
+    assert_string_equal(settings.cache_directory, "/home/user/my kernels");
     assert_string_equal(settings.bundle, "~backup");
     assert_true(settings.log && !settings.explain);
     read_with("HEDDLE_DEVICE", " GPU");
@@ -128,10 +128,10 @@ TEST(a_bad_value_is_named_with_the_valid_ones)
 TEST(the_most_specific_cache_directory_wins)
 {
     clearenv();
-    read_with("HOME", "/home/ada");
-    assert_string_equal(settings.cache_directory, "/home/ada/.cache/heddle");
+    read_with("HOME", "/home/user");
+    assert_string_equal(settings.cache_directory, "/home/user/.cache/heddle");
     read_with("XDG_CACHE_HOME", "relative");
-    assert_string_equal(settings.cache_directory, "/home/ada/.cache/heddle");
+    assert_string_equal(settings.cache_directory, "/home/user/.cache/heddle");
     read_with("XDG_CACHE_HOME", "/caches");
     assert_string_equal(settings.cache_directory, "/caches/heddle");
     assert_false(settings.cache_directory_was_named);
