@@ -30,6 +30,8 @@ bundle() {
 # Of the device tests, those about teams, warps and waiting, which is where hardware can differ.
 for source in tests/acceptance/{openmp,ompx,opencl}/*.c tests/device/{allocators,block_algorithms,calls,gpu_intrinsics,loops,queries}.c \
     tests/device/{reductions,regions,synchronization,tasks,waiting,work_items}.c; do
+    # The first has no kernel, and the others need what only the CPU device has.
+    [[ $source != */opencl/@(context_property_value|image_planes|shared_virtual_memory).c ]] || continue
     program=$kit/tests/$(basename "$(dirname "$source")")/$(basename "$source" .c)
     if [[ $source == */opencl/* ]]; then
         cc -O2 -s "$source" -lOpenCL -lm -o "$program"
