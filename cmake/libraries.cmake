@@ -17,4 +17,6 @@ endfunction()
 # The public library: all that include/heddle declares, and nothing else.
 heddle_add_library(heddle heddle ${PROJECT_BINARY_DIR}/lib)
 target_link_libraries(heddle PRIVATE heddle_context heddle_parallel heddle_status)
+# What every target of this project links would become a demand on those who install this one.
+set_property(TARGET heddle PROPERTY INTERFACE_LINK_LIBRARIES)
 target_include_directories(heddle INTERFACE $<INSTALL_INTERFACE:include>)
