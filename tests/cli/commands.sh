@@ -63,6 +63,19 @@ test_explain_finds_the_shape_of_each_access() {
     done
 }
 
+test_explain_finds_neighbours_inside_an_index() {
+    cat >items.cl <<'END'
+kernel void items(global int *out, global const int *in) {
+    local int tile[2048];
+    uint t = get_local_id(0), first = t / 32 * 480, own = t % 32 * 15;
+    tile[t] = in[t];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[t] = tile[first + own] * tile[(first | 1) + own] * tile[(first | 2) + own] * tile[(first | 3) + own];
+}
+END
+    HEDDLE_LANES=16 heddle explain items.cl --block 128,1,1 | grep 'items.cl:6 *shared load: gather of whole records'
+}
+
 test_explain_gives_a_kernel_with_wide_vectors_one_lane() {
     cat >wide.cl <<'END'
 kernel void wide(global float16 *x, global const float16 *y) { x[get_global_id(0)] += y[get_global_id(0)]; }

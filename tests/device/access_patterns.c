@@ -124,12 +124,40 @@ static void each_block_of_a_row_runs_once(void)
         expect("visits", i, visits[i], 1 + i % WIDTH / SIDE);
 }
 
+/* The items are a constant apart, but for those whose narrow index wraps round. */
+static void neighbours_inside_an_index(void)
+{
+    enum { ITEMS = 11, LENGTH = COUNT * ITEMS, BYTE = 256 };
+    int values[LENGTH], wrapped[COUNT], offset = 200;
+    for (int i = 0; i < LENGTH; i++)
+        values[i] = i;
+#pragma omp target teams ompx_bare num_teams(COUNT / BLOCK) thread_limit(BLOCK) map(values, wrapped)
+    {
+        int t = ompx_thread_id_x(), first = ompx_block_id_x() * BLOCK * ITEMS, items[ITEMS];
+#pragma unroll
+        for (int k = 0; k < ITEMS; k++)
+            items[k] = values[first + k + t * ITEMS];
+#pragma unroll
+        for (int k = 0; k < ITEMS; k++)
+            values[first + k + t * ITEMS] = items[ITEMS - 1 - k];
+        ompx_sync_block_acq_rel();
+        uint8_t place = (uint8_t)(t + offset);
+        wrapped[first / ITEMS + t] = values[first + place] - values[first + (uint8_t)(place + 3)];
+    }
+    for (int i = 0; i < LENGTH; i++)
+        expect("values", i, values[i], i - i % ITEMS + ITEMS - 1 - i % ITEMS);
+    for (int i = 0; i < COUNT; i++) {
+        const int *own = values + (i - i % BLOCK) * ITEMS, place = i % BLOCK + offset;
+        expect("wrapped", i, wrapped[i], own[place % BYTE] - own[(place + 3) % BYTE]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
         CASE(only_the_named_fields_change),  CASE(the_last_record_may_be_cut_short),
         CASE(pixels_in_a_square_block),      CASE(ragged_walks_around_a_barrier),
-        CASE(each_block_of_a_row_runs_once),
+        CASE(each_block_of_a_row_runs_once), CASE(neighbours_inside_an_index),
     };
     return RUN_CASES(cases, argc, argv);
 }

@@ -49,4 +49,7 @@ void cut_into_pieces(struct compilation *compilation, LLVMValueRef region);
 /* Turns each call that ends the thread into a return. */
 void return_instead_of_exiting(LLVMValueRef function);
 
+/* Rewrites addresses that are a constant away from an earlier one as just that. */
+void relate_neighbours(struct compilation *compilation, LLVMValueRef code);
+
 #endif

@@ -22,6 +22,8 @@ static struct plan make_plan(struct compilation *compilation, LLVMValueRef regio
         run_llvm_passes(compilation, code, "scalarizer<load-store>");
     }
     place_private_memory(compilation, code, &geometry, frame);
+    if (geometry.lanes > 1)
+        relate_neighbours(compilation, code);
     run_llvm_passes(compilation, code, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
     checkpoint(compilation, "simd-place");
     struct phases phases = split_at_barriers(compilation, code);

@@ -141,6 +141,10 @@ LLVMValueRef build_indices(const struct access *access)
 
 LLVMValueRef build_lane_address(const struct access *access, LLVMValueRef indices, unsigned lane)
 {
+    unsigned lanes = access->e->geometry->segment_lanes;
+    if (!indices)
+        return build_step(access->e, base_of(&access->address, VIEW_SIGNED, lane / lanes),
+                          lane % lanes * access->address.shape.stride);
     return compute_in_lane(access->e, address_of(access->instruction),
                            build_member(access->e, indices, lane));
 }

@@ -30,6 +30,7 @@ LLVMValueRef move_anywhere(const struct access *access);
 /* For code that takes one lane after another: the vector of what differs between their addresses, and from
  * that one lane's address. */
 LLVMValueRef build_indices(const struct access *access);
+/* The indices may be null if the address is linear. */
 LLVMValueRef build_lane_address(const struct access *access, LLVMValueRef indices, unsigned lane);
 
 /* Most guards fail at rare edges, but that of a butterfly does in all its narrow steps. */

@@ -74,13 +74,7 @@ static LLVMValueRef load_anywhere(const struct gather *gather)
 static LLVMValueRef load_lane(const struct gather *gather, LLVMTypeRef type, LLVMValueRef indices,
                               unsigned lane)
 {
-    struct emitter *e = gather->e;
-    const struct lanes *address = &gather->first.address;
-    unsigned lanes = e->geometry->segment_lanes;
-    return load_from(gather, type,
-                     indices ? build_lane_address(&gather->first, indices, lane)
-                             : build_step(e, base_of(address, VIEW_SIGNED, lane / lanes),
-                                          lane % lanes * address->shape.stride));
+    return load_from(gather, type, build_lane_address(&gather->first, indices, lane));
 }
 
 /* No shuffle after the rows crosses 16 bytes, which keeps each to one cheap instruction. */

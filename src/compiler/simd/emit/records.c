@@ -215,7 +215,8 @@ static void store_whole_records(const struct access *access, LLVMValueRef *store
         columns[distance_to(access, *store) - first] = vector_of(e, LLVMGetOperand(*store, 0));
     LLVMValueRef records =
         build_shuffle(e, build_concatenation(e, columns, width), NULL, indices, width * lanes);
-    LLVMValueRef places = build_indices(access);
+    bool is_linear = access->address.shape.spread == SPREAD_LINEAR && !access->address.shape.guarded;
+    LLVMValueRef places = is_linear ? NULL : build_indices(access);
     for (int lane = 0; lane < lanes; lane++) {
         LLVMValueRef address = build_step(e, build_lane_address(access, places, lane), first * access->bytes);
         LLVMSetAlignment(
