@@ -50,11 +50,14 @@ static void add_index(struct sum *sum, struct term index, int depth)
 {
     LLVMValueRef value = index.value;
     unsigned bits = linear_bits(LLVMTypeOf(value));
-    LLVMOpcode opcode =
-        LLVMIsAInstruction(value) && bits && depth < MOST_DEPTH ? LLVMGetInstructionOpcode(value) : 0;
+    if (!bits || depth == MOST_DEPTH) {
+        add_term(sum, index);
+        return;
+    }
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     LLVMValueRef second =
         opcode == LLVMMul || opcode == LLVMShl ? LLVMIsAConstantInt(LLVMGetOperand(value, 1)) : NULL;
-    if (bits && LLVMIsAConstantInt(value)) {
+    if (LLVMIsAConstantInt(value)) {
         sum->constant += index.factor * constant_in(value, index.view);
     } else if ((opcode == LLVMSExt || opcode == LLVMZExt) && bits == 64) {
         add_index(sum,
