@@ -8,6 +8,7 @@
 #include "abi/repairs.h"
 #include "base/location.h"
 #include "openmp/allocation.h"
+#include "openmp/ending.h"
 #include "openmp/report.h"
 #include "runtime/checking.h"
 
@@ -107,7 +108,7 @@ struct device *device_of_directive(const struct source_location *location, int64
         return NULL;
     bool is_default = number == DEVICE_NOT_GIVEN;
     if (is_default)
-        number = omp_get_default_device();
+        number = ask_libomp(omp_get_default_device);
     else if (number > HEDDLE_DEVICE_CLAUSE / 2)
         number -= HEDDLE_DEVICE_CLAUSE;
     if (!is_valid(number))

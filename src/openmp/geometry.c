@@ -4,6 +4,8 @@
 #include <omp.h>
 #include <sys/param.h>
 
+#include "openmp/ending.h"
+
 enum {
     DEFAULT_BLOCK_THREADS = 128,
     /* Enough teams to even out the workers' loads, and few enough that starting one costs nothing. */
@@ -38,10 +40,11 @@ static uint32_t team_size(const struct heddle_kernel_info *kernel, const struct 
                           const struct kernel_arguments *request)
 {
     uint32_t threads = kernel->max_threads ? kernel->max_threads : DEFAULT_BLOCK_THREADS;
+    int limit = ask_libomp(omp_get_teams_thread_limit);
     if (request->threads[0] != 0)
         threads = positive(kernel, "thread_limit or num_threads", request->threads[0]);
-    else if (omp_get_teams_thread_limit() > 0)
-        threads = (uint32_t)omp_get_teams_thread_limit();
+    else if (limit > 0)
+        threads = (uint32_t)limit;
     return kernel->mode == HEDDLE_KERNEL_SERIAL ? 1 : MIN(threads, device->max_block_threads);
 }
 
@@ -59,8 +62,9 @@ static uint32_t team_count(const struct heddle_kernel_info *kernel, const struct
         return 1;
     if (request->teams[0] != 0)
         return positive(kernel, "num_teams", request->teams[0]);
-    if (omp_get_max_teams() > 0)
-        return (uint32_t)omp_get_max_teams();
+    int wanted = ask_libomp(omp_get_max_teams);
+    if (wanted > 0)
+        return (uint32_t)wanted;
     if (request->trip_count == 0)
         return TEAMS_PER_WORKER * device->workers;
     uint64_t useful = request->trip_count;
@@ -80,7 +84,7 @@ void geometry_choose(struct heddle_launch *launch, const struct heddle_kernel_in
         .grid = {1, 1, 1},
         .block = {1, 1, 1},
         .dynamic_shared_bytes = request->dynamic_shared_bytes,
-        .teams_limit = (uint32_t)omp_get_max_teams(),
+        .teams_limit = (uint32_t)ask_libomp(omp_get_max_teams),
     };
     if (kernel->mode == HEDDLE_KERNEL_BARE) {
         take_shape(launch->grid, kernel, "num_teams", request->teams);

@@ -1,4 +1,7 @@
 /* Programs that treat their process roughly. Each case needs a process of its own. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include <dlfcn.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -61,9 +64,18 @@ static void forks(void)
     }
 }
 
+static ssize_t write_slowly(void *cookie, const char *text, size_t bytes)
+{
+    (void)cookie, (void)text;
+    usleep(20000);
+    return (ssize_t)bytes;
+}
+
 static void exit_in_flight(void)
 {
     static int numbers[N];
+    /* Streams are flushed after all destructors, so the other thread has time to outlive libomp. */
+    fputc('.', fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_slowly}));
     start_launching();
     for (int round = 0; round < 20; round++) {
 #pragma omp target teams distribute parallel for map(numbers) nowait depend(inout : numbers)
