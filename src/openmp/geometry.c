@@ -40,11 +40,12 @@ static uint32_t team_size(const struct heddle_kernel_info *kernel, const struct 
                           const struct kernel_arguments *request)
 {
     uint32_t threads = kernel->max_threads ? kernel->max_threads : DEFAULT_BLOCK_THREADS;
-    int limit = ask_libomp(omp_get_teams_thread_limit);
-    if (request->threads[0] != 0)
+    if (request->threads[0] != 0) {
         threads = positive(kernel, "thread_limit or num_threads", request->threads[0]);
-    else if (limit > 0)
-        threads = (uint32_t)limit;
+    } else {
+        int limit = ask_libomp(omp_get_teams_thread_limit);
+        threads = limit > 0 ? (uint32_t)limit : threads;
+    }
     return kernel->mode == HEDDLE_KERNEL_SERIAL ? 1 : MIN(threads, device->max_block_threads);
 }
 
@@ -56,13 +57,12 @@ static uint64_t most_loop_teams(const struct heddle_device_info *device, uint32_
 }
 
 static uint32_t team_count(const struct heddle_kernel_info *kernel, const struct heddle_device_info *device,
-                           const struct kernel_arguments *request, uint32_t threads)
+                           const struct kernel_arguments *request, uint32_t threads, int wanted)
 {
     if (request->teams[0] == NO_TEAMS_CONSTRUCT)
         return 1;
     if (request->teams[0] != 0)
         return positive(kernel, "num_teams", request->teams[0]);
-    int wanted = ask_libomp(omp_get_max_teams);
     if (wanted > 0)
         return (uint32_t)wanted;
     if (request->trip_count == 0)
@@ -80,17 +80,18 @@ static uint32_t team_count(const struct heddle_kernel_info *kernel, const struct
 void geometry_choose(struct heddle_launch *launch, const struct heddle_kernel_info *kernel,
                      const struct heddle_device_info *device, const struct kernel_arguments *request)
 {
+    int wanted_teams = ask_libomp(omp_get_max_teams);
     *launch = (struct heddle_launch){
         .grid = {1, 1, 1},
         .block = {1, 1, 1},
         .dynamic_shared_bytes = request->dynamic_shared_bytes,
-        .teams_limit = (uint32_t)ask_libomp(omp_get_max_teams),
+        .teams_limit = (uint32_t)wanted_teams,
     };
     if (kernel->mode == HEDDLE_KERNEL_BARE) {
         take_shape(launch->grid, kernel, "num_teams", request->teams);
         take_shape(launch->block, kernel, "thread_limit", request->threads);
     } else {
         launch->block[0] = team_size(kernel, device, request);
-        launch->grid[0] = team_count(kernel, device, request, launch->block[0]);
+        launch->grid[0] = team_count(kernel, device, request, launch->block[0], wanted_teams);
     }
 }

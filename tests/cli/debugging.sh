@@ -20,8 +20,8 @@ printed() {
 test_gdb_in_cuda() {
     cat >mirror.cu <<'END'
 __device__ int offset = 100;
-__device__ int twice(int given) {
-    return 2 * given;
+__device__ int twice(int value) {
+    return 2 * value;
 }
 __global__ void mirror(int *out, int count) {
     __shared__ int cells[64];

@@ -64,12 +64,14 @@ static void version(struct compilation *compilation, const struct graph *graph, 
 
 void version_loops_for_strides(struct compilation *compilation)
 {
+    if (compilation->execution.engine != HEDDLE_ENGINE_SIMD)
+        return;
     function_set functions = NULL;
     LLVMValueRef *calls = calls_named(compilation->module, EXPECTATION);
     for_each_item (call, calls)
         set_add(&functions, function_of(*call));
     arrfree(calls);
-    for (ptrdiff_t i = 0; i < hmlen(functions) && compilation->execution.engine == HEDDLE_ENGINE_SIMD; i++) {
+    for (ptrdiff_t i = 0; i < hmlen(functions); i++) {
         run_llvm_passes(compilation, functions[i].key, "loop-simplify,lcssa");
         struct graph graph = graph_of(functions[i].key);
         for (int n = 0; n < graph.count; n++) {
