@@ -41,6 +41,8 @@ char **operands_without_options(char **arguments, const char *usage);
 void *allocated(void *memory) __attribute__((returns_nonnull));
 
 char *format_or_die(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+/* The path up to the last dot of its file's name. */
+const char *without_ending(const char *path);
 
 struct size_text {
     char text[32];

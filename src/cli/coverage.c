@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/plan.h"
@@ -17,6 +18,12 @@ bool asks_for_arcs(const struct command_line *options)
 bool asks_for_coverage(const struct command_line *options)
 {
     return asks_for_arcs(options) || line_has(options, "-fcoverage-mapping");
+}
+
+const char *stem_for_arcs(const char *object)
+{
+    const char *stem = without_ending(object);
+    return *stem == '/' ? stem : format_or_die("%s/%s", (char *)allocated(getcwd(NULL, 0)), stem);
 }
 
 static void add_escaped(struct command_line *line, const char *escape, const char *option)

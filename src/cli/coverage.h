@@ -9,6 +9,9 @@
 bool asks_for_arcs(const struct command_line *options);
 bool asks_for_coverage(const struct command_line *options);
 
+/* For an object of this name. It is absolute, as the program may run anywhere. */
+const char *stem_for_arcs(const char *object);
+
 /* Adds the front end's options for the files of gcov, which are the stem with their endings. Each comes after
  * `escape`, unless that is null. */
 void add_arc_files(struct command_line *line, const char *escape, const char *stem);

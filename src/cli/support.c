@@ -65,6 +65,12 @@ char *format_or_die(const char *format, ...)
     return allocated(length < 0 ? NULL : text);
 }
 
+const char *without_ending(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? format_or_die("%.*s", (int)(dot - path), path) : path;
+}
+
 char *private_folder(void)
 {
     char *program = realpath("/proc/self/exe", NULL);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/bounds.h"
 #include "cli/commands.h"
@@ -246,21 +245,14 @@ static void finish_host(const struct unit *unit, struct command_line line, const
     run_step(unit->build, &line, false);
 }
 
-static const char *without_ending(const char *path)
-{
-    const char *dot = strrchr(basename(path), '.');
-    return dot ? format_or_die("%.*s", (int)(dot - path), path) : path;
-}
-
 /* gcov's files have the names that clang would give them. */
 static const char *stem_of_arcs(const struct unit *unit)
 {
     const char *object = output_of(unit->job), *folder = unit->build->folder;
-    const char *stem =
-        strncmp(object, folder, strlen(folder)) == 0
-            ? format_or_die("%s-%s", unit->build->program, without_ending(basename(unit->source)))
-            : without_ending(object);
-    return *stem == '/' ? stem : format_or_die("%s/%s", (char *)allocated(get_current_dir_name()), stem);
+    bool is_linked = strncmp(object, folder, strlen(folder)) == 0;
+    return stem_for_arcs(
+        is_linked ? format_or_die("%s-%s.o", unit->build->program, without_ending(basename(unit->source)))
+                  : object);
 }
 
 /* Returns the path of the result. */

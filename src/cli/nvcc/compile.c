@@ -224,17 +224,7 @@ static const char *place_of_rules(const struct nvcc_request *request, const char
         return request->dependency_file;
     if (request->phase == PHASE_DEPENDENCIES)
         return output ? output : "-";
-    const char *ending = strrchr(basename(name), '.');
-    return format_or_die("%.*s.d", (int)(ending ? (size_t)(ending - name) : strlen(name)), name);
-}
-
-/* It is absolute, as the program may run anywhere. */
-static const char *stem_of(const char *name)
-{
-    const char *ending = strrchr(basename(name), '.');
-    return format_or_die("%s%s%.*s", *name == '/' ? "" : (char *)allocated(getcwd(NULL, 0)),
-                         *name == '/' ? "" : "/", (int)(ending ? (size_t)(ending - name) : strlen(name)),
-                         name);
+    return format_or_die("%s.d", without_ending(name));
 }
 
 void compile(const struct nvcc_request *request, const char *source, const char *output, const char *name)
@@ -245,7 +235,7 @@ void compile(const struct nvcc_request *request, const char *source, const char 
                               output,
                               place_of_rules(request, output, name),
                               request->dependency_target ? request->dependency_target : name,
-                              asks_for_arcs(&request->host) ? stem_of(name) : NULL};
+                              asks_for_arcs(&request->host) ? stem_for_arcs(name) : NULL};
     if (strcmp(language, "cu") == 0) {
         compile_cuda(request, product, unit_of(request, source, name));
         return;

@@ -69,8 +69,7 @@ static const char *output_or(const struct nvcc_request *request, const char *usu
 
 static const char *object_for(const char *source)
 {
-    const char *name = basename(source), *ending = strrchr(name, '.');
-    return format_or_die("%.*s.o", (int)(ending ? (size_t)(ending - name) : strlen(name)), name);
+    return format_or_die("%s.o", without_ending(basename(source)));
 }
 
 static void check_inputs(const struct nvcc_request *request)
